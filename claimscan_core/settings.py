@@ -1,0 +1,27 @@
+"""Settings, each read from an environment variable that starts with CLAIMSCAN_."""
+
+import getpass
+from pathlib import Path
+
+import platformdirs
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+def _login_name() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user may have no name.
+        return "reviewer"
+
+
+class Settings(BaseSettings):
+    """docs/reference.md describes each one."""
+
+    model_config = SettingsConfigDict(env_prefix="CLAIMSCAN_", env_ignore_empty=True)
+
+    home: Path = Field(default_factory=lambda: platformdirs.user_data_path("claimscan", appauthor=False))
+    reviewer: str = Field(default_factory=_login_name)
+    device: str = "auto"
+    model: str = "default"
+    backbone: str | None = None

@@ -1,0 +1,1 @@
+"""Posts, spans, words and sentences. Offsets are code points, the end exclusive."""

@@ -1,0 +1,54 @@
+"""Cuts text into sentences with spaCy. Importing this loads torch, so the app's process never does."""
+
+from functools import cache
+from itertools import pairwise
+
+import spacy
+from spacy.language import Language
+
+from claimscan_core.text.types import Document
+from claimscan_core.text.words import has_content, split_words
+
+
+@cache
+def _pipeline() -> Language:
+    pipeline = spacy.blank("en")
+    pipeline.add_pipe("sentencizer")
+    return pipeline
+
+
+def segment(text: str) -> Document:
+    """Cut a text into words and sentences. Every word belongs to exactly one sentence.
+
+    A line break also ends a sentence, unless the next line goes on in lower case. Links, hashtags
+    and emoji that trail a sentence stay with it.
+    """
+    words = split_words(text)
+    if not words:
+        return Document(text, (), ())
+    tokens = [text[word.start : word.end] for word in words]
+    openings = {sentence.start_char for sentence in _pipeline()(text).sents}
+
+    starts = [0]
+    for index, (before, word) in enumerate(pairwise(words), start=1):
+        new_line = "\n" in text[before.end : word.start] and not tokens[index][0].islower()
+        if new_line or not openings.isdisjoint(range(before.end, word.start + 1)):
+            starts.append(_with_opening_marks(Document(text, words, ()), index, starts[-1]))
+
+    worded = [
+        start
+        for start, stop in pairwise([*starts, len(words)])
+        if any(has_content(token) and token[0] not in "#@" for token in tokens[start:stop])
+    ]
+    bounds = [0, *worded[1:], len(words)]
+    return Document(text, words, tuple(range(start, stop) for start, stop in pairwise(bounds)))
+
+
+def _with_opening_marks(document: Document, index: int, floor: int) -> int:
+    """spaCy leaves an opening quote or bracket with the sentence before it; take it back."""
+    words, start = document.words, index
+    while start > floor + 1 and words[start - 1].end == words[start].start:
+        start -= 1
+        if has_content(document.word(start)):
+            return index
+    return start

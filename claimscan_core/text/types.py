@@ -1,0 +1,78 @@
+"""The values that every layer shares."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+MAX_POST_LENGTH = 100_000
+"""Characters in one post. Facebook, the most generous platform, allows 63,206."""
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Span:
+    """A stretch of a text, with the model's confidence if a model chose it."""
+
+    start: int
+    end: int
+    score: float | None = None
+
+
+class Source(StrEnum):
+    """Who chose a post's spans."""
+
+    REVIEW = "review"
+    MODEL = "model"
+    NONE = "none"
+
+
+@dataclass(frozen=True, slots=True)
+class Post:
+    """A post as it travels in a file. `spans` is None if it came without any, and empty for "no claim"."""
+
+    text: str
+    id: str | None = None
+    spans: tuple[Span, ...] | None = None
+    source: Source | None = None
+    author: str | None = None
+    date: str | None = None
+    url: str | None = None
+    reach: int | None = None
+    quoted: str | None = None
+    note: str | None = None
+    reviewer: str | None = None
+    claim_score: float | None = None
+    tokens: tuple[Span, ...] | None = None
+    """A corpus's own tokens, over which its metrics are defined."""
+
+    @property
+    def is_labelled(self) -> bool:
+        """Whether the spans may count as a person's. A model's output never does."""
+        return self.spans is not None and self.source in (None, Source.REVIEW)
+
+
+@dataclass(frozen=True, slots=True)
+class Document:
+    """A text cut into words, and into sentences, each a range of word indices."""
+
+    text: str
+    words: tuple[Span, ...]
+    sentences: tuple[range, ...]
+
+    def word(self, index: int) -> str:
+        """The text of one word."""
+        return self.text[self.words[index].start : self.words[index].end]
+
+    def span(self, words: range, score: float | None = None) -> Span:
+        """The offsets that a range of words covers."""
+        return Span(self.words[words[0]].start, self.words[words[-1]].end, score)
+
+
+@dataclass(frozen=True, slots=True)
+class Scan:
+    """What the model found in one text. `text[span.start : span.end]` is a claim."""
+
+    text: str
+    claim_score: float
+    spans: tuple[Span, ...]
+    sentences: tuple[Span, ...]
+    english: bool = True
+    """False for a text that is clearly in another language. It gets no spans, and its scores mean little."""
