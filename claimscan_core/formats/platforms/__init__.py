@@ -1,0 +1,1 @@
+"""What social platforms and their collectors export."""

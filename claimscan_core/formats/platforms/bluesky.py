@@ -1,0 +1,29 @@
+"""Bluesky feeds and search results."""
+
+from typing import Any
+
+from claimscan_core.formats.reading import Record, Shape
+from claimscan_core.formats.values import as_count, as_text, dig
+from claimscan_core.text.types import Post
+
+
+def _read(record: Record) -> Post:
+    post = record.get("post", record)
+    handle = as_text(dig(post, "author.handle"))
+    return Post(
+        text=post["record"]["text"],  # A picture's `alt` describes it, and is not what the post says.
+        id=as_text(post["uri"]),
+        author=handle,
+        date=as_text(dig(post, "record.createdAt")),
+        url=handle and f"https://bsky.app/profile/{handle}/post/{post['uri'].rpartition('/')[2]}",
+        reach=as_count(post.get("repostCount"), post.get("likeCount")),
+        quoted=as_text(dig(post, "embed.record.value.text", "embed.record.record.value.text")),
+    )
+
+
+SHAPE = Shape("Bluesky", lambda record: str(dig(record, "post.uri", "uri")).startswith("at://"), _read)
+
+
+def unpack(record: Record) -> list[Any] | None:
+    """The items of a feed."""
+    return record["feed"] if isinstance(record.get("feed"), list) else None

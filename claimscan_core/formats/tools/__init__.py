@@ -1,0 +1,1 @@
+"""Formats that carry spans: our own, and those of corpora and other annotation tools."""

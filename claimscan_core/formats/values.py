@@ -1,0 +1,66 @@
+"""Reads single values as files really spell them."""
+
+import json
+import re
+from contextlib import suppress
+from datetime import UTC, date, datetime, time
+from typing import Any
+
+_COUNT = re.compile(r"(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,](\d+))?\s*([kmb]?)", re.IGNORECASE)
+_MAX_COUNT = 10**15
+_EXACT_FLOATS = 10**15
+
+
+def dig(record: Any, *paths: str) -> Any:
+    """The first of several dotted paths that leads to something, or None."""
+    for path in paths:
+        value = record
+        for key in path.split("."):
+            value = value.get(key) if isinstance(value, dict) else None
+        if value is not None and value != "":
+            return value
+    return None
+
+
+def as_cell(value: Any) -> str:
+    """A value as a CSV would hold it. A number too long for a spreadsheet shows as `1.29403e+18`."""
+    if isinstance(value, str):
+        return value
+    if value is None or value != value:  # NaN is how pandas writes a gap.
+        return ""
+    if isinstance(value, float) and value.is_integer():
+        return str(int(value)) if abs(value) < _EXACT_FLOATS else f"{value:.14e}"
+    if isinstance(value, datetime):
+        return value.isoformat(" ", "seconds")
+    if isinstance(value, date | time):
+        return value.isoformat()
+    if isinstance(value, bytes):
+        return value.decode(errors="replace")
+    return json.dumps(value, default=str, ensure_ascii=False) if isinstance(value, list | dict) else str(value)
+
+
+def as_text(value: Any) -> str | None:
+    """An id, a name or a link, or None for a gap."""
+    return as_cell(value).strip() or None
+
+
+def as_count(*values: Any) -> int | None:
+    """The sum of counts such as `1,234`, `407.137` (the same, in Brazil) and `1.2K`."""
+    counts = []
+    for value in values:
+        if match := _COUNT.fullmatch(as_cell(value).strip()[:30]):
+            whole, fraction, unit = match.groups()
+            number = float(f"{''.join(filter(str.isdecimal, whole))}.{fraction or 0}")
+            counts.append(round(number * 1000 ** " kmb".index(unit.lower() or " ")))
+    return min(sum(counts), _MAX_COUNT) if counts else None
+
+
+def as_date(value: Any) -> str | None:
+    """Spell out X's dates and Unix times. Any other date stays as written, since 01/02 is not ours to guess."""
+    text = as_text(value)
+    with suppress(ValueError):
+        if text and len(text) in (10, 13) and text.isdigit():
+            return f"{datetime.fromtimestamp(int(text[:10]), UTC):%Y-%m-%d %H:%M} UTC"
+        if text and " +0000 " in text:
+            return f"{datetime.strptime(text, '%a %b %d %H:%M:%S %z %Y'):%Y-%m-%d %H:%M} UTC"
+    return text
