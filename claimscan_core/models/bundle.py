@@ -1,0 +1,62 @@
+"""Saves and loads a network as a bundle: a folder of a manifest, adapters and heads."""
+
+import tempfile
+from pathlib import Path
+
+from peft import get_peft_model_state_dict, set_peft_model_state_dict
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save
+from torch import Tensor
+
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.backbone import OnDownload, fetch_backbone, weights_digest
+from claimscan_core.models.batching import Batcher
+from claimscan_core.models.manifest import ADAPTERS, HEADS, Manifest
+from claimscan_core.models.network import ClaimNetwork
+
+
+def save_bundle(folder: Path, manifest: Manifest, network: ClaimNetwork) -> None:
+    """Write a new folder, whole or not at all. Weights are stored in half precision."""
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    parts = {ADAPTERS: _adapters(network), HEADS: network.heads.state_dict()}
+    with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
+        draft = Path(scratch) / "bundle"
+        draft.mkdir()
+        manifest.write(draft)
+        for name, weights in parts.items():
+            (draft / name).write_bytes(save({key: value.half().cpu().contiguous() for key, value in weights.items()}))
+        draft.rename(folder)
+
+
+def load_bundle(
+    folder: Path, backbone: str | None = None, on_download: OnDownload | None = None
+) -> tuple[Manifest, ClaimNetwork, Batcher]:
+    """Rebuild a bundle's network. `backbone` is a folder to use in place of the manifest's."""
+    manifest = Manifest.read(folder)
+    files = fetch_backbone(backbone or manifest.backbone, on_download)
+    if weights_digest(files) != manifest.backbone_sha256:
+        raise ClaimScanError(
+            f"The weights in {files} are not those of {manifest.backbone} that this model was trained on. "
+            "Replace them, or delete that folder so that they are downloaded again."
+        )
+    network = ClaimNetwork(files, manifest.architecture)
+    load_weights(folder, network)
+    return manifest, network, Batcher(files, manifest.architecture.window)
+
+
+def load_weights(folder: Path, network: ClaimNetwork) -> None:
+    """Put a bundle's adapters and heads into a network of the same shape."""
+    try:
+        adapters = load_file(folder / ADAPTERS)
+        if adapters.keys() != _adapters(network).keys():
+            raise RuntimeError("its adapters are for other layers")
+        set_peft_model_state_dict(network.encoder, adapters)
+        network.heads.load_state_dict(load_file(folder / HEADS))
+    except (OSError, RuntimeError, SafetensorError) as error:
+        raise ClaimScanError(f"The weights in {folder} do not load ({error}). Copy or train them again.") from error
+
+
+def _adapters(network: ClaimNetwork) -> dict[str, Tensor]:
+    # Left at "auto", peft asks the hub whether the vocabulary has changed.
+    adapters: dict[str, Tensor] = get_peft_model_state_dict(network.encoder, save_embedding_layers=False)
+    return adapters

@@ -1,0 +1,49 @@
+"""Chooses where the model runs."""
+
+import shutil
+from pathlib import Path
+
+import torch
+
+from claimscan_core.errors import ClaimScanError
+
+
+def choose_device(wanted: str = "auto") -> torch.device:
+    """Return the named device, or for "auto" the first of CUDA, Apple's MPS and the CPU that works."""
+    usable = [f"cuda:{index}" for index in range(torch.cuda.device_count() if torch.cuda.is_available() else 0)]
+    usable = ["cuda", *usable] if usable else []
+    usable += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
+    if wanted == "auto":
+        return torch.device(usable[0])
+    if wanted not in usable:
+        raise ClaimScanError(
+            f"The device {wanted!r} cannot be used here. Choose one of: auto, {', '.join(usable)}. "
+            f"{gpu_hint() or ''}".strip()
+        )
+    return torch.device(wanted)
+
+
+def describe_device(device: torch.device) -> str:
+    """Name a device for people."""
+    if device.type == "cuda":
+        return f"GPU ({torch.cuda.get_device_name(device)})"
+    return "Apple GPU (MPS)" if device.type == "mps" else "CPU"
+
+
+def gpu_hint() -> str | None:
+    """Say what to do if the machine has an NVIDIA card that this torch cannot use."""
+    if torch.cuda.is_available() or not _has_nvidia_card():
+        return None
+    if torch.version.cuda is None:
+        return (
+            "This machine has an NVIDIA card, but its PyTorch was built for the CPU only. "
+            "To use the card, install a CUDA build from pytorch.org."
+        )
+    return (
+        f"This machine has an NVIDIA card that PyTorch (CUDA {torch.version.cuda}) cannot use. "
+        "Update the NVIDIA driver, and check that CUDA_VISIBLE_DEVICES does not hide the card."
+    )
+
+
+def _has_nvidia_card() -> bool:
+    return shutil.which("nvidia-smi") is not None or any(Path("/proc/driver/nvidia/gpus").glob("*"))

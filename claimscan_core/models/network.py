@@ -1,0 +1,64 @@
+"""One encoder with low-rank adapters, feeding two heads in one pass."""
+
+from pathlib import Path
+from typing import Any
+
+from peft import LoraConfig, get_peft_model
+from torch import Tensor, nn
+from transformers import AutoModel
+from transformers.utils import logging
+
+from claimscan_core.models.batching import Batch
+from claimscan_core.models.manifest import Architecture
+from claimscan_core.models.positional import PositionalTransformer
+from claimscan_core.models.sentence_head import SentenceHead
+
+
+def load_pretrained(kind: Any, backbone: Path, **options: Any) -> Any:
+    """Load a transformers model without its report on the layers that we do not use."""
+    verbosity, bars = logging.get_verbosity(), logging.is_progress_bar_enabled()
+    logging.set_verbosity_error()
+    logging.disable_progress_bar()
+    try:
+        return kind.from_pretrained(backbone, local_files_only=True, use_safetensors=True, **options)
+    finally:
+        logging.set_verbosity(verbosity)
+        if bars:
+            logging.enable_progress_bar()
+
+
+class ClaimNetwork(nn.Module):
+    """Scores pieces and sentences. Only the adapters and the heads learn. Takes BERT and RoBERTa backbones."""
+
+    def __init__(self, backbone: Path, shape: Architecture) -> None:
+        super().__init__()
+        # Dropout on attention would rule out the CPU's fused kernel.
+        encoder = load_pretrained(AutoModel, backbone, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
+        hidden = encoder.config.hidden_size
+        adapters = LoraConfig(
+            r=shape.adapter_rank,
+            lora_alpha=2 * shape.adapter_rank,
+            target_modules=["query", "key", "value", "dense"],
+            layers_to_transform=list(range(shape.first_adapted_layer, encoder.config.num_hidden_layers)),
+        )
+        self.encoder: Any = get_peft_model(encoder, adapters)
+        span_head = PositionalTransformer(
+            hidden, shape.span_width, shape.span_left, shape.span_right, shape.span_layers, shape.dropout
+        )
+        sentence_head = SentenceHead(hidden, shape.sentence_width, shape.dropout)
+        self.heads = nn.ModuleDict({"span": span_head, "sentence": sentence_head})
+
+    def encode(self, ids: Tensor, attention: Tensor) -> Tensor:
+        """The encoder's last states."""
+        states: Tensor = self.encoder(input_ids=ids, attention_mask=attention).last_hidden_state
+        return states
+
+    def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
+        """Return (posts, pieces) and (posts, sentences) logits."""
+        states = self.encode(batch.ids, batch.attention).flatten(0, 1)[batch.stitch]
+        pieces = self.heads["span"](states, batch.lengths)
+        return pieces, self.heads["sentence"](states, batch.sentences, batch.sentence_count)
+
+    def merge_adapters(self) -> None:
+        """Fold the adapters into the encoder. It then runs faster, but can no longer be trained or saved."""
+        self.encoder = self.encoder.merge_and_unload()
