@@ -1,0 +1,1 @@
+"""Recipes that build a bundle, and the metrics that measure one."""

@@ -1,0 +1,87 @@
+"""The training loop that every stage shares: layer-wise rates, a slanted schedule, and checkpoints."""
+
+import random
+import re
+import time
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any, TypeVar
+
+import torch
+from torch import Tensor, nn
+
+from claimscan_core.training.recipe import Schedule
+
+T = TypeVar("T")
+OnStep = Callable[[int, int, float], None]
+"""Called with the steps done, the steps in all, and the last loss."""
+
+CHECKPOINT_SECONDS = 60.0
+
+
+def slanted_triangle(step: int, steps: int, warm_up: float, ratio: float = 32.0) -> float:
+    """ULMFiT's schedule, as a share of the peak rate: a short linear rise, then a long linear fall."""
+    peak = max(1, round(steps * warm_up))
+    height = step / peak if step < peak else 1 - (step - peak) / max(1, steps - peak)
+    return (1 + height * (ratio - 1)) / ratio
+
+
+def layer_wise_groups(parameters: dict[str, nn.Parameter], schedule: Schedule) -> list[dict[str, Any]]:
+    """ULMFiT's discriminative rates: each encoder layer learns `layer_decay` times as fast as the one above it."""
+    layers = {name: int(match[1]) for name in parameters if (match := re.search(r"encoder\.layer\.(\d+)\.", name))}
+    top = max(layers.values(), default=0)
+    groups = defaultdict(list)
+    for name, parameter in parameters.items():
+        rate = schedule.rate * schedule.layer_decay ** (top - layers[name]) if name in layers else schedule.head_rate
+        groups[rate].append(parameter)
+    return [{"params": group, "lr": rate, "peak": rate} for rate, group in groups.items()]
+
+
+def shuffled_batches(items: Sequence[T], length: Callable[[T], int], size: int, rng: random.Random) -> list[list[T]]:
+    """Batches in random order, each of items of like length, so that little goes on padding."""
+    ordered = sorted(rng.sample(items, len(items)), key=length)
+    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+    return rng.sample(batches, len(batches))
+
+
+def fit(
+    model: nn.Module,
+    batches: Sequence[T],
+    loss_of: Callable[[T], Tensor],
+    schedule: Schedule,
+    *,
+    seed: int,
+    checkpoint: Path,
+    on_step: OnStep,
+) -> None:
+    """Take one step a batch, going on from the checkpoint if there is one.
+
+    Each step is seeded by its number, so a run that was killed ends with the same weights as one that was not.
+    """
+    parameters = {name: value for name, value in model.named_parameters() if value.requires_grad}
+    optimizer = torch.optim.AdamW(layer_wise_groups(parameters, schedule), weight_decay=0.01)
+    done = 0
+    if checkpoint.exists():
+        state = torch.load(checkpoint, map_location="cpu", weights_only=True)
+        model.load_state_dict(state["parameters"], strict=False)
+        optimizer.load_state_dict(state["optimizer"])
+        done = state["done"]
+
+    model.train()
+    saved_at = time.monotonic()
+    for step in range(done, len(batches)):
+        torch.manual_seed(seed * 1_000_003 + step)
+        for group in optimizer.param_groups:
+            group["lr"] = group["peak"] * slanted_triangle(step, len(batches), schedule.warm_up)
+        loss = loss_of(batches[step])
+        loss.backward()  # type: ignore[no-untyped-call]
+        nn.utils.clip_grad_norm_(parameters.values(), 1.0)
+        optimizer.step()
+        optimizer.zero_grad()
+        if step + 1 == len(batches) or time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+            draft = checkpoint.with_suffix(".partial")
+            torch.save({"parameters": parameters, "optimizer": optimizer.state_dict(), "done": step + 1}, draft)
+            draft.replace(checkpoint)
+            saved_at = time.monotonic()
+        on_step(step + 1, len(batches), loss.item())

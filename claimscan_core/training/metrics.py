@@ -1,0 +1,58 @@
+"""Span and post metrics, measured on what the user would see."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from statistics import fmean
+
+from claimscan_core.text.types import Scan
+from claimscan_core.text.words import has_content, mark_words, split_words
+from claimscan_core.training.corpora import Example
+
+_CALIBRATION_BINS = 10
+
+
+def _f1(gold: Sequence[bool], predicted: Sequence[bool], label: bool) -> float | None:
+    total = gold.count(label) + predicted.count(label)
+    hits = sum(truth == guess == label for truth, guess in zip(gold, predicted, strict=True))
+    return 2 * hits / total if total else None
+
+
+def token_f1(gold: Sequence[bool], predicted: Sequence[bool]) -> float:
+    """Macro F1 over the classes (inside, outside) that occur in the gold or the prediction."""
+    scores = [score for label in (True, False) if (score := _f1(gold, predicted, label)) is not None]
+    return fmean(scores) if scores else 1.0
+
+
+def claim_f1(gold: Sequence[bool], predicted: Sequence[bool]) -> float:
+    """F1 of the inside class alone; 1 when both sides are empty."""
+    score = _f1(gold, predicted, True)
+    return 1.0 if score is None else score
+
+
+def calibration_error(labels: Sequence[bool], scores: Sequence[float]) -> float:
+    """The mean gap between score and share of claims, over ten equal bins weighted by their size."""
+    gaps: dict[int, float] = defaultdict(float)
+    for label, score in zip(labels, scores, strict=True):
+        gaps[min(int(score * _CALIBRATION_BINS), _CALIBRATION_BINS - 1)] += score - label
+    return sum(map(abs, gaps.values())) / len(labels)
+
+
+def measure(examples: Sequence[Example], scans: Sequence[Scan]) -> dict[str, float]:
+    """Every metric that the examples' labels allow, each computed per post and then averaged."""
+    pairs = list(zip(examples, scans, strict=True))
+    report = {"posts": len(pairs), "highlighted": fmean(bool(scan.spans) for scan in scans)}
+    if marks := [_marks(example, scan) for example, scan in pairs if example.spans is not None]:
+        report["token_f1"] = fmean(token_f1(*pair) for pair in marks)
+        report["claim_f1"] = fmean(claim_f1(*pair) for pair in marks)
+    if labelled := [(example.has_claim, scan) for example, scan in pairs if example.has_claim is not None]:
+        report["highlight_accuracy"] = fmean(label == bool(scan.spans) for label, scan in labelled)
+        report["score_accuracy"] = fmean(label == (scan.claim_score >= 0.5) for label, scan in labelled)
+        labels, scores = [label for label, _ in labelled], [scan.claim_score for _, scan in labelled]
+        report["calibration_error"] = calibration_error(labels, scores)
+    return {name: round(value, 4) for name, value in report.items()}
+
+
+def _marks(example: Example, scan: Scan) -> tuple[list[bool], list[bool]]:
+    text = example.text
+    tokens = example.tokens or [word for word in split_words(text) if has_content(text[word.start : word.end])]
+    return mark_words(text, tokens, example.spans or ()), mark_words(text, tokens, scan.spans)

@@ -1,0 +1,73 @@
+"""A recipe: the short TOML file that says how a bundle is trained."""
+
+import tomllib
+from pathlib import Path
+
+from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.manifest import Architecture
+
+SHIPPED = Path(__file__).parent / "recipes"
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Schedule(_Section):
+    """How long and how fast a stage learns."""
+
+    epochs: PositiveInt = 1
+    batch_size: PositiveInt = 16
+    rate: PositiveFloat = 5e-4
+    head_rate: PositiveFloat = 1e-3
+    layer_decay: float = Field(0.92, gt=0, le=1)
+    warm_up: float = Field(0.1, gt=0, lt=1)
+
+
+class LanguageModelStage(Schedule):
+    """Masked language modelling on opinion sentences mined from Reddit comments."""
+
+    comments: Path
+    per_subreddit: PositiveInt | None = None
+    sentences: PositiveInt | None = None
+
+
+class Corpus(_Section):
+    """One labelled file, and how many of its posts an epoch draws. Without a number, it draws them all."""
+
+    path: Path
+    claims: NonNegativeInt | None = None
+    others: NonNegativeInt | None = None
+    disguise: bool = False
+    """Give some posts a mention or a link, where the source has none and the model could tell it by that."""
+
+
+class Recipe(_Section):
+    """Paths are relative to the data folder."""
+
+    name: str = Field(pattern=r"^\w[\w.-]*$")
+    seed: int = 0
+    backbone: str
+    start_from: str | None = None
+    held_out: float = Field(0.06, gt=0, lt=1)
+    architecture: Architecture = Architecture()
+    language_model: LanguageModelStage | None = None
+    tagger: Schedule = Schedule()
+    corpora: dict[str, Corpus] = Field(min_length=1)
+
+
+def read_recipe(recipe: str) -> Recipe:
+    """Read a shipped recipe by its name, or a file."""
+    shipped = {path.stem: path for path in SHIPPED.glob("*.toml")}
+    path = shipped.get(recipe, Path(recipe))
+    try:
+        return Recipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+    except OSError as error:
+        raise ClaimScanError(f"There is no recipe {recipe!r}. Give a TOML file or: {', '.join(shipped)}.") from error
+    except ValidationError as error:
+        faults = "; ".join(f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}" for fault in error.errors())
+        raise ClaimScanError(f"Correct the recipe {path}. {faults}.") from error
+    except ValueError as error:
+        raise ClaimScanError(f"The recipe {path} is not TOML: {error}.") from error

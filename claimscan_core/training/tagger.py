@@ -1,0 +1,59 @@
+"""The supervised stage: both heads and the adapters learn from a mix of corpora."""
+
+import random
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from torch import Tensor
+
+from claimscan_core.models.batching import Batcher, Pieces
+from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.text.sentences import segment
+from claimscan_core.training.corpora import Example, disguise
+from claimscan_core.training.loop import shuffled_batches
+from claimscan_core.training.losses import Target, joint_loss, make_target
+from claimscan_core.training.recipe import Recipe
+
+
+class Lesson(NamedTuple):
+    """An example, ready for the network."""
+
+    pieces: Pieces
+    target: Target
+
+
+def make_lesson(example: Example, batcher: Batcher) -> Lesson:
+    """Cut and label an example. One without a label counts as "no claim"."""
+    document = segment(example.text)
+    return Lesson(batcher.split(document), make_target(document, bool(example.has_claim), example.spans))
+
+
+def tagger_batches(
+    recipe: Recipe, examples: Mapping[str, Sequence[Example]], batcher: Batcher, rng: random.Random
+) -> list[list[Lesson]]:
+    """Lay out every epoch's batches. An epoch that draws part of a corpus takes up where the last left off."""
+    draws = []
+    for name, corpus in recipe.corpora.items():
+        chosen = [disguise(example, rng) if corpus.disguise else example for example in examples[name]]
+        lessons = [lesson for example in chosen if (lesson := make_lesson(example, batcher)).pieces.ids]
+        for has_claim, count in ((True, corpus.claims), (False, corpus.others)):
+            if side := [lesson for lesson in lessons if lesson.target.has_claim == has_claim]:
+                draws.append((_endless(side, rng), len(side) if count is None else count))
+    batches = []
+    for _ in range(recipe.tagger.epochs):
+        epoch = [lesson for supply, count in draws for lesson in islice(supply, count)]
+        batches += shuffled_batches(epoch, lambda lesson: len(lesson.pieces.ids), recipe.tagger.batch_size, rng)
+    return batches
+
+
+def _endless(lessons: Sequence[Lesson], rng: random.Random) -> Iterator[Lesson]:
+    while True:
+        yield from rng.sample(lessons, len(lessons))
+
+
+def tagger_loss(network: ClaimNetwork, batcher: Batcher, lessons: Sequence[Lesson]) -> Tensor:
+    """Run one batch, and return its loss."""
+    batch = batcher.collate([lesson.pieces for lesson in lessons]).to(next(network.parameters()).device)
+    pieces, sentences = network(batch)
+    return joint_loss(pieces, sentences, batch, [lesson.target for lesson in lessons])

@@ -1,0 +1,87 @@
+"""Runs a recipe from the backbone to a finished bundle."""
+
+import random
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import torch
+
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.backbone import fetch_backbone, weights_digest
+from claimscan_core.models.batching import Batcher
+from claimscan_core.models.bundle import load_weights, save_bundle
+from claimscan_core.models.device import choose_device
+from claimscan_core.models.manifest import Manifest, find_bundle
+from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.training.corpora import Example, is_held_out, read_examples
+from claimscan_core.training.language_model import MaskedLanguageModel, opinion_batches
+from claimscan_core.training.loop import fit
+from claimscan_core.training.recipe import Recipe
+from claimscan_core.training.tagger import tagger_batches, tagger_loss
+from claimscan_core.training.tuning import tune_decoding
+
+OnProgress = Callable[[str, int, int, float], None]
+"""Called with the stage's name, its steps done, its steps in all, and the last loss."""
+
+
+def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device: str = "auto") -> Path:
+    """Train in the folder `run`, going on from its checkpoints, and return the bundle's folder."""
+    learned, held_out = _split_corpora(recipe, data)
+    _claim_folder(run, recipe)
+    bundle = run / "bundle"
+    if bundle.exists():
+        return bundle
+
+    torch.manual_seed(recipe.seed)
+    backbone = fetch_backbone(recipe.backbone)
+    network = ClaimNetwork(backbone, recipe.architecture)
+    if recipe.start_from:
+        load_weights(find_bundle(recipe.start_from), network)
+    network.to(chosen := choose_device(device))
+    batcher = Batcher(backbone, recipe.architecture.window)
+
+    if stage := recipe.language_model:
+        model = MaskedLanguageModel(network, batcher, backbone).to(chosen)
+        opinions = opinion_batches(stage, data, batcher, random.Random(recipe.seed))
+        report = partial(on_progress, "IMHO language model")
+        fit(model, opinions, model, stage, seed=recipe.seed, checkpoint=run / "language-model.pt", on_step=report)
+
+    lessons = tagger_batches(recipe, learned, batcher, random.Random(recipe.seed))
+    loss = partial(tagger_loss, network, batcher)
+    report = partial(on_progress, "Span and sentence heads")
+    fit(network, lessons, loss, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
+
+    decoding, reports = tune_decoding(network, batcher, held_out)
+    manifest = Manifest(
+        name=recipe.name,
+        backbone=recipe.backbone,
+        backbone_sha256=weights_digest(backbone),
+        architecture=recipe.architecture,
+        decoding=decoding,
+        training=recipe.model_dump(mode="json", exclude={"name", "backbone", "architecture"}, exclude_none=True),
+        scores={f"{name} (held out from training)": scores for name, scores in reports.items()},
+    )
+    save_bundle(bundle, manifest, network)
+    return bundle
+
+
+def _split_corpora(recipe: Recipe, data: Path) -> tuple[dict[str, list[Example]], dict[str, list[Example]]]:
+    learned, held_out = {}, {}
+    for name, corpus in recipe.corpora.items():
+        examples = read_examples(data / corpus.path)
+        learned[name] = [example for example in examples if not is_held_out(example, recipe.held_out)]
+        held_out[name] = [example for example in examples if is_held_out(example, recipe.held_out)]
+    return learned, held_out
+
+
+def _claim_folder(run: Path, recipe: Recipe) -> None:
+    """Checkpoints are only good for the recipe that wrote them."""
+    run.mkdir(parents=True, exist_ok=True)
+    record = run / "recipe.json"
+    if not record.exists():
+        record.write_text(recipe.model_dump_json(indent=2), encoding="utf-8")
+    elif Recipe.model_validate_json(record.read_bytes()) != recipe:
+        raise ClaimScanError(
+            f"{run} holds a run of a different recipe. Delete that folder, or name another with --run."
+        )
