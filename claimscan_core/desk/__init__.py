@@ -1,0 +1,1 @@
+"""What a fact-checking desk does: ingest, score, review and export."""

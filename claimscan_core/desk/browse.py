@@ -1,0 +1,37 @@
+"""Finds and counts posts, for queues and for the Posts page."""
+
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.store import reviews, search, suggestions
+from claimscan_core.store.search import Order, Progress, Selection, Status
+
+__all__ = ["Order", "Progress", "Selection", "Status", "backlog", "count", "page", "progress", "reviewers"]
+
+
+def page(workspace: Workspace, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[int]:
+    """The ids of one page of posts."""
+    with workspace.database.read() as connection:
+        return search.page(connection, selection, order, limit, offset)
+
+
+def count(workspace: Workspace, selection: Selection) -> int:
+    """How many posts are selected."""
+    with workspace.database.read() as connection:
+        return search.count(connection, selection)
+
+
+def progress(workspace: Workspace, import_id: int | None = None) -> Progress:
+    """How much of an import, or of everything, is scored and reviewed."""
+    with workspace.database.read() as connection:
+        return search.progress(connection, import_id, workspace.model)
+
+
+def backlog(workspace: Workspace) -> int:
+    """How many posts wait for the model."""
+    with workspace.database.read() as connection:
+        return suggestions.backlog(connection, workspace.model)
+
+
+def reviewers(workspace: Workspace) -> list[str]:
+    """Everyone who has saved a review."""
+    with workspace.database.read() as connection:
+        return reviews.reviewers(connection)

@@ -1,0 +1,69 @@
+"""Posts as the editor shows them."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Row
+
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.store import posts, reviews, suggestions
+from claimscan_core.text.types import Span
+from claimscan_core.text.words import has_content, split_words
+
+Card = dict[str, Any]
+
+_HURRIED = 24
+
+
+def load_cards(workspace: Workspace, ids: Sequence[int]) -> list[Card]:
+    """The posts with these ids. The first few that lack a suggestion go ahead of the worker's backlog."""
+    with workspace.database.read() as connection:
+        rows = posts.load(connection, ids)
+    if waiting := [row.id for row in rows[:_HURRIED] if row.scored_by != workspace.model and not row.wanted_at]:
+        with workspace.database.write() as connection:
+            suggestions.hurry(connection, waiting, workspace.model)
+    return [_card(row) for row in rows]
+
+
+def _card(row: Row[Any]) -> Card:
+    words = split_words(row.text, [Span(*pair) for pair in row.reviewed or ()])
+    return {
+        "id": row.id,
+        "sourceId": row.source_id,
+        "text": row.text,
+        "words": [[word.start, word.end, int(has_content(row.text[word.start : word.end]))] for word in words],
+        "author": row.author,
+        "date": row.date,
+        "url": row.url if re.match(r"https?://", row.url or "", re.IGNORECASE) else None,
+        "reach": row.reach,
+        "quoted": row.quoted,
+        "skipped": row.skipped_at is not None,
+        "suggestion": _suggestion_of(row),
+        "review": review_of(row),
+    }
+
+
+def _suggestion_of(row: Row[Any]) -> dict[str, Any] | None:
+    if row.suggestion_id is None:
+        return None
+    spans = [[*pair, score] for pair, score in zip(row.suggested, row.span_scores, strict=True)]
+    fields = {"english": row.english, "claimScore": row.claim_score, "spans": spans, "sentences": row.sentences}
+    return {"id": row.suggestion_id, **fields}
+
+
+def review_of(row: Row[Any]) -> dict[str, Any] | None:
+    """The review that counts for a post."""
+    if row.review_id is None:
+        return None
+    return {"id": row.review_id, "spans": row.reviewed, "note": row.note or "", "reviewer": row.reviewer}
+
+
+def history(workspace: Workspace, post_id: int) -> list[dict[str, Any]]:
+    """Every review of a post, the newest first."""
+    with workspace.database.read() as connection:
+        rows = reviews.history(connection, [post_id])
+    fields = ("id", "reviewer", "spans", "note", "outdated")
+    return [
+        {name: getattr(row, name) for name in fields} | {"at": f"{row.created_at.isoformat()}Z"} for row in rows[::-1]
+    ]

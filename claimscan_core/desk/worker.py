@@ -1,0 +1,91 @@
+"""The process that holds the model. Its work follows from the tables, so after a kill it simply starts again."""
+
+import json
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NoReturn
+
+from filelock import FileLock
+
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.store import suggestions
+from claimscan_core.text.types import Scan
+
+# About a second of work on a laptop, which is the longest that a paste has to wait for its turn.
+BATCH_POSTS, BATCH_CHARACTERS = 16, 4000
+_IDLE_SECONDS, _RETRY_SECONDS = 0.05, 10
+
+
+def score_next(workspace: Workspace, model: str, scan: Callable[[Sequence[str]], list[Scan]]) -> int:
+    """Score one short batch, and return its size."""
+    with workspace.database.read() as connection:
+        texts = suggestions.next_to_score(connection, model, BATCH_POSTS)
+    while len(texts) > 1 and sum(map(len, texts.values())) > BATCH_CHARACTERS:
+        texts.popitem()
+    if texts:
+        scans = dict(zip(texts, scan(list(texts.values())), strict=True))
+        with workspace.database.write() as connection:
+            suggestions.record(connection, model, scans)
+    return len(texts)
+
+
+def lease(workspace: Workspace) -> FileLock:
+    """Only its holder scores posts. The system frees it when the holder dies."""
+    return FileLock(workspace.home / "worker.lock")
+
+
+def _report(stage: str, **details: Any) -> None:
+    """Tell the supervisor. A pipe still works when the disk is full."""
+    print(json.dumps({"stage": stage, **details}), flush=True)
+
+
+def _work(workspace: Workspace) -> NoReturn:
+    from claimscan_core.models.device import gpu_hint
+    from claimscan_core.scanner import Scanner
+
+    scanner = Scanner(on_download=_report_download)
+    scanner.scan(["The first scan also loads the sentence splitter."])
+    _report("ready", device=scanner.device, hint=gpu_hint())
+    step = partial(score_next, workspace, scanner.version, scanner.scan)
+    while True:
+        if not step():
+            time.sleep(_IDLE_SECONDS)
+
+
+def _report_download(done: int, total: int) -> None:
+    if total and done >= total:
+        _report("loading")
+    else:
+        _report("downloading", done=done, total=total)
+
+
+def _exit_with_parent() -> None:
+    while os.read(sys.stdin.fileno(), 1):
+        pass
+    os._exit(0)
+
+
+def main() -> NoReturn:
+    """Work until standard input closes, which it does however the server ends."""
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    if hasattr(os, "nice"):
+        os.nice(5)  # The pages and the browser come first.
+    workspace = Workspace()
+    _report("waiting")
+    with lease(workspace):
+        _report("loading")
+        while True:
+            try:
+                _work(workspace)
+            except ClaimScanError as error:
+                _report("failed", message=str(error))
+            time.sleep(_RETRY_SECONDS)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""The tables, and the queries on them. Every function takes the connection whose transaction it runs in."""

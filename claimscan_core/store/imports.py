@@ -1,0 +1,62 @@
+"""Imports, and which posts each one holds."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from sqlalchemy import Connection, RowMapping, delete, exists, func, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from claimscan_core.store.tables import import_posts, imports, posts, reviews
+
+
+def find_or_create(connection: Connection, digest: str, name: str) -> int:
+    """The same content is the same import, however often it comes."""
+    if found := connection.scalar(select(imports.c.id).where(imports.c.digest == digest)):
+        return int(found)
+    created = insert(imports).values(name=name, digest=digest, report={}).returning(imports.c.id)
+    return int(connection.execute(created).scalar_one())
+
+
+def change(connection: Connection, import_id: int, **values: Any) -> None:
+    """Set an import's name or report."""
+    connection.execute(update(imports).where(imports.c.id == import_id).values(values))
+
+
+def newest_first(connection: Connection) -> Sequence[RowMapping]:
+    """Every import's id, name and time."""
+    query = select(imports.c.id, imports.c.name, imports.c.created_at).order_by(imports.c.id.desc())
+    return connection.execute(query).mappings().all()
+
+
+def report(connection: Connection, import_id: int) -> dict[str, Any] | None:
+    """The report of an import's latest run, or None if there is no such import."""
+    return connection.scalar(select(imports.c.report).where(imports.c.id == import_id))
+
+
+def add_members(connection: Connection, import_id: int, positions: Mapping[int, int]) -> None:
+    """Put posts, given with their positions, in an import. One that is there already keeps its place."""
+    rows = [{"import_id": import_id, "post_id": post, "position": position} for post, position in positions.items()]
+    connection.execute(insert(import_posts).on_conflict_do_nothing(), rows)
+
+
+def holdings(connection: Connection, import_id: int) -> tuple[int, int]:
+    """The posts that no other import holds, and the reviews of those posts: what deleting it would remove."""
+    other = import_posts.alias()
+    shared = exists().where(other.c.post_id == import_posts.c.post_id, other.c.import_id != import_id)
+    own = select(import_posts.c.post_id).where(import_posts.c.import_id == import_id, ~shared)
+    counts = (select(func.count()).select_from(own.subquery()), select(func.count()).where(reviews.c.post_id.in_(own)))
+    post_count, review_count = (connection.execute(query).scalar_one() for query in counts)
+    return post_count, review_count
+
+
+def remove_members(connection: Connection, import_id: int, limit: int, keep_reviewed: bool) -> int:
+    """Take some posts out, delete those that no other import holds, and the import once it is empty."""
+    members = import_posts.c.import_id == import_id
+    query = select(import_posts.c.post_id).where(members).limit(limit)
+    if keep_reviewed:
+        query = query.join(posts).where(posts.c.review_id.is_(None))
+    ids = connection.scalars(query).all()
+    connection.execute(delete(import_posts).where(members, import_posts.c.post_id.in_(ids)))
+    connection.execute(delete(posts).where(posts.c.id.in_(ids), ~exists().where(import_posts.c.post_id == posts.c.id)))
+    connection.execute(delete(imports).where(imports.c.id == import_id, ~exists().where(members)))
+    return len(ids)

@@ -1,0 +1,117 @@
+"""Chooses, orders and counts posts, in SQL."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from sqlalchemy import ColumnElement, Connection, Row, Select, Text, cast, exists, func, or_, select
+
+from claimscan_core.store.posts import FULL
+from claimscan_core.store.tables import import_posts, posts, reviews, suggestions
+
+
+class Order(StrEnum):
+    """Which posts come first. Those without the measure come last."""
+
+    LIKELY = "likely"
+    REACH = "reach"
+    DOUBT = "doubt"
+    IMPORTED = "imported"
+
+
+class Status(StrEnum):
+    """Where a post stands. Skipping is not a label."""
+
+    OPEN = "open"
+    SKIPPED = "skipped"
+    REVIEWED = "reviewed"
+    CLAIM = "claim"
+    NO_CLAIM = "no-claim"
+
+
+@dataclass(frozen=True)
+class Selection:
+    """Conditions that must all hold."""
+
+    import_id: int | None = None
+    status: Status | None = None
+    text: str = ""
+    scores: tuple[float, float] | None = None
+    reviewer: str | None = None
+    differs: bool = False
+
+
+class Progress(NamedTuple):
+    """Counts of posts."""
+
+    total: int
+    scored: int
+    reviewed: int
+    skipped: int
+    with_reach: int
+
+
+def _has_review(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
+    return exists().where(reviews.c.id == posts.c.review_id, *conditions).correlate(posts)
+
+
+_REVIEWED_SPANS = cast(reviews.c.spans, Text)
+_STATUSES = {
+    Status.OPEN: posts.c.review_id.is_(None) & posts.c.skipped_at.is_(None),
+    Status.SKIPPED: posts.c.review_id.is_(None) & posts.c.skipped_at.is_not(None),
+    Status.REVIEWED: posts.c.review_id.is_not(None),
+    Status.CLAIM: _has_review(_REVIEWED_SPANS != "[]"),
+    Status.NO_CLAIM: _has_review(_REVIEWED_SPANS == "[]"),
+}
+_MEASURES = {Order.LIKELY: posts.c.claim_score, Order.REACH: posts.c.reach, Order.DOUBT: posts.c.doubt}
+
+
+def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
+    if selection.status:
+        yield _STATUSES[selection.status]
+    if selection.scores:
+        yield posts.c.claim_score.between(*selection.scores)
+    if selection.reviewer is not None:
+        yield _has_review(reviews.c.reviewer == selection.reviewer)
+    if selection.differs:
+        yield _has_review(suggestions.c.id == posts.c.suggestion_id, cast(suggestions.c.spans, Text) != _REVIEWED_SPANS)
+    for word in selection.text.split():
+        # LIKE ignores the case of ASCII by itself, and much faster than lower() does.
+        columns = [column if word.isascii() else func.lower(column) for column in (posts.c.text, posts.c.author)]
+        yield or_(posts.c.source_id == word, *(column.contains(word.lower(), autoescape=True) for column in columns))
+
+
+def _narrow(query: Select[Any], selection: Selection) -> Select[Any]:
+    if selection.import_id is not None:
+        member = (import_posts.c.post_id == posts.c.id) & (import_posts.c.import_id == selection.import_id)
+        query = query.join(import_posts, member)
+    return query.where(*_conditions(selection))
+
+
+def _ordered(query: Select[Any], selection: Selection, order: Order) -> Select[Any]:
+    first = [_MEASURES[order].desc().nulls_last()] if order in _MEASURES else []
+    position = posts.c.id if selection.import_id is None else import_posts.c.position
+    return _narrow(query, selection).order_by(*first, position)
+
+
+def page(connection: Connection, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[int]:
+    """The ids on one page."""
+    return list(connection.scalars(_ordered(select(posts.c.id), selection, order).limit(limit).offset(offset)))
+
+
+def count(connection: Connection, selection: Selection) -> int:
+    """How many posts are selected."""
+    return int(connection.execute(_narrow(select(func.count()).select_from(posts), selection)).scalar_one())
+
+
+def stream(connection: Connection, selection: Selection) -> Iterator[Row[Any]]:
+    """Every selected post in full, as imported, a few at a time in memory."""
+    yield from connection.execute(_ordered(FULL, selection, Order.IMPORTED).execution_options(yield_per=1000))
+
+
+def progress(connection: Connection, import_id: int | None, model: str) -> Progress:
+    """How far an import, or the whole workspace, has come."""
+    parts = (posts.c.scored_by == model, _STATUSES[Status.REVIEWED], _STATUSES[Status.SKIPPED], posts.c.reach > 0)
+    query = select(func.count(), *(func.count().filter(part) for part in parts)).select_from(posts)
+    return Progress(*connection.execute(_narrow(query, Selection(import_id))).one())

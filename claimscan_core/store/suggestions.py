@@ -1,0 +1,67 @@
+"""What the model said, and which posts it has yet to see."""
+
+from collections.abc import Mapping, Sequence
+from statistics import fmean
+
+from sqlalchemy import ColumnElement, Connection, func, select, update
+from sqlalchemy.dialects.sqlite import insert
+
+from claimscan_core.store.tables import now, posts, suggestions
+from claimscan_core.text.types import Scan
+
+
+def _unscored(model: str) -> ColumnElement[bool]:
+    return (posts.c.scored_by < model) | (posts.c.scored_by > model)  # Unlike "!=", this can use the index.
+
+
+def backlog(connection: Connection, model: str) -> int:
+    """How many posts have no suggestion from this model."""
+    return connection.execute(select(func.count()).where(_unscored(model))).scalar_one()
+
+
+def hurry(connection: Connection, ids: Sequence[int], model: str) -> None:
+    """Put posts that someone is waiting for ahead of the backlog."""
+    connection.execute(update(posts).where(posts.c.id.in_(ids), posts.c.scored_by != model).values(wanted_at=now()))
+
+
+def next_to_score(connection: Connection, model: str, limit: int) -> dict[int, str]:
+    """The ids and texts of the posts wanted most recently, or if there are none, of some of the backlog."""
+    query = select(posts.c.id, posts.c.text).limit(limit)
+    wanted = query.where(posts.c.wanted_at.is_not(None)).order_by(posts.c.wanted_at.desc(), posts.c.id)
+    rows = connection.execute(wanted).all() or connection.execute(query.where(_unscored(model))).all()
+    return {row.id: row.text for row in rows}
+
+
+def record(connection: Connection, model: str, scans: Mapping[int, Scan]) -> None:
+    """Store suggestions and make them their posts' current ones. A post deleted meanwhile is passed over."""
+    for post_id in connection.scalars(select(posts.c.id).where(posts.c.id.in_(scans))).all():
+        scan = scans[post_id]
+        suggestion = insert(suggestions).values(
+            post_id=post_id,
+            model=model,
+            english=scan.english,
+            claim_score=round(scan.claim_score, 4),
+            spans=[[span.start, span.end] for span in scan.spans],
+            span_scores=[round(span.score or 0, 4) for span in scan.spans],
+            sentences=[[part.start, part.end, round(part.score or 0, 4)] for part in scan.sentences],
+        )
+        connection.execute(suggestion.on_conflict_do_nothing())
+        stored = select(suggestions.c.id).where(suggestions.c.post_id == post_id, suggestions.c.model == model)
+        state = update(posts).values(
+            suggestion_id=stored.scalar_subquery(),
+            scored_by=model,
+            claim_score=round(scan.claim_score, 4) if scan.english else None,
+            doubt=_doubt(scan) if scan.english else None,
+            wanted_at=None,
+        )
+        connection.execute(state.where(posts.c.id == post_id))
+
+
+def _doubt(scan: Scan) -> float:
+    """How near to a coin toss the model was, about the post and about each highlight: from 0 to 1."""
+    return fmean(1 - abs(2 * score - 1) for score in (scan.claim_score, *(span.score or 0 for span in scan.spans)))
+
+
+def belongs_to(connection: Connection, suggestion_id: int | None, post_id: int) -> bool:
+    """Whether a suggestion exists and is about this post."""
+    return connection.scalar(select(suggestions.c.post_id).where(suggestions.c.id == suggestion_id)) == post_id

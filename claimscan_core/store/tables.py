@@ -1,0 +1,110 @@
+"""The schema. A change here needs a migration in db/versions; a test compares the two."""
+
+from datetime import UTC, datetime
+
+from sqlalchemy import (
+    JSON,
+    BigInteger,
+    Boolean,
+    Column,
+    DateTime,
+    Float,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    MetaData,
+    Table,
+    Text,
+    UniqueConstraint,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def now() -> datetime:
+    """Times are stored in UTC, without a zone."""
+    return datetime.now(UTC).replace(tzinfo=None)
+
+
+workspace = Table("workspace", metadata, Column("id", Text, primary_key=True))
+
+imports = Table(
+    "imports",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("digest", Text, nullable=False, unique=True),  # Of the content and the columns chosen.
+    Column("report", JSON, nullable=False),  # Of the latest run.
+    Column("created_at", DateTime, nullable=False, default=now),
+    sqlite_autoincrement=True,
+)
+
+posts = Table(
+    "posts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", LargeBinary, nullable=False, unique=True),  # Hash of the source id and the normalised text.
+    # Where the post stands. These follow from the other tables, and are kept here so that a queue needs no join.
+    Column("suggestion_id", Integer),
+    Column("scored_by", Text, nullable=False, server_default="", index=True),
+    Column("claim_score", Float),
+    Column("doubt", Float),
+    Column("review_id", Text),
+    Column("skipped_at", DateTime),
+    Column("wanted_at", DateTime, index=True),  # Set while someone waits for its suggestion.
+    # What was imported, which never changes.
+    Column("reach", BigInteger),
+    Column("source_id", Text, nullable=False),
+    Column("author", Text),
+    Column("date", Text),
+    Column("url", Text),
+    Column("text", Text, nullable=False),
+    Column("quoted", Text),
+    sqlite_autoincrement=True,  # A browser may hold a save for a deleted post, so an id is never used again.
+)
+
+import_posts = Table(
+    "import_posts",
+    metadata,
+    Column("import_id", ForeignKey("imports.id", ondelete="CASCADE"), primary_key=True),
+    Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("position", Integer, nullable=False),
+)
+
+suggestions = Table(
+    "suggestions",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), nullable=False),
+    Column("model", Text, nullable=False),
+    Column("english", Boolean, nullable=False),
+    Column("claim_score", Float, nullable=False),
+    Column("spans", JSON, nullable=False),  # [[start, end], ...]
+    Column("span_scores", JSON, nullable=False),
+    Column("sentences", JSON, nullable=False),  # [[start, end, score], ...]
+    Column("created_at", DateTime, nullable=False, default=now),
+    UniqueConstraint("post_id", "model"),
+    sqlite_autoincrement=True,
+)
+
+reviews = Table(
+    "reviews",
+    metadata,
+    Column("number", Integer, primary_key=True),
+    Column("id", Text, nullable=False, unique=True),  # A UUID chosen by the sender, so that a retry adds nothing.
+    Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), nullable=False, index=True),
+    Column("supersedes", ForeignKey("reviews.id"), index=True),
+    Column("outdated", Boolean, nullable=False),  # It arrived after another had taken its place, and never counted.
+    Column("reviewer", Text, nullable=False),
+    Column("suggestion_id", ForeignKey("suggestions.id"), index=True),  # The one that was on screen.
+    Column("spans", JSON, nullable=False),  # [[start, end], ...]; empty for "no claim".
+    Column("note", Text),
+    Column("created_at", DateTime, nullable=False, default=now),
+)
