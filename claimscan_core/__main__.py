@@ -1,0 +1,5 @@
+"""`python -m claimscan_core` is the `claimscan` command."""
+
+from claimscan_core.cli import main
+
+main()

@@ -1,0 +1,1 @@
+"""The span editor and the widgets that pages share."""

@@ -1,0 +1,45 @@
+"""Mounts the span editor, whose code is in static/.
+
+Python only says what to show. The editor fetches posts and sends saves over HTTP, because values
+sent through Streamlit's own channel get lost when they come fast or the connection drops.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any
+
+import streamlit as st
+
+from claimscan_core.desk.browse import Order
+from claimscan_core.desk.review import MAX_NOTE_LENGTH
+from claimscan_core.ui.widgets import workspace
+
+_STATIC = Path(__file__).parent / "static"
+_ENTRY = """
+export default function ({ parentElement, data }) {
+  import(new URL("/_desk/static/mount.js", location.origin)).then(({ mount }) => mount(parentElement, data));
+}
+"""
+
+
+def _mount(view: str, **options: Any) -> None:
+    css = (_STATIC / "editor.css").read_text(encoding="utf-8")
+    component = st.components.v2.component("claimscan_editor", js=_ENTRY, css=css)
+    desk = {"workspace": workspace().id, "reviewer": workspace().settings.reviewer, "noteLength": MAX_NOTE_LENGTH}
+    component(key=f"editor-{view}", data={"view": view, "desk": desk, **options})
+
+
+def frame() -> None:
+    """What stands on every page: the model's state, and the saves that have not arrived yet."""
+    st.html(_STATIC / "page.css")
+    _mount("status")
+
+
+def post_list(ids: Sequence[int], folded: bool = False) -> None:
+    """Posts one under another. Folded ones show only their text until they are opened."""
+    _mount("list", ids=list(ids), folded=folded)
+
+
+def queue(import_id: int | None, order: Order) -> None:
+    """The unreviewed posts, one at a time."""
+    _mount("queue", importId=import_id, order=order.value)

@@ -1,0 +1,40 @@
+// The page's link to one workspace: calls to its server, and what this browser keeps for it.
+
+import { Outbox } from "./outbox.js";
+import { Shelf } from "./shelf.js";
+
+const TIMEOUT_MS = 40_000; // Longer than the database waits for a lock.
+
+class Outage extends Error {}
+
+export class Desk {
+  constructor({ workspace, reviewer, noteLength }) {
+    Object.assign(this, { workspace, reviewer, noteLength });
+    const prefix = `claimscan:${workspace}:${encodeURIComponent(reviewer)}`;
+    this.drafts = new Shelf(`${prefix}:draft:`, "localStorage");
+    this.positions = new Shelf(`${prefix}:position:`, "sessionStorage");
+    this.outbox = new Outbox(this, prefix);
+  }
+
+  async call(route, fields = {}) {
+    let response, answer;
+    try {
+      response = await fetch(`/_desk/${route}`, {
+        method: "POST",
+        headers: { "Content-Type": "application/json" },
+        body: JSON.stringify({ workspace: this.workspace, ...fields }),
+        signal: AbortSignal.timeout(TIMEOUT_MS),
+      });
+      answer = await response.json();
+    } catch {
+      throw new Outage("ClaimScan is not answering. If it was closed, start it again.");
+    }
+    if (!response.ok) throw new Outage(answer.error);
+    return answer;
+  }
+
+  // The status bar reports an outage, so other views only have to try again.
+  ignoreOutage(error) {
+    if (!(error instanceof Outage)) console.error(error);
+  }
+}

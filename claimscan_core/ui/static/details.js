@@ -1,0 +1,42 @@
+// The parts of a card that only show things: where a post came from, its sentences and its history.
+
+import { el, number, percent } from "./dom.js";
+
+export function origin({ author, date, url, reach, sourceId }) {
+  return [
+    author && el("strong", {}, el("bdi", {}, author)),
+    date && el("bdi", {}, date.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d):[\d.]+Z$/, "$1 $2 UTC")),
+    reach != null && el("span", {}, `Reach ${number(reach)}`),
+    url && el("a", { href: url, target: "_blank", rel: "noopener noreferrer", title: `Post ${sourceId}` }, "Open original"),
+    !url && !sourceId.startsWith("cs-") && el("bdi", {}, `ID ${sourceId}`),
+  ];
+}
+
+export function quotation({ quoted }) {
+  return quoted && el("blockquote", { class: "muted" }, el("strong", {}, "Quotes: "), el("bdi", {}, quoted));
+}
+
+export function sentenceRows({ sentences, english }, slice, toggle) {
+  return sentences.map((sentence, index) => {
+    const [start, end, score] = sentence;
+    const row = el(
+      "button",
+      { type: "button", title: "Mark or unmark this sentence", onclick: (event) => event.detail <= 1 && toggle(sentence) },
+      el(index < 9 ? "kbd" : "span", {}, String(index + 1)),
+      english ? el("progress", { value: score, "aria-hidden": "true" }) : el("span"),
+      el("span", { class: "score" }, english && percent(score)),
+      el("span", { class: "words", dir: "auto" }, slice(start, end)),
+    );
+    return el("li", {}, row);
+  });
+}
+
+export function historyRows(reviews, slice) {
+  if (!reviews.length) return [el("li", {}, "Nobody has saved a review of this post yet.")];
+  return reviews.map(({ reviewer, at, spans, note, outdated }) => {
+    const when = new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
+    const claims = spans.map(([start, end]) => [" ", el("mark", {}, el("bdi", {}, slice(start, end)))]);
+    const extras = [note && ` Note: ${note}`, outdated && " (Another review was saved first, so this one did not count.)"];
+    return el("li", {}, `${when}, `, el("bdi", {}, reviewer), ":", spans.length ? claims.flat() : " no claim.", extras);
+  });
+}

@@ -1,0 +1,53 @@
+// A queue's progress, and the reviewer's pace.
+
+import { el, number, setText } from "./dom.js";
+
+const BREAK_MS = 120_000; // A longer gap between two posts is not reviewing.
+const REMEMBERED = 30;
+
+export class Pace {
+  counts = null;
+  #times = [];
+  #actions = 0;
+
+  constructor(desk, importId) {
+    Object.assign(this, { desk, importId });
+    this.bar = el("progress", { "aria-label": "Posts reviewed", value: 0 });
+    this.done = el("span", { class: "done" });
+    this.rate = el("span", { class: "muted" });
+    this.partly = el("p", { class: "muted" });
+    this.element = el("div", { class: "row spaced" }, this.done, this.bar, this.rate);
+  }
+
+  get partlyScored() {
+    return !this.counts || this.counts.scored < this.counts.total;
+  }
+
+  // Counts a post as "reviewed" or "skipped" at once, ahead of the server.
+  count(outcome) {
+    this.#actions++;
+    if (this.counts) this.counts[outcome]++;
+    this.#times = [...this.#times.slice(-REMEMBERED), performance.now()];
+    this.#draw();
+  }
+
+  async refresh() {
+    const [actions, settled] = [this.#actions, !this.desk.outbox.waiting().length];
+    const counts = await this.desk.call("progress", { import_id: this.importId });
+    const current = !this.counts || (settled && actions === this.#actions);
+    this.counts = current ? counts : { ...this.counts, total: counts.total, scored: counts.scored };
+    this.#draw();
+  }
+
+  #draw() {
+    if (!this.counts) return;
+    const { total, scored, reviewed, skipped } = this.counts;
+    this.bar.value = total ? reviewed / total : 0;
+    setText(this.done, `${number(reviewed)} of ${number(total)} reviewed${skipped ? `, ${number(skipped)} skipped` : ""}`);
+    const gaps = this.#times.slice(1).map((time, index) => time - this.#times[index]).filter((gap) => gap < BREAK_MS);
+    const minutes = gaps.reduce((sum, gap) => sum + gap, 0) / 60_000;
+    setText(this.rate, gaps.length > 1 ? `${number(Math.round(gaps.length / minutes))} posts a minute` : "");
+    const sofar = `Only ${number(scored)} of these ${number(total)} posts are scored so far, so the order will improve.`;
+    setText(this.partly, this.partlyScored ? `${sofar} You can review meanwhile.` : "");
+  }
+}

@@ -1,0 +1,70 @@
+// The line on top of every page: what the model is doing, and what is not saved yet.
+
+import { button, el, number, plural, setText } from "./dom.js";
+
+const megabytes = (bytes) => number(Math.round(bytes / 1e6));
+
+function describe({ stage, device, backlog, done, total }) {
+  return {
+    loading: "Loading the model…",
+    waiting: "Another ClaimScan is scoring this workspace's posts.",
+    downloading: `Downloading the language model, this once: ${megabytes(done)} of ${megabytes(total)} MB`,
+    ready: `Model ready on ${device}${backlog ? `, ${plural(backlog, "post")} to score` : ""}`,
+    failed: "The model is not running. You can still mark posts yourself.",
+  }[stage];
+}
+
+function problemNotice(outbox, problem) {
+  const { save, reason } = problem;
+  const what = reason
+    ? `was not saved. ${reason}`
+    : "came after another review, which still counts. Yours is kept in the post's history.";
+  return el(
+    "div",
+    { class: "notice row" },
+    el("span", {}, "Your review of “", el("bdi", {}, save.excerpt), `” ${what}`),
+    !reason && button("Use mine instead", () => outbox.insist(problem)),
+    button("Dismiss", () => outbox.dismiss(problem), { kind: "quiet" }),
+  );
+}
+
+export function statusView({ root, desk, signal, repeat }) {
+  const { outbox } = desk;
+  const model = el("span", { class: "model" }, describe({ stage: "loading" }));
+  const download = el("progress", { "aria-label": "Download", hidden: true });
+  const saves = el("span", { class: "saves push" });
+  const failure = el("p", { class: "notice error", role: "alert", hidden: true });
+  const hint = el("p", { class: "notice", hidden: true });
+  const problems = el("div", { class: "stack", role: "alert" });
+  root.append(el("div", { class: "row spaced muted" }, model, download, saves), failure, hint, problems);
+
+  let [worker, outage, listed] = [{}, "", ""];
+  function draw() {
+    const [waiting, drafts] = [outbox.saves.keys().length, desk.drafts.keys().length];
+    const unsaved = [waiting && `${plural(waiting, "save")} not yet stored`, drafts && `${plural(drafts, "post")} with unsaved edits`];
+    setText(saves, unsaved.filter(Boolean).join(", ") || "✓ Everything is saved");
+
+    const trouble = outage || outbox.failure;
+    const kept = outbox.saves.durable ? "Your saves are kept in this browser, and sent when it is back." : "Keep this tab open until it is back.";
+    setText(failure, trouble ? `${trouble} ${kept}` : worker.message ? `${worker.message} ClaimScan keeps trying.` : "");
+    setText(hint, worker.hint ?? "");
+    for (const notice of [failure, hint]) notice.hidden = !notice.textContent;
+
+    if (listed !== (listed = outbox.problems.keys().join())) {
+      problems.replaceChildren(...outbox.problems.values().map((problem) => problemNotice(outbox, problem)));
+    }
+  }
+
+  outbox.addEventListener("change", draw, { signal });
+  repeat(1000, async () => {
+    try {
+      [worker, outage] = [await desk.call("status"), ""];
+    } catch (error) {
+      outage = error.message;
+    }
+    setText(model, outage ? "Not connected" : describe(worker));
+    download.hidden = worker.stage !== "downloading";
+    download.value = worker.total ? worker.done / worker.total : 0;
+    draw();
+  });
+}

@@ -1,0 +1,90 @@
+"""Widgets that several pages share.
+
+Streamlit renders Markdown, and fetches its images, in nearly every label and message. So users' text,
+file names and column names go only in `st.text`, `st.dataframe`, select options and the editor.
+"""
+
+from functools import cache
+from typing import Literal
+
+import pandas as pd
+import streamlit as st
+
+from claimscan_core.desk import browse, imports
+from claimscan_core.desk.ingest import MAX_REMARKS, Report
+from claimscan_core.desk.workspace import Workspace
+
+_ORDERS = {
+    browse.Order.LIKELY: "Most likely claim first",
+    browse.Order.REACH: "Widest reach first",
+    browse.Order.DOUBT: "Teaches the model most",
+    browse.Order.IMPORTED: "As imported",
+}
+_OUTCOMES = {"skipped": "Skipped", "warned": "Added with a warning", "repeated": "Repeated"}
+
+
+@cache
+def workspace() -> Workspace:
+    """The one workspace that this process serves."""
+    return Workspace()
+
+
+def plural(count: int, noun: str) -> str:
+    """A count with its noun."""
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def show_error(message: str, kind: Literal["error", "warning"] = "error") -> None:
+    """An alert that shows its message literally."""
+    with st.container(key=f"alert-{kind}-{hash(message)}"):
+        st.text(message)
+
+
+def empty_state(message: str) -> None:
+    """Say that there is nothing here yet, and lead to where posts come in."""
+    with st.container(border=True):
+        st.write(message)
+        with st.container(horizontal=True):
+            st.page_link("pages/scan.py", label="Paste posts", icon=":material/ink_highlighter:")
+            st.page_link("pages/upload.py", label="Upload a file", icon=":material/upload_file:")
+
+
+def _remembered(label: str, titles: dict[str, str]) -> str:
+    """A select box whose choice stands in the page's address, so that a reload keeps it."""
+    name = label.lower()
+    key = f"choice-{name}"
+    if st.session_state.get(key) not in titles:
+        given = st.query_params.get(name)
+        st.session_state[key] = given if given in titles else next(iter(titles))
+    choice = st.selectbox(label, titles, format_func=titles.__getitem__, key=key)
+    if choice != next(iter(titles)):
+        st.query_params[name] = choice
+    else:
+        st.query_params.pop(name, None)
+    return choice
+
+
+def choose_import() -> int | None:
+    """One import's id, or None for all of them."""
+    names = {str(import_id): name for import_id, name in imports.names(workspace()).items()}
+    choice = _remembered("Import", {"all": "All imports"} | names)
+    return None if choice == "all" else int(choice)
+
+
+def choose_order(import_id: int | None, first: browse.Order) -> browse.Order:
+    """The order of posts. Reach is offered only where some post has one."""
+    titles = {first: _ORDERS[first]} | _ORDERS
+    if not browse.progress(workspace(), import_id).with_reach:
+        del titles[browse.Order.REACH]
+    return browse.Order(_remembered("Order", {order.value: title for order, title in titles.items()}))
+
+
+def show_report(report: Report) -> None:
+    """What an import added, repeated and skipped, with the rows and the reasons."""
+    st.text(report.summary())
+    rows = [(title, *remark) for outcome, title in _OUTCOMES.items() for remark in report.remarks.get(outcome, ())]
+    if rows:
+        with st.expander("Rows and reasons", expanded=bool(report.skipped or report.warned)):
+            st.dataframe(pd.DataFrame(rows, columns=["Outcome", "Place", "Reason"]), hide_index=True)
+            if max(report.skipped, report.warned, report.repeated) > MAX_REMARKS:
+                st.caption(f"The first {MAX_REMARKS:,} rows of each outcome are listed.")

@@ -1,0 +1,19 @@
+"""Work through a queue, one post at a time."""
+
+import streamlit as st
+
+from claimscan_core.desk import browse, imports
+from claimscan_core.ui import editor
+from claimscan_core.ui.widgets import choose_import, choose_order, empty_state, workspace
+
+st.title("Review")
+if not imports.names(workspace()):
+    empty_state("There is nothing to review yet. Bring in some posts first.")
+    st.stop()
+
+left, right = st.columns(2)
+with left:
+    import_id = choose_import()
+with right:
+    order = choose_order(import_id, first=browse.Order.LIKELY)
+editor.queue(import_id, order)
