@@ -5,7 +5,6 @@ import threading
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from typing import Any
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -15,6 +14,8 @@ from claimscan_core.desk.supervisor import Supervisor
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import show_error, workspace
+
+supervisor = Supervisor(workspace())
 
 
 def main() -> None:
@@ -36,15 +37,17 @@ def main() -> None:
 
 
 @asynccontextmanager
-async def lifespan(_: st.App) -> AsyncIterator[dict[str, Any]]:
-    """Migrate the database and start the worker before the first request."""
-    with Supervisor(workspace()) as supervisor:
+async def lifespan(_: st.App) -> AsyncIterator[None]:
+    """Run the worker for as long as the server runs."""
+    with supervisor:
         url = f"http://127.0.0.1:{st.get_option('server.port')}"
         print(f"ClaimScan is at {url}. Press Ctrl+C to stop it.", file=sys.stderr)
         if not st.get_option("server.headless"):
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
-        yield {"workspace": workspace(), "supervisor": supervisor}
+        yield
 
 
 # A callable entry, unlike a script, also runs for a deep link to a freshly started server.
-app = st.App(main, routes=api.routes(), middleware=[Middleware(api.LocalOnly)], lifespan=lifespan)
+app = st.App(
+    main, routes=api.routes(workspace(), supervisor), middleware=[Middleware(api.LocalOnly)], lifespan=lifespan
+)

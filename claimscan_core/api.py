@@ -18,6 +18,7 @@ from starlette.websockets import WebSocketClose
 
 from claimscan_core.desk import browse, cards, review
 from claimscan_core.desk.review import RowId
+from claimscan_core.desk.supervisor import Supervisor
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 
@@ -51,9 +52,10 @@ _HANDLERS: dict[str, Callable[[Workspace, Call], Any]] = {
 }
 
 
-def _endpoint(handler: Callable[[Workspace, Call], Any]) -> Callable[[Request], Awaitable[Response]]:
+def _endpoint(
+    workspace: Workspace, handler: Callable[[Workspace, Call], Any]
+) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
-        workspace = request.state.workspace
         try:
             call = Call.model_validate(json.loads(await request.body()))
         except (ValueError, RecursionError):
@@ -68,11 +70,6 @@ def _endpoint(handler: Callable[[Workspace, Call], Any]) -> Callable[[Request], 
     return endpoint
 
 
-async def _status(request: Request) -> Response:
-    worker = request.state.supervisor.status
-    return await _endpoint(lambda workspace, _: worker | {"backlog": browse.backlog(workspace)})(request)
-
-
 class _Scripts(StaticFiles):
     """A browser must not keep the editor of an older version."""
 
@@ -82,12 +79,15 @@ class _Scripts(StaticFiles):
         return response
 
 
-def routes() -> list[BaseRoute]:
-    """They need `workspace` and `supervisor` in the app's lifespan state."""
+def routes(workspace: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
+    """The editor's scripts, and a route for each handler."""
+    handlers = _HANDLERS | {"status": lambda *_: supervisor.status | {"backlog": browse.backlog(workspace)}}
     return [
         Mount("/_desk/static", _Scripts(directory=Path(__file__).parent / "ui" / "static")),
-        Route("/_desk/status", _status, methods=["POST"]),
-        *(Route(f"/_desk/{name}", _endpoint(handler), methods=["POST"]) for name, handler in _HANDLERS.items()),
+        *(
+            Route(f"/_desk/{name}", _endpoint(workspace, handler), methods=["POST"])
+            for name, handler in handlers.items()
+        ),
     ]
 
 

@@ -21,12 +21,11 @@ class Supervisor:
         settings = {"CLAIMSCAN_HOME": str(workspace.home), "HF_HUB_DISABLE_TELEMETRY": "1"}
         self._environment = child_environment() | settings
         self._stopping = threading.Event()
-        self._process = self._start()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
-    def __enter__(self) -> "Supervisor":
+    def __enter__(self) -> None:
+        self._process = self._start()
         self._thread.start()
-        return self
 
     def __exit__(self, *_: object) -> None:
         self._stopping.set()

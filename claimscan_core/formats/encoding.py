@@ -14,6 +14,8 @@ _ENCODINGS = (
     *("cp932", "cp949", "gb18030", "big5hkscs"),
 )
 _SAMPLE_BYTES = 100_000
+# With fewer accents than this, chardet reads "café" as Greek, and Excel's Western default is the better bet.
+_BYTES_TO_JUDGE_BY = 8
 _NOT_TEXT = (
     b"%PDF",
     b"\x89PNG",
@@ -40,9 +42,12 @@ def open_text(stream: BinaryIO) -> io.TextIOWrapper:
 def _guess(sample: bytes) -> str | None:
     decoded = sample.decode(errors="replace")
     faults = decoded.count("\ufffd")
+    narrow = sample.count(0) < 1 + len(sample) / 50  # UTF-16 is full of zeros.
     # One damaged character must not turn all the others into mojibake.
-    if sample.count(0) < 1 + len(sample) / 50 and 3 * faults <= sum(not letter.isascii() for letter in decoded):
+    if narrow and 3 * faults <= sum(not letter.isascii() for letter in decoded):
         return "utf-8-sig"
+    if narrow and sum(byte > 127 for byte in sample) < _BYTES_TO_JUDGE_BY:
+        return "cp1252"
     return chardet.detect(sample, include_encodings=_ENCODINGS, compat_names=False)["encoding"]
 
 

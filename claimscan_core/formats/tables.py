@@ -64,7 +64,7 @@ def find_header(rows: Sequence[Sequence[str]], chosen: Columns) -> int | None:
     """The index of the header among a table's first rows. Titles may stand above it, and it may be missing."""
     wanted = {name_key(name) for names in chosen.values() for name in names}
     sizes = [sum(bool(cell.strip()) for cell in row) for row in rows]
-    usual = Counter(sizes).most_common(1)[0][0]
+    usual = Counter(reversed(sizes[len(sizes) // 2 :])).most_common(1)[0][0]
     for index, row in enumerate(rows[:_TITLE_ROWS]):
         keys = [name_key(cell) for cell in row]
         if find_layout(row) or curt.matches(keys):
@@ -79,7 +79,9 @@ def find_header(rows: Sequence[Sequence[str]], chosen: Columns) -> int | None:
 
 def _looks_like_names(row: Sequence[str]) -> bool:
     cells = [cell for cell in row if cell.strip()]
-    data = sum(not any(map(str.isalpha, cell)) or "://" in cell or cell.rstrip().endswith((".", "!")) for cell in cells)
+    data = sum(
+        not any(map(str.isalpha, cell)) or "://" in cell or cell.rstrip().endswith((".", "!", ":")) for cell in cells
+    )
     return data <= len(cells) // 5
 
 

@@ -7,6 +7,7 @@ from claimscan_core.text.cleaning import clean
 from claimscan_core.text.words import is_link
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
+_ADDRESS = re.compile(r"(?:https?://)?[\w.-]+\.[a-z]{2,}/\S+")
 _TWEET_LENGTH = 280
 
 
@@ -37,4 +38,4 @@ def split_paste(paste: str, how: Split) -> list[str]:
 
 def is_bare_link(text: str) -> bool:
     """Whether a text is nothing but web addresses, with or without their `https://`."""
-    return all(is_link(word) or re.fullmatch(r"[\w.-]+\.[a-z]{2,}/\S+", word) for word in text.split())
+    return all(is_link(word) or _ADDRESS.fullmatch(word) for word in text.split())

@@ -31,6 +31,7 @@ def _mount(view: str, **options: Any) -> None:
 
 def frame() -> None:
     """What stands on every page: the model's state, and the saves that have not arrived yet."""
+    st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
     _mount("status")
 

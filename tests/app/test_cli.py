@@ -1,0 +1,91 @@
+import json
+import subprocess
+import sys
+
+import pytest
+import typer.main
+from typer.testing import CliRunner
+
+import claimscan_core
+from claimscan_core.cli import app
+from claimscan_core.formats.writers import WRITERS
+from claimscan_core.settings import Settings
+from tests.helpers import ROOT, lines
+
+
+def run(*arguments):
+    result = CliRunner().invoke(app, list(map(str, arguments)), catch_exceptions=False)
+    assert result.exit_code == 0, result.output
+    return result
+
+
+def launch(*arguments, **options):
+    command = [sys.executable, "-m", "claimscan_core", *map(str, arguments)]
+    return subprocess.run(command, capture_output=True, text=True, cwd=ROOT, **options)
+
+
+def test_scan_writes_a_line_a_post_in_order_and_stores_nothing(bundle, home):
+    posts = lines({"id": 17, "text": "Wow. Taxes rose 40%"}, {"text": ""}, *[{"text": " I love my dog. &amp;"}] * 2)
+    done = launch("scan", "-", "--format", "jsonl", "--model", bundle, input=posts)
+    first, *repeats = map(json.loads, done.stdout.splitlines())
+    assert (first["id"], first["source"], first["claim_score"] > 0.5) == ("17", "model", True)
+    assert [(span["start"], span["end"], span["text"]) for span in first["spans"]] == [(5, 19, "Taxes rose 40%")]
+    assert [(part["start"], part["end"]) for part in first["sentences"]] == [(0, 4), (5, 19)]
+    assert [(line["id"], line["text"]) for line in repeats] == [
+        ("2", " I love my dog. &amp;"),
+        ("3", " I love my dog. &amp;"),
+    ]
+    assert done.stderr == "Skipped, row 2: The post has no text.\n"
+    assert not home.exists()
+
+
+def test_import_and_export(tmp_path):
+    file = tmp_path / "in.jsonl"
+    file.write_text(
+        lines({"id": "1", "text": "Taxes rose", "spans": [{"start": 0, "end": 5}]}, {"id": "2", "text": "Hi"})
+    )
+    assert run("import", file, "--as-reviews").stdout == "Import 1: 2 added, 0 repeated, 0 skipped. Reviews saved: 1.\n"
+    assert json.loads(run("export", "--format", "jsonl").stdout)["spans"] == [{"start": 0, "end": 5, "text": "Taxes"}]
+    run("export", "--all", "-o", tmp_path / "out.jsonl")
+    assert len((tmp_path / "out.jsonl").read_text().splitlines()) == 2
+
+
+@pytest.mark.parametrize("command", ["scan", "import", "evaluate", "train", "mine-imho"])
+def test_a_failure_is_one_message(command):
+    done = launch(command, "nowhere.csv")
+    assert (done.returncode, done.stdout, done.stderr.count("\n")) == (1, "", 1)
+    assert "nowhere.csv" in done.stderr
+
+
+def test_a_failure_leaves_an_earlier_output_alone(tmp_path):
+    (tmp_path / "out").write_text("earlier")
+    assert launch("scan", "-", "-o", tmp_path / "out", input="").returncode == 1
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["earlier"]
+
+
+def test_train_then_evaluate(data, bundle):
+    assert run("train", data / "tiny.toml", "--data", data, "--run", bundle.parent).stdout == f"{bundle}\n"
+    report = json.loads(run("evaluate", data / "spans.jsonl", "--model", bundle).stdout)
+    assert (report["posts"], report["token_f1"] > 0.9) == (300, True)
+
+
+def test_mine_imho(data):
+    mined = run("mine-imho", data / "comments.jsonl", "--per-subreddit", 5).stdout.splitlines()
+    assert len(mined) == 5
+    assert all(line.endswith("this year.") and "IMO" not in line for line in mined)
+
+
+def test_help_loads_nothing_heavy():
+    probe = "import sys, claimscan_core.cli; print({'torch', 'streamlit', 'sqlalchemy', 'pandas'} & set(sys.modules))"
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True, cwd=ROOT) == "set()\n"
+
+
+def test_the_reference_names_the_whole_public_surface():
+    commands = typer.main.get_command(app).commands
+    names = [f"claimscan {name}" for name in commands] + [f"`{name}`" for name in (*WRITERS, *claimscan_core.__all__)]
+    names += [
+        flag for command in commands.values() for option in command.params for flag in option.opts if flag[0] == "-"
+    ]
+    names += [f"CLAIMSCAN_{name.upper()}" for name in Settings.model_fields]
+    manual = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("reference.md", "files.md"))
+    assert [name for name in names if name not in manual] == []

@@ -1,0 +1,71 @@
+"""The pages without a browser. The editor itself is tested in tests/browser."""
+
+import subprocess
+import sys
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from claimscan_core.desk import imports
+from claimscan_core.ui import widgets
+from tests.helpers import ROOT, exported
+
+
+@pytest.fixture(autouse=True)
+def fresh_workspace():
+    widgets.workspace.cache_clear()
+
+
+def open_page(name):
+    return AppTest.from_file(str(ROOT / "pages" / f"{name}.py"), default_timeout=60).run()
+
+
+def upload(name, content):
+    page = open_page("upload")
+    return page.file_uploader[0].set_value((name, content.encode(), "text/csv")).run()
+
+
+def test_changing_the_column_twice_makes_one_import(workspace):
+    page = upload("![x](x.png).csv", "key,original,translation\n1,Taxes rose a lot,Les impôts ont monté\n")
+    assert not page.button
+    for column, text in [("original", "Taxes rose a lot"), ("translation", "Les impôts ont monté")]:
+        page.selectbox[0].select(column).run()
+        assert page.dataframe[0].value["Text"].tolist() == [text]
+    page.button[0].click().run()
+    page.session_state["upload"].join()
+    assert list(imports.names(workspace).values()) == ["![x](x.png).csv"]
+    assert [line["text"] for line in exported(workspace, True)] == ["Les impôts ont monté"]
+
+
+def test_a_paste_can_be_split_another_way(workspace):
+    page = open_page("scan")
+    page.text_area[0].set_value("Taxes rose.\nRents fell.")
+    page.button[0].click().run()
+    assert "Read as 2 posts" in page.markdown[0].value
+    page.button_group[0].set_value("All one post").run()
+    assert [line["text"] for line in exported(workspace, True)] == ["Taxes rose.\nRents fell."]
+
+
+@pytest.mark.parametrize(
+    ("paste", "message"), [("https://x.com/a/status/1", "Paste the post's text"), (" ", "nothing to scan")]
+)
+def test_a_paste_without_text_is_answered(paste, message):
+    page = open_page("scan")
+    page.text_area[0].set_value(paste)
+    page.button[0].click().run()
+    assert message in page.text[0].value
+
+
+def test_the_apps_process_never_imports_torch(workspace):
+    probe = """
+import sys, app
+from claimscan_core.desk import cards, export, ingest
+ingest.import_paste(app.workspace(), ["Taxes rose"])
+assert cards.load_cards(app.workspace(), [1]) and export.export_apart(app.workspace(), "docbin", True, None)
+from streamlit.testing.v1 import AppTest
+from pathlib import Path
+for page in Path("pages").resolve().glob("*.py"):
+    assert not AppTest.from_file(str(page), default_timeout=60).run().exception, page
+print({"torch", "spacy", "transformers"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True, cwd=ROOT) == "set()\n"

@@ -1,0 +1,45 @@
+from playwright.sync_api import expect
+
+
+def centre(locator):
+    locator.scroll_into_view_if_needed()
+    box = locator.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def word(scope, text):
+    return scope.locator(".word").get_by_text(text, exact=True).first
+
+
+def drag(page, start, end):
+    start, end = (point if isinstance(point, tuple) else centre(point) for point in (start, end))
+    page.mouse.move(*start)
+    page.mouse.down()
+    page.mouse.move(*end, steps=4)
+    page.mouse.up()
+
+
+def press(page, keys):
+    for key in keys.split():
+        page.keyboard.press(key)
+
+
+def click(scope, name):
+    scope.get_by_role("button", name=name, exact=True).first.click()
+
+
+def go(page, name):
+    page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
+
+
+def open_queue(page, server):
+    page.goto(f"{server.url}/review?order=imported")
+    expect(page.locator(".card .text")).to_be_visible()
+
+
+def marks(scope):
+    return scope.locator(".text mark")
+
+
+def wait_until_saved(page):
+    expect(page.locator(".saves")).to_have_text("✓ Everything is saved")

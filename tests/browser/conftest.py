@@ -1,0 +1,64 @@
+import os
+import shutil
+from contextlib import contextmanager
+
+import pytest
+from playwright.sync_api import expect, sync_playwright
+
+from claimscan_core.desk import worker
+from tests.helpers import missing
+from tests.server import Server
+
+PATIENCE_MS = 60_000
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
+
+
+@contextmanager
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not path:
+        missing("there is no Chromium on PATH or in the variable CHROMIUM")
+    expect.set_options(timeout=PATIENCE_MS)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+
+
+@pytest.fixture(scope="package")
+def browser():
+    with chromium() as opened:
+        yield opened
+
+
+@pytest.fixture
+def new_page(browser):
+    """Opens pages, and fails the test if one throws an error or asks for anything outside this machine."""
+    contexts, faults = [], []
+
+    def check(request):
+        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")) or request.url.endswith("/x.png"):
+            faults.append(request.url)
+
+    def open_page(**options):
+        contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 1000}} | options))
+        contexts[-1].set_default_timeout(PATIENCE_MS)
+        contexts[-1].on("request", check)
+        contexts[-1].on("weberror", lambda error: faults.append(error.error))
+        return contexts[-1].new_page()
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []
+
+
+@pytest.fixture
+def page(new_page):
+    return new_page()
+
+
+@pytest.fixture
+def server(workspace):
+    """A server whose worker never gets the lease, so that the test decides what is suggested, and when."""
+    with worker.lease(workspace), Server() as running:
+        yield running

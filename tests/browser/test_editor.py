@@ -1,0 +1,125 @@
+from playwright.sync_api import expect
+
+from claimscan_core.desk import cards
+from tests.browser.actions import centre, click, drag, marks, open_queue, press, wait_until_saved, word
+from tests.helpers import add, add_texts, claims, exported, score_all
+
+
+def test_the_mouse_marks_resizes_removes_and_undoes(page, server, workspace):
+    add_texts(workspace, "Wow.\n\nCrime  fell\u00a0fast and TAXES ROSE by half")
+    score_all(workspace)
+    open_queue(page, server)
+    expect(page.locator(".tag")).to_have_attribute("data-label", "Claim 90%")
+
+    drag(page, page.locator("[data-edge=last]"), word(page, "half"))
+    expect(marks(page)).to_have_text(["TAXES ROSE by half"])
+    x, y = centre(word(page, "Crime"))
+    drag(page, (x, y - 35), word(page, "fast"))  # From the blank line above.
+    page.locator(".remove").last.click()
+    expect(marks(page)).to_have_count(1)
+    click(page, "Undo")
+    click(page, "Save")
+
+    wait_until_saved(page)
+    assert list(claims(workspace).values()) == [["Crime  fell\u00a0fast", "TAXES ROSE by half"]]
+
+
+def test_everything_works_without_a_mouse(page, server, workspace):
+    add_texts(
+        workspace, "Wow. TAXES ROSE by half", "Hello there. Rents fell.", "Skip me", "NOT REALLY", "Last one here"
+    )
+    score_all(workspace)
+    open_queue(page, server)
+
+    press(page, "?")
+    expect(page.get_by_role("dialog", name="Keys")).to_be_visible()
+    press(page, "Escape ArrowRight ArrowRight Shift+ArrowRight u")
+    expect(marks(page)).to_have_text(["TAXES ROSE by half"])
+    press(page, "y t")
+    page.keyboard.type("ask an analyst")
+    press(page, "Escape Enter")
+    press(page, "1 2 k x Enter s Enter b n m ArrowRight a")
+    expect(page.get_by_text("with 1 post skipped")).to_be_visible()
+    expect(page.locator(".done")).to_have_text("4 of 5 reviewed, 1 skipped")
+    click(page, "Review the skipped posts")
+    expect(page.locator(".text")).to_have_text("Skip me")
+
+    wait_until_saved(page)
+    assert list(claims(workspace).values()) == [["ROSE by half"], ["Rents fell"], [], ["Last one"]]
+    assert exported(workspace)[0]["note"] == "ask an analyst"
+    assert len(cards.history(workspace, 4)) == 2
+
+
+def test_touch(new_page, server, workspace):
+    add_texts(workspace, "Well then taxes rose by half")
+    page = new_page(has_touch=True, viewport={"width": 768, "height": 1000})
+    open_queue(page, server)
+    screen = page.context.new_cdp_session(page)
+
+    def swipe(start, end):
+        (x, y), (to, _) = centre(start), centre(end)
+        for step in range(6):
+            touch = {
+                "type": "touchMove" if step else "touchStart",
+                "touchPoints": [{"x": x + (to - x) * step / 5, "y": y}],
+            }
+            screen.send("Input.dispatchTouchEvent", touch)
+        screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+
+    swipe(word(page, "taxes"), word(page, "by"))
+    expect(marks(page)).to_have_text(["taxes rose by"])
+    swipe(page.locator("[data-edge=last]"), word(page, "half"))
+    expect(marks(page)).to_have_text(["taxes rose by half"])
+    page.get_by_role("button", name="Save", exact=True).tap()
+    expect(page.locator(".done")).to_have_text("1 of 1 reviewed")
+
+
+def test_emoji_right_to_left_and_cjk_edit_exactly(page, server, workspace):
+    cases = [
+        ("🚨🚨 Taxes rose 40%", "Taxes", "40%", "Taxes rose 40%"),
+        ("👩‍👩‍👧 🇫🇷 ❤️ Crime doubled", "doubled", "❤️", "❤️ Crime doubled"),
+        ("ارتفعت حالات COVID-19 بنسبة 40 في المائة", "حالات", "40", "حالات COVID-19 بنسبة 40"),
+        ("去年税收增加了40%。真的", "税", "40%", "税收增加了40%"),
+    ]
+    add_texts(workspace, *(text for text, *_ in cases))
+    open_queue(page, server)
+    for text, first, last, expected in cases:
+        expect(page.locator(".text")).to_have_text(text)
+        places = "words => words.map(word => Math.round(word.getBoundingClientRect().left))"
+        before = page.locator(".word").evaluate_all(places)
+        drag(page, word(page, first), word(page, last))
+        expect(marks(page)).to_have_text([expected])
+        assert page.locator(".word").evaluate_all(places) == before
+        press(page, "Enter")
+
+    wait_until_saved(page)
+    assert claims(workspace) == {text: [expected] for text, _, _, expected in cases}
+    assert exported(workspace)[0]["spans"] == [{"start": 3, "end": 17, "text": "Taxes rose 40%"}]
+
+
+def test_a_late_suggestion_never_replaces_an_edit(page, server, workspace):
+    add_texts(workspace, "Wow TAXES ROSE", "Then RENTS FELL", "¿Subieron los impuestos?")
+    open_queue(page, server)
+    expect(page.get_by_role("button", name="Accept")).to_be_disabled()
+    press(page, "Enter m")
+    score_all(workspace)
+    expect(page.get_by_text("Claim score 90%")).to_be_visible()
+    expect(marks(page)).to_have_text(["Wow"])
+    press(page, "Enter")
+    expect(marks(page)).to_have_text(["RENTS FELL"])
+    press(page, "Enter")
+    expect(page.get_by_text("does not seem to be in English")).to_be_visible()
+    press(page, "1")
+    expect(marks(page)).to_have_text(["Subieron los impuestos"])
+
+
+def test_users_text_is_shown_literally_everywhere(page, server, workspace):
+    text = "Rent went from $900 to $1,400 *in a year* ![x](/x.png) <b> <img src=/x.png>"
+    add(workspace, [{"text": text, "author": text, "quoted": text, "spans": []}], "![x](/x.png)")
+    score_all(workspace)
+    open_queue(page, server)
+    for part in (".text", "header strong", "blockquote bdi"):
+        expect(page.locator(".card").locator(part)).to_have_text(text)
+    page.goto(f"{server.url}/posts?import=1")
+    page.get_by_role("button", name="Delete import").click()
+    expect(page.get_by_role("dialog").get_by_text("![x](/x.png)")).to_be_visible()

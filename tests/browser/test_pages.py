@@ -1,0 +1,74 @@
+import pytest
+from axe_playwright_python.sync_playwright import Axe
+from playwright.sync_api import expect
+
+from claimscan_core.desk import imports
+from tests.browser.actions import click, go, marks, open_queue, press, wait_until_saved
+from tests.helpers import add, add_texts, claims, save, score_all
+
+
+def test_an_empty_workspace_says_what_to_do_next(page, server):
+    for path in ("review", "posts", "export"):
+        page.goto(f"{server.url}/{path}")
+        expect(page.get_by_role("link", name="Upload a file")).to_be_visible()
+    go(page, "Upload")
+    page.locator("input[type=file]").set_input_files(
+        {"name": "a.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1"}
+    )
+    expect(page.get_by_text("Save it as CSV, XLSX, JSON or text.")).to_be_visible()
+
+
+def test_a_post_is_found_reopened_and_its_import_renamed_and_deleted(page, server, workspace):
+    *_, post = add_texts(workspace, *(f"Post {number}" for number in range(30)), "Wow. Taxes rose")
+    save(workspace, post, [[5, 10]])
+    page.goto(f"{server.url}/posts?import=1")
+    expect(page.locator(".card")).to_have_count(20)
+    page.get_by_role("textbox", name="Search").fill("taxes")
+    press(page, "Enter")
+    expect(marks(page)).to_have_text(["Taxes"])
+    click(page.locator(".card"), "Open")
+    expect(page.locator(".history li")).to_contain_text(["desk: Taxes"])
+    press(page, "ArrowRight Enter")
+    wait_until_saved(page)
+    assert claims(workspace) == {"Wow. Taxes rose": ["Taxes rose"]}
+
+    page.get_by_role("button", name="Rename import").click()
+    page.get_by_role("textbox", name="Name").fill("March")
+    press(page, "Enter")
+    expect(page.get_by_role("dialog")).to_be_hidden()
+    assert imports.names(workspace) == {1: "March"}
+    page.get_by_role("button", name="Delete import").click()
+    expect(page.get_by_role("dialog")).to_contain_text("31 posts and 2 reviews")
+    click(page, "Delete for good")
+    expect(page.get_by_role("link", name="Upload a file")).to_be_visible()
+
+
+@pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 768)])
+def test_axe_finds_nothing_serious_in_the_editor(new_page, server, workspace, scheme, width):
+    post = {
+        "text": "Wow. TAXES ROSE. So did ALL RENTS",
+        "author": "a",
+        "url": "https://example.org",
+        "quoted": "q",
+        "spans": [],
+    }
+    add(workspace, [post, post | {"text": "¿Subieron?"}])
+    score_all(workspace)
+    page = new_page(color_scheme=scheme, viewport={"width": width, "height": 1000})
+
+    def check():
+        ours = {"fromShadowDom": ["[data-testid=stBidiComponentIsolated]", ".view"]}
+        results = Axe().run(page, context=ours).response
+        assert results["passes"]
+        assert [fault["id"] for fault in results["violations"] if fault["impact"] in ("serious", "critical")] == []
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+
+    open_queue(page, server)
+    press(page, "t")
+    check()
+    press(page, "Escape Enter ?")
+    check()
+    page.goto(f"{server.url}/posts")
+    click(page.locator(".card"), "Open")
+    expect(page.locator(".history li")).to_be_visible()
+    check()

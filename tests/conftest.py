@@ -1,0 +1,53 @@
+import os
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from claimscan_core.desk.workspace import Workspace
+from tests import tiny
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=5000)
+settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
+
+
+@pytest.fixture(autouse=True)
+def home(tmp_path, monkeypatch):
+    """No test sees the user's workspace or settings."""
+    for name in [name for name in os.environ if name.startswith("CLAIMSCAN_")]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("CLAIMSCAN_HOME", str(tmp_path / "home"))
+    monkeypatch.setenv("CLAIMSCAN_REVIEWER", "desk")
+    return tmp_path / "home"
+
+
+@pytest.fixture
+def workspace():
+    opened = Workspace()
+    yield opened
+    opened.database.close()
+
+
+@pytest.fixture(scope="session")
+def backbone(tmp_path_factory):
+    return tiny.make_backbone(tmp_path_factory.mktemp("backbone"))
+
+
+@pytest.fixture(scope="session")
+def data(tmp_path_factory, backbone):
+    return tiny.make_data(tmp_path_factory.mktemp("data"), backbone)
+
+
+@pytest.fixture(scope="session")
+def bundle(tmp_path_factory, data):
+    from claimscan_core.training.recipe import read_recipe
+    from claimscan_core.training.train import train
+
+    return train(read_recipe(str(data / "tiny.toml")), data, tmp_path_factory.mktemp("run"), lambda *_: None, "cpu")
+
+
+@pytest.fixture(scope="session")
+def scanner(bundle):
+    from claimscan_core import Scanner
+
+    return Scanner(bundle, device="cpu")

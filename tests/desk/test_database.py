@@ -1,0 +1,62 @@
+import shutil
+import sqlite3
+from contextlib import closing
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from claimscan_core import ClaimScanError
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.store.database import Database
+from claimscan_core.store.tables import metadata
+from tests.helpers import ROOT, add_texts
+
+LATER = """
+from alembic import op
+revision, down_revision = "later", "0001"
+def upgrade():
+    op.execute("CREATE TABLE later (id INTEGER)")
+    op.execute({statement!r})
+"""
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def with_later_migration(tmp_path, statement):
+    migrations = shutil.copytree(ROOT / "db", tmp_path / "db")
+    (migrations / "versions" / "later.py").write_text(LATER.format(statement=statement))
+    return migrations
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses(workspace):
+    with workspace.database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        pragmas = [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("journal_mode", "foreign_keys")]
+    assert pragmas == ["wal", 1]
+
+
+def test_a_migration_is_preceded_by_a_backup_and_an_older_release_refuses_the_result(workspace, tmp_path):
+    add_texts(workspace, "Taxes rose")
+    Database(workspace.database.path, with_later_migration(tmp_path, "UPDATE posts SET text = 'changed'")).close()
+    assert query(workspace.home / "claimscan.schema-0001.db", "SELECT text FROM posts") == [("Taxes rose",)]
+    with pytest.raises(ClaimScanError, match="newer ClaimScan"):
+        Workspace()
+
+
+def test_a_migration_that_fails_changes_nothing(workspace, tmp_path):
+    with pytest.raises(ClaimScanError):
+        Database(workspace.database.path, with_later_migration(tmp_path, "SELECT * FROM nowhere"))
+    assert query(workspace.database.path, "SELECT name FROM sqlite_master WHERE name = 'later'") == []
+    assert Workspace().id == workspace.id
+
+
+def test_a_damaged_database_is_named_and_left_alone(home):
+    home.mkdir()
+    (home / "claimscan.db").write_text("not a database " * 100)
+    with pytest.raises(ClaimScanError, match="restore a copy"):
+        Workspace()
+    assert (home / "claimscan.db").read_text() == "not a database " * 100

@@ -1,0 +1,218 @@
+import csv
+import gzip
+import io
+import json
+import zipfile
+from datetime import datetime
+
+import pandas as pd
+import pytest
+import xlsxwriter
+
+from claimscan_core import ClaimScanError
+from claimscan_core.formats import archives
+from claimscan_core.formats.values import as_count
+from tests.helpers import entries, lines, read
+
+HEADER = ["id", "author", "text", "likes"]
+ROWS = [
+    ["1294030472427835393", "desk_a", 'The café said "prices rose", then; it shut', "12"],
+    ["", "desk_b", "Two lines:\nthe second costs £5", "1,200"],
+    ["7", "desk_c", "NA", ""],
+]
+EXPECTED = [
+    ("1294030472427835393", "desk_a", ROWS[0][2], 12),
+    (None, "desk_b", ROWS[1][2], 1200),
+    ("7", "desk_c", "NA", None),
+]
+RECORDS = [dict(zip(HEADER, row, strict=True)) for row in ROWS]
+
+
+def table(rows=(HEADER, *ROWS), **options):
+    csv.writer(text := io.StringIO(), **{"lineterminator": "\n"} | options).writerows(rows)
+    return text.getvalue()
+
+
+def workbook(*sheets):
+    with xlsxwriter.Workbook(stream := io.BytesIO(), {"default_date_format": "yyyy-mm-dd"}) as book:
+        for rows in sheets:
+            sheet = book.add_worksheet()
+            for number, row in enumerate(rows):
+                sheet.write_row(number, 0, row)
+    return stream.getvalue()
+
+
+def zipped(files):
+    with zipfile.ZipFile(stream := io.BytesIO(), "w", zipfile.ZIP_DEFLATED) as archive:
+        for name, content in files.items():
+            archive.writestr(name, content)
+    return stream.getvalue()
+
+
+VARIANTS = {
+    "plain": table(),
+    **{
+        f"separator {name}": table(delimiter=mark) for name, mark in {"tab": "\t", "semicolon": ";", "bar": "|"}.items()
+    },
+    **{encoding: table().encode(encoding) for encoding in ("utf-8-sig", "utf-16", "utf-16-le", "cp1252")},
+    "crlf": table().replace("\n", "\r\n"),
+    "cr": table().replace("\n", "\r"),
+    "all quoted": table(quoting=csv.QUOTE_ALL),
+    "declared separator": "sep=;\n" + table(delimiter=";"),
+    "capitals": table([[f" {name.upper()} " for name in HEADER], *ROWS]),
+    "titles": table([["Report:", "March"], ["Posts"], [], HEADER, *ROWS]),
+    "empty rows": table([[], HEADER, [""] * 4, ROWS[0], [], *ROWS[1:], []]),
+    "two files joined": table([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
+    "xlsx": workbook([["Cover"]], [["Title"], [], HEADER, *ROWS]),
+    "parquet": pd.DataFrame(RECORDS).to_parquet(),
+    "json": RECORDS,
+    "json on one line": json.dumps(RECORDS),
+    "json wrapped": {"count": 3, "results": RECORDS},
+    "jsonl": lines(*RECORDS),
+    **{f"pandas {how}": pd.DataFrame(RECORDS).to_json(orient=how) for how in ("columns", "index", "split")},
+    "gz": gzip.compress(table().encode()),
+    "zip": zipped({"README.txt": "About", "a/posts.csv": table(), "__MACOSX/._posts.csv": "x", "a.jpg": "x"}),
+    "zip of parts": zipped({"1.csv": table([HEADER, ROWS[0]]), "2.jsonl": lines(*RECORDS[1:])}),
+}
+
+
+@pytest.mark.parametrize("variant", VARIANTS)
+def test_every_variant_gives_the_same_posts(variant):
+    assert [(post.id, post.author, post.text, post.reach) for post in read(VARIANTS[variant])] == EXPECTED
+
+
+def texts(content, name="", **columns):
+    return [post.text for post in read(content, name, **columns)]
+
+
+@pytest.mark.parametrize(
+    ("content", "name", "expected"),
+    [
+        ("1,Taxes rose 40%\n2,Rents fell a lot\n", "a.csv", ["Taxes rose 40%", "Rents fell a lot"]),
+        ("nr,inhoud van bericht\n1,Taxes rose 40%\n2,Rents fell\n", "a.csv", ["Taxes rose 40%", "Rents fell"]),
+        ('Tweet\nWow, taxes rose\n"No, they fell"\n', "", ["Wow, taxes rose", "No, they fell"]),
+        ('"Two\nlines"\nRents fell\n', "a.csv", ["Two\nlines", "Rents fell"]),
+        ("Wow, taxes rose\nNo, they fell\nYes, really\n", "", ["Wow, taxes rose", "No, they fell", "Yes, really"]),
+        ('[BREAKING] Rent is $1,400\n\n"So" what\n', "a.txt", ["[BREAKING] Rent is $1,400", '"So" what']),
+        ("text\nNA\nnull\n007\n=1+1\n+1\n-1\n@a\n", "", ["NA", "null", "007", "=1+1", "+1", "-1", "@a"]),
+        ("text\nTom &amp;amp; Jerry &lt;3\n", "", ["Tom &amp; Jerry <3"]),
+        ('["Taxes rose", "Rents fell"]', "", ["Taxes rose", "Rents fell"]),
+        ({"text": "Taxes rose", "media": [{"type": "photo"}]}, "", ["Taxes rose"]),
+        ("text\ncafé\n".encode("cp1252"), "", ["café"]),
+    ],
+)
+def test_small_and_odd_tables(content, name, expected):
+    assert texts(content, name) == expected
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"), [("cp1252", "The café shut"), ("cp1251", "Налоги выросли на сорок процентов в прошлом году")]
+)
+def test_the_encoding_is_found_from_a_late_accent(encoding, text):
+    assert texts(("id,text\n" + "1,Taxes rose again\n" * 12_000 + f"2,{text}\n").encode(encoding))[-1] == text
+
+
+def test_one_damaged_character_spoils_no_other():
+    assert texts("text\nthe café’s naïve rôle\n".encode() + b"cut \xf0\x9f\n")[0] == "the café’s naïve rôle"
+
+
+def test_an_ambiguous_table_names_the_candidates_and_the_flag():
+    content = "key,original,translation\n1,Taxes rose a lot,Les impôts ont monté\n"
+    with pytest.raises(ClaimScanError, match=r"'original' or 'translation'.*--text-column"):
+        read(content, "a.csv")
+    assert texts(content, text="Translation") == ["Les impôts ont monté"]
+    with pytest.raises(ClaimScanError, match=r"no column 'body'.*'key', 'original'"):
+        read(content, text="body")
+
+
+def test_an_authors_id_is_not_taken_for_the_posts():
+    assert read("user_id,text\n5,Taxes rose\n")[0].id is None
+
+
+@pytest.mark.parametrize(
+    ("bad", "reason"),
+    [('2,"never closed,b\n', "never closed"), ("2,Wow, taxes rose,b\n", "4 cells, not 3"), ("2,,b\n", "no text")],
+)
+def test_a_bad_row_costs_only_itself(bad, reason):
+    first, second, third = entries(f'id,text,author\n1,One,a\n{bad}3,"Three, quoted",c\n')
+    assert (first.post.text, third.post.text, third.row) == ("One", "Three, quoted", 4)
+    assert (second.post, second.row, reason in second.remark) == (None, 3, True)
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        'id,text,author\n1,One,a\n2,"Tw',
+        "id,text,author\n1,One,a\n2,Tw",
+        '{"text": "One"}\n{"text": "Tw',
+        '[{"text": "One"}, {"text": "Tw',
+        '{"posts": [{"text": "One"}, {"te',
+        gzip.compress(b"text\nOne\nTw", compresslevel=0)[:-8],
+    ],
+)
+def test_a_last_line_cut_short_is_reported(content):
+    read_entries = entries(content)
+    assert [entry.post.text for entry in read_entries if entry.post] == ["One"]
+    assert "cut short" in read_entries[-1].remark
+
+
+def test_ids_that_a_spreadsheet_rounded():
+    rows = [
+        ["id", "text", "url"],
+        ["1.29403E+18", "One", "https://x.com/a/status/1294030472427835393"],
+        ["1.29403E+18", "Two", ""],
+    ]
+    linked, lost = entries(table(rows))
+    assert (linked.post.id, lost.post.text) == ("1294030472427835393", "Two")
+    assert "rounded" in linked.remark
+    assert "rounded" in lost.remark
+
+
+def test_typed_cells_keep_their_meaning():
+    small, large = entries(
+        workbook([["id", "text", "date"], [17, "One", datetime(2024, 2, 1, 9, 30)], [1.29403e18, "Two"]])
+    )
+    assert (small.post.id, small.post.date, "rounded" in large.remark) == ("17", "2024-02-01 09:30:00", True)
+    frame = pd.DataFrame({"id": pd.array([1294030472427835393, None], "Int64"), "text": ["One", "Two"]})
+    assert [post.id for post in read(frame.to_parquet())] == ["1294030472427835393", None]
+
+
+@pytest.mark.parametrize(
+    ("cell", "count"), [("407.137", 407_137), ("1 234 567", 1_234_567), ("1.2K", 1200), ("12.0", 12), ("n/a", None)]
+)
+def test_counts(cell, count):
+    assert as_count(cell) == count
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (b"", "is empty"),
+        ("[]", "list is empty"),
+        (b"%PDF-1.7 ...", "not a kind of file"),
+        ("<!DOCTYPE html><html>", "web page"),
+        (b"PK\x03\x04 broken", "damaged"),
+        (b"PAR1 broken", "damaged"),
+        (b"\xd0\xcf\x11\xe0 broken", "cannot be opened"),
+        (zipped({"a.jpg": "x"}), "holds no CSV"),
+        ("[" * 100_000, "nested"),
+        (gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"text\nOne")))), "inside one another"),
+    ],
+    ids=lambda value: str(value)[:20],
+)
+def test_what_cannot_be_read_is_refused_clearly(content, message):
+    with pytest.raises(ClaimScanError, match=message):
+        read(content)
+
+
+@pytest.mark.parametrize("pack", [gzip.compress, lambda content: zipped({"a.csv": content})])
+def test_an_archive_that_unpacks_to_too_much_is_refused(pack, monkeypatch):
+    monkeypatch.setattr(archives, "_ALWAYS_ALLOWED", 2**20)
+    with pytest.raises(ClaimScanError, match="holds more than"):
+        read(pack(b"a" * 5_000_000))
+
+
+def test_a_post_over_the_limit_is_skipped_alone():
+    long, short = entries(table([["text"], ["a" * 100_001], ["Short"]]))
+    assert "100,000 characters" in long.remark
+    assert short.post.text == "Short"

@@ -1,0 +1,97 @@
+import io
+import json
+import os
+import re
+import uuid
+from pathlib import Path
+
+import pytest
+from hypothesis import strategies as st
+
+from claimscan_core import Scan, Span
+from claimscan_core.desk import browse, review
+from claimscan_core.desk.export import export
+from claimscan_core.desk.ingest import import_file
+from claimscan_core.desk.worker import score_next
+from claimscan_core.formats.reader import open_posts
+
+ROOT = Path(__file__).parent.parent
+SHARED = ROOT.parent / "shared" / "data"
+needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the corpora in ../shared/data are absent")
+
+AWKWARD = [
+    *"ab9 \n\r\t\"',;=+-@.\\\u00a0\u2028\u0301\u200d🚨ع税",
+    "👩‍👩‍👧",
+    "🇫🇷",
+    "&amp;",
+    "_x000D_",
+    "http://a.b/c",
+    "007",
+]
+texts = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8", exclude_characters="\0"), max_size=30).map(
+    "".join
+)
+
+
+def missing(reason):
+    """Skip on a user's machine, and fail in CI."""
+    (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)
+
+
+def as_bytes(content):
+    if isinstance(content, list | dict):
+        content = json.dumps(content, indent=1)
+    return content.encode() if isinstance(content, str) else content
+
+
+def lines(*records):
+    return "".join(json.dumps(record) + "\n" for record in records)
+
+
+def entries(content, name="", **columns):
+    with open_posts(io.BytesIO(as_bytes(content)), name, {role: (one,) for role, one in columns.items()}) as reading:
+        return list(reading.entries)
+
+
+def read(content, name="", **columns):
+    return [entry.post for entry in entries(content, name, **columns) if entry.post]
+
+
+def add(workspace, content, name="posts.jsonl", **options):
+    return import_file(workspace, io.BytesIO(as_bytes(content)), name, **options)
+
+
+def add_texts(workspace, *texts, name="posts.jsonl"):
+    """Import texts, and return their posts' ids."""
+    report = add(workspace, lines(*({"text": text} for text in texts)), name)
+    return browse.page(workspace, browse.Selection(report.import_id), browse.Order.IMPORTED, 10_000)
+
+
+def exported(workspace, everything=False):
+    export(workspace, "jsonl", stream := io.BytesIO(), everything)
+    return [json.loads(line) for line in stream.getvalue().splitlines()]
+
+
+def claims(workspace):
+    return {line["text"]: [span["text"] for span in line["spans"]] for line in exported(workspace)}
+
+
+def save(workspace, post, spans, **fields):
+    """Send one save, and return it with the answer."""
+    fields = {"id": str(uuid.uuid4()), "post": post, "spans": spans, **fields}
+    return fields | review.save_all(workspace, [fields])[0]
+
+
+def stand_in_scan(texts):
+    """Suggests what a test has put in capitals, so that tests of the desk and the editor need no model."""
+    scans = []
+    for text in texts:
+        spans = tuple(Span(*match.span(), 0.9) for match in re.finditer(r"\b[A-Z]{2,}(?: [A-Z]{2,})+\b", text))
+        sentences = tuple(Span(*match.span(), 0.5) for match in re.finditer(r"[^.\s][^.]*\.?", text))
+        scans.append(Scan(text, 0.9 if spans else 0.1, spans, sentences, english="¿" not in text))
+    return scans
+
+
+def score_all(workspace):
+    while score_next(workspace, workspace.model, stand_in_scan):
+        pass

@@ -1,0 +1,104 @@
+import json
+import shutil
+
+import pytest
+import torch
+from hypothesis import given
+
+from claimscan_core import ClaimScanError, Scanner
+from claimscan_core.models.batching import Batcher
+from claimscan_core.text.sentences import segment
+from claimscan_core.text.words import split_words
+from tests.helpers import texts
+
+POSTS = ["Wow. Taxes rose 40%", "I love my dog.", "", "Look at this. " * 30 + "Rents fell 12%."]
+
+
+def found(scan):
+    return [scan.text[span.start : span.end] for span in scan.spans]
+
+
+def numbers(scan):
+    return [
+        scan.claim_score,
+        *(value for span in scan.spans + scan.sentences for value in (span.start, span.end, span.score)),
+    ]
+
+
+def test_a_trained_bundle_loads_and_finds_claims(scanner):
+    claim, chatter, empty, _ = scanner.scan(POSTS)
+    assert found(claim) == ["Taxes rose 40%"]
+    assert [sentence.score > 0.5 for sentence in claim.sentences] == [False, True]
+    assert claim.claim_score > 0.5 > chatter.claim_score
+    assert (chatter.spans, empty.spans, empty.claim_score) == ((), (), 0)
+
+
+def test_a_result_does_not_depend_on_its_batch(scanner):
+    for text, together in zip(POSTS, scanner.scan(POSTS), strict=True):
+        assert numbers(scanner.scan([text])[0]) == pytest.approx(numbers(together), abs=1e-4)
+
+
+def test_a_long_post_is_covered_to_its_end(scanner):
+    assert found(scanner.scan(POSTS)[-1]) == ["Rents fell 12%"]
+
+
+@pytest.mark.parametrize("length", [1, 29, 30, 31, 53, 54, 200])
+def test_windows_join_up_to_the_whole_post(backbone, length):
+    batcher = Batcher(backbone, window=32)
+    posts = [batcher.split(segment(text)) for text in ("Wow.", " ".join((["Taxes", "rose", "fell"] * 70)[:length]))]
+    batch = batcher.collate(posts)
+    assert batch.ids.shape[1] <= 32
+    for post, stitch, count in zip(posts, batch.stitch, batch.lengths, strict=True):
+        assert batch.ids.flatten()[stitch[:count]].tolist() == [0, *post.ids, 2]
+
+
+@given(texts)
+def test_spans_lie_on_word_boundaries(scanner, noise):
+    text = f"{noise} Taxes rose 40% {noise}"
+    (scan,) = scanner.scan([text])
+    words = split_words(text)
+    assert scan.text == text
+    assert {span.start for span in scan.spans + scan.sentences} <= {word.start for word in words}
+    assert {span.end for span in scan.spans + scan.sentences} <= {word.end for word in words}
+
+
+def test_another_language_gets_no_highlight(scanner):
+    (scan,) = scanner.scan(
+        ["Taxes rose 40%. Le gouvernement a démissionné après les élections législatives de décembre."]
+    )
+    assert (scan.english, scan.spans) == (False, ())
+
+
+def test_wrong_arguments_are_named(scanner):
+    with pytest.raises(TypeError, match=r"scan\(\[text\]\)"):
+        scanner.scan("one text")
+    with pytest.raises(TypeError, match="Text 2 is nan"):
+        scanner.scan(["a", float("nan")])
+    with pytest.raises(ClaimScanError, match="100,000 characters"):
+        scanner.scan(["a" * 100_001])
+    with pytest.raises(ClaimScanError, match=r"no model 'best'\. Use 'default'"):
+        Scanner("best")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"backbone_sha256": "0"}, "not those of"),
+        ({"format": 99}, "newer ClaimScan"),
+        ({"architecture": {"first_adapted_layer": 1, "adapter_rank": 8}}, "do not load"),
+        ({"decoding": 3}, "is damaged"),
+    ],
+)
+def test_a_bundle_is_checked_on_load(bundle, tmp_path, change, message):
+    manifest = shutil.copytree(bundle, tmp_path / "copy") / "manifest.json"
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | change))
+    with pytest.raises(ClaimScanError, match=message):
+        Scanner(manifest.parent)
+
+
+@pytest.mark.skipif(not (torch.cuda.is_available() or torch.backends.mps.is_available()), reason="there is no GPU")
+def test_the_gpu_agrees_with_the_cpu(bundle, scanner):
+    on_gpu = Scanner(bundle)
+    assert "GPU" in on_gpu.device
+    for fast, plain in zip(on_gpu.scan(POSTS), scanner.scan(POSTS), strict=True):
+        assert numbers(fast) == pytest.approx(numbers(plain), abs=1e-2)

@@ -1,0 +1,50 @@
+"""The real `claimscan serve`, on a free loopback port."""
+
+import os
+import socket
+import subprocess
+import sys
+import time
+import urllib.request
+
+from tests.helpers import ROOT
+
+
+def wait_for(condition, seconds=120):
+    deadline = time.monotonic() + seconds
+    while not (result := condition()):
+        assert time.monotonic() < deadline, "waited in vain"
+        time.sleep(0.1)
+    return result
+
+
+class Server:
+    def __init__(self, command=(sys.executable, "-m", "claimscan_core"), folder=ROOT, **environment):
+        with socket.socket() as probe:
+            probe.bind(("127.0.0.1", 0))
+            self.port = probe.getsockname()[1]
+        self.url = f"http://127.0.0.1:{self.port}"
+        self.command, self.folder = [*command, "serve", "--port", str(self.port)], folder
+        self.environment = os.environ | {"STREAMLIT_SERVER_HEADLESS": "true"} | environment
+
+    def start(self):
+        self.process = subprocess.Popen(self.command, cwd=self.folder, env=self.environment)
+        wait_for(self._answers)
+        return self
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def _answers(self):
+        assert self.process.poll() is None, "the server has stopped"
+        try:
+            with urllib.request.urlopen(f"{self.url}/_stcore/health", timeout=5):
+                return True
+        except OSError:
+            return False
+
+    __enter__ = start
+
+    def __exit__(self, *_):
+        self.kill()

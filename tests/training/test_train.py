@@ -1,0 +1,99 @@
+import pytest
+import torch
+from safetensors.torch import load_file
+
+from claimscan_core import ClaimScanError, Span
+from claimscan_core.models.manifest import Manifest
+from claimscan_core.text.sentences import segment
+from claimscan_core.training import loop
+from claimscan_core.training.corpora import Example, is_held_out, read_examples
+from claimscan_core.training.losses import UNKNOWN, make_target
+from claimscan_core.training.recipe import Schedule, read_recipe
+from claimscan_core.training.train import train
+from tests.helpers import lines
+
+
+@pytest.fixture
+def recipe(data):
+    return read_recipe(str(data / "tiny.toml"))
+
+
+def test_the_manifest_records_the_recipe_and_held_out_scores(bundle):
+    manifest = Manifest.read(bundle)
+    assert manifest.training["corpora"]["posts"]["claims"] == 30
+    assert manifest.scores["spans (held out from training)"]["token_f1"] > 0.9
+
+
+def test_a_run_that_is_killed_in_each_stage_ends_with_the_same_weights(recipe, data, bundle, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
+    steps = []
+
+    def die_twice(stage, done, *_):
+        steps.append((stage, done))
+        if len(steps) in (2, 30):
+            raise KeyboardInterrupt
+
+    for _ in range(2):
+        with pytest.raises(KeyboardInterrupt):
+            train(recipe, data, tmp_path, die_twice, "cpu")
+    resumed = train(recipe, data, tmp_path, die_twice, "cpu")
+
+    assert len(steps) == len(set(steps))
+    for name in ("adapters.safetensors", "heads.safetensors"):
+        assert (resumed / name).read_bytes() == (bundle / name).read_bytes()
+
+
+def test_the_language_model_stage_trains_the_adapters(bundle):
+    parameters = torch.load(bundle.parent / "language-model.pt")["parameters"]
+    assert all(value.any() for name, value in parameters.items() if "lora_B" in name)  # They start at zero.
+
+
+def test_a_stage_can_start_from_a_bundle(recipe, data, bundle, tmp_path):
+    still = Schedule(rate=1e-9, head_rate=1e-9)
+    later = recipe.model_copy(update={"start_from": str(bundle), "language_model": None, "tagger": still})
+    again = train(later, data, tmp_path, lambda *_: None, "cpu")
+    torch.testing.assert_close(*(load_file(folder / "adapters.safetensors") for folder in (again, bundle)))
+
+
+def test_checkpoints_of_another_recipe_are_refused(recipe, data, bundle):
+    with pytest.raises(ClaimScanError, match="different recipe"):
+        train(recipe.model_copy(update={"seed": 2}), data, bundle.parent, lambda *_: None)
+
+
+def test_a_mistake_in_a_recipe_is_named(data, tmp_path):
+    (tmp_path / "bad.toml").write_text((data / "tiny.toml").read_text().replace("epochs = 6", "epoch = 6"))
+    with pytest.raises(ClaimScanError, match=r"tagger\.epoch"):
+        read_recipe(str(tmp_path / "bad.toml"))
+
+
+def test_the_schedule_is_a_slanted_triangle():
+    rates = [loop.slanted_triangle(step, 100, warm_up=0.1) for step in range(101)]
+    assert (rates[0], rates[10], rates[100]) == (1 / 32, 1, 1 / 32)
+    assert rates[:11] == sorted(rates[:11])
+    assert rates[10:] == sorted(rates[10:], reverse=True)
+
+
+def test_lower_layers_learn_more_slowly():
+    names = ["x.encoder.layer.9.a", "x.encoder.layer.11.a", "heads.span.layers.0.a"]
+    groups = loop.layer_wise_groups(dict.fromkeys(names), Schedule(rate=1, layer_decay=0.5, head_rate=3))
+    assert [group["lr"] for group in groups] == [0.25, 1, 3]
+
+
+def test_labels_spread_over_words_and_sentences():
+    document = segment("Wow. Taxes rose.")
+    placed = make_target(document, True, [Span(3, 16)])
+    assert (placed.words, placed.sentences) == ([0, 0, 1, 1, 0], [0, 1])
+    assert make_target(document, False, None).sentences == [0, 0]
+    assert make_target(document, True, None).words == [UNKNOWN] * 5
+
+
+def test_copies_are_held_out_together():
+    names = [f"Post {first}{second}" for first in "abcdefghij" for second in "abcdefghij"]
+    sides = [is_held_out(Example(name, True), 0.5) for name in names]
+    assert sides == [is_held_out(Example(f"{name.upper()}!", False), 0.5) for name in names]
+    assert 30 < sum(sides) < 70
+
+
+def test_a_models_output_is_no_label(tmp_path):
+    (tmp_path / "a.jsonl").write_text(lines({"text": "a b", "spans": [{"start": 0, "end": 1}], "source": "model"}))
+    assert read_examples(tmp_path / "a.jsonl") == [Example("a b", None)]
