@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from claimscan_core.desk import browse, imports
-from claimscan_core.desk.export import export_apart
+from claimscan_core.desk.export import export_apart, fits_excel
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.ui.widgets import choose_import, empty_state, plural, workspace
 
@@ -34,6 +34,8 @@ st.write(
 )
 if not count:
     st.page_link("pages/review.py", label="Review some posts first", icon=":material/fact_check:")
+if not (fits := fits_excel(workspace(), everything, import_id)):
+    st.info("These posts are too many or too long for Excel. Choose one import, or download CSV.")
 
 for title, names in GROUPS.items():
     with st.container(border=True):
@@ -47,5 +49,5 @@ for title, names in GROUPS.items():
                     mime="application/octet-stream",
                     icon=":material/download:",
                     on_click="ignore",
-                    disabled=not count,
+                    disabled=not count or (name.startswith("xlsx") and not fits),
                 )

@@ -1,6 +1,7 @@
 """Search every post, reopen any of them, and manage the imports."""
 
 import math
+import re
 
 import streamlit as st
 
@@ -74,6 +75,12 @@ def manage(import_id: int) -> None:
 st.title("Posts")
 if not imports.names(workspace()):
     empty_state("Every post that you paste or upload will be listed here.")
+    st.stop()
+
+if drafts := re.findall(r"[0-9]{1,15}", st.query_params.get("drafts", "")):
+    st.write("These posts have edits that you have not saved. Save them, or undo them.")
+    st.page_link("pages/posts.py", label="All posts", icon=":material/west:")
+    editor.post_list([int(post_id) for post_id in drafts[:100]])
     st.stop()
 
 left, middle, right = st.columns([3, 3, 2])

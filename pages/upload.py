@@ -3,9 +3,9 @@
 import pandas as pd
 import streamlit as st
 
-from claimscan_core.desk import browse
 from claimscan_core.desk.uploads import Preview, Upload, preview
 from claimscan_core.formats.reading import Columns
+from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import show_error, show_report, workspace
 
 PREVIEWED = 8
@@ -35,7 +35,8 @@ def choose_others(guess: Preview, file_id: str) -> Columns:
     with st.expander("Other columns: id, author, date, link and reach"):
         for (role, label), cell in zip(OTHER_ROLES.items(), [*st.columns(3), *st.columns(3)], strict=False):
             guessed = guess.columns.get(role, ())
-            titles = {(): "None", **{(name,): name for name in guess.header}}
+            titles: dict[tuple[str, ...], str] = {(): "None"}
+            titles.update(((name,), name) for name in guess.header)
             titles |= {guessed: (" + " if role == "reach" else " or ").join(guessed)} if guessed else {}
             index = list(titles).index(guessed)
             choice = cell.selectbox(label, titles, index, format_func=titles.__getitem__, key=f"{file_id}-{role}")
@@ -80,32 +81,39 @@ def offer(content: bytes, name: str, file_id: str) -> None:
     st.button("Import", type="primary", on_click=start, args=(content, name, columns, as_reviews))
 
 
-@st.fragment(run_every=1)
-def show_progress(upload: Upload) -> None:
-    """Follow the import, and then its scoring."""
-    report = upload.report
-    if upload.is_alive():
-        st.subheader("Importing…")
-        st.text(report.summary())
-    else:
+def follow(upload: Upload) -> None:
+    """Show the import as it runs, then its report and its scoring.
+
+    This waits in a loop: a fragment that reruns on a timer can blank the next page that the user opens.
+    """
+    summary, link = st.empty(), st.empty()
+    running = True
+    while running:
+        upload.join(timeout=0.5)
+        running, report = upload.is_alive(), upload.report
+        summary.text(f"Importing… {report.summary()}")
+        if report.import_id:
+            target = {"import": str(report.import_id)}
+            link.page_link("pages/review.py", label="**Start reviewing**", icon=":material/east:", query_params=target)
+    with summary.container():
         st.subheader("Imported" if report.finished else "The import stopped")
         if not report.finished:
-            show_error(f"{report.error} What was read is kept, and uploading the file again finishes the import.")
+            kept = "What was read is kept, and uploading the file again finishes the import."
+            show_error(f"{report.error} {kept if report.import_id else ''}")
         show_report(report)
-    if report.import_id and (counts := browse.progress(workspace(), report.import_id)).total:
-        st.progress(counts.scored / counts.total, f"{counts.scored:,} of {counts.total:,} posts scored")
-        if st.button("Start reviewing", type="primary", icon=":material/fact_check:"):
-            st.switch_page("pages/review.py", query_params={"import": str(report.import_id)})
+        if report.import_id:
+            editor.scoring(report.import_id)
 
 
 st.title("Upload a file of posts")
-st.caption(
+st.write(
     "CSV, Excel, JSON, Parquet or text, also zipped. Exports from X, CrowdTangle, Meltwater, Brandwatch, Bluesky, "
     "Mastodon, Telegram, WhatsApp, other annotation tools and more work as they are."
 )
 file = st.file_uploader("File", key=f"file-{st.session_state.get('uploads', 0)}", label_visibility="collapsed")
 if file:
-    offer(file.getvalue(), file.name, file.file_id)
+    with st.container():
+        offer(file.getvalue(), file.name, file.file_id)
 elif "upload" in st.session_state:
-    with st.container(border=True):
-        show_progress(st.session_state.upload)
+    with st.empty().container(border=True):  # Clears the preview at once, and not when the import ends.
+        follow(st.session_state.upload)

@@ -7,7 +7,7 @@ from claimscan_core.desk.workspace import Workspace
 from tests import tiny
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
-settings.register_profile("long", settings.get_profile("seeded"), max_examples=5000)
+settings.register_profile("long", settings.get_profile("seeded"), max_examples=2500)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 

@@ -2,13 +2,13 @@
 
 import subprocess
 import sys
-from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from sqlalchemy import Row
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.tools.sheet import EXCEL_CELL, EXCEL_ROWS
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.locations import child_environment
 from claimscan_core.store import search
@@ -19,11 +19,17 @@ def export(
     workspace: Workspace, format_name: str, stream: BinaryIO, everything: bool = False, import_id: int | None = None
 ) -> int:
     """Write the reviewed posts, or with `everything` the others too, and return how many."""
-    selection = search.Selection(import_id, None if everything else search.Status.REVIEWED)
+    selection = _selection(everything, import_id)
     with workspace.database.read() as connection:
-        posts: Iterator[Post] = map(_post, search.stream(connection, selection))
-        WRITERS[format_name].write(posts, stream)
+        WRITERS[format_name].write(map(_post, search.stream(connection, selection)), stream)
         return search.count(connection, selection)
+
+
+def fits_excel(workspace: Workspace, everything: bool, import_id: int | None) -> bool:
+    """Whether the posts are few and short enough. A download button cannot say why its file failed."""
+    selection = _selection(everything, import_id)
+    with workspace.database.read() as connection:
+        return search.count(connection, selection) < EXCEL_ROWS and search.longest(connection, selection) <= EXCEL_CELL
 
 
 def export_apart(workspace: Workspace, format_name: str, everything: bool, import_id: int | None) -> bytes:
@@ -35,6 +41,10 @@ def export_apart(workspace: Workspace, format_name: str, everything: bool, impor
     if done.returncode:
         raise ClaimScanError(done.stderr.decode(errors="replace").strip().removeprefix("Error: "))
     return done.stdout
+
+
+def _selection(everything: bool, import_id: int | None) -> search.Selection:
+    return search.Selection(import_id, None if everything else search.Status.REVIEWED)
 
 
 def _post(row: Row[Any]) -> Post:

@@ -2,11 +2,9 @@
 
 import json
 import os
-import sys
 import threading
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
 from typing import Any, NoReturn
 
 from filelock import FileLock
@@ -51,9 +49,8 @@ def _work(workspace: Workspace) -> NoReturn:
     scanner = Scanner(on_download=_report_download)
     scanner.scan(["The first scan also loads the sentence splitter."])
     _report("ready", device=scanner.device, hint=gpu_hint())
-    step = partial(score_next, workspace, scanner.version, scanner.scan)
     while True:
-        if not step():
+        if not score_next(workspace, scanner.version, scanner.scan):
             time.sleep(_IDLE_SECONDS)
 
 
@@ -65,14 +62,20 @@ def _report_download(done: int, total: int) -> None:
 
 
 def _exit_with_parent() -> None:
-    while os.read(sys.stdin.fileno(), 1):
-        pass
-    os._exit(0)
+    # On Windows, loading a library hangs while standard input is being read. So watch a copy of it.
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
 
 
 def main() -> NoReturn:
     """Work until standard input closes, which it does however the server ends."""
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    _exit_with_parent()
     if hasattr(os, "nice"):
         os.nice(5)  # The pages and the browser come first.
     workspace = Workspace()

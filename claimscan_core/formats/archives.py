@@ -94,14 +94,26 @@ def data_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
 @contextmanager
 def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[BinaryIO]:
     """One file of a zip, unpacked."""
+    with _open_packed(archive, member) as packed, spooled(packed) as stream:
+        yield stream
+
+
+def peek(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
+    """The opening of one file of a zip."""
+    with _open_packed(archive, member) as packed:
+        try:
+            return packed.read(4096)
+        except _DAMAGE as error:
+            raise _damaged(error) from error
+
+
+def _open_packed(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> IO[bytes]:
     if member.flag_bits & 1:
         raise ClaimScanError("The archive has a password. Unpack it first.")
     try:
-        packed = archive.open(member)
+        return archive.open(member)
     except (*_DAMAGE, ValueError, OSError) as error:
         raise _damaged(error) from error
-    with packed, spooled(packed) as stream:
-        yield stream
 
 
 def _damaged(error: object) -> ClaimScanError:

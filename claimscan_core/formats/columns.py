@@ -51,14 +51,19 @@ def guess_text(header: tuple[str, ...], sample: Sequence[Sequence[str]]) -> str:
     """Go by the name, else by which column reads most like prose. Ask where two are close."""
     prose = {name: _prose([row[index] for row in sample if index < len(row)]) for index, name in enumerate(header)}
     best = max(prose.values())
-    named = {name_key(name): name for name in reversed(header) if prose[name] > 0 or best == 0}
-    if sure := [named[key] for key in _SURE_TEXT if key in named]:
+    named = {name_key(name): name for name in reversed(header)}
+    sure = [named[key] for key in _SURE_TEXT if key in named]
+    likely = [named[key] for key in _LIKELY_TEXT if key in named and prose[named[key]] >= best / 4]
+    if filled := [name for name in sure if prose[name]]:
+        return filled[0]
+    if sure and not likely:
         return sure[0]
-    pool = [named[key] for key in _LIKELY_TEXT if key in named and prose[named[key]] >= best / 4] or list(header)
-    most = max(prose[name] for name in pool)
+    taken = {name for names in guess_others(header).values() for name in names}
+    pool = likely or [name for name in header if name not in taken]
+    most = max((prose[name] for name in pool), default=0)
     candidates = [name for name in pool if prose[name] >= most / 2]
-    if len(candidates) > 1:
-        raise TextColumnError(header, candidates)
+    if len(candidates) != 1 or not (likely or most > 1 or len(header) == 1):
+        raise TextColumnError(header, candidates or list(header))
     return candidates[0]
 
 

@@ -5,7 +5,7 @@ import io
 import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator
-from itertools import count, islice
+from itertools import islice
 from typing import TextIO
 
 from claimscan_core.formats.columns import is_known
@@ -34,6 +34,7 @@ def find_separator(head: str, name: str, chosen: Columns) -> str | None:
         known = at is not None and any(map(is_known, rows[at]))
         # In prose, a space follows the comma.
         prose = 2 * sum(cell.startswith(" ") for row in body for cell in row[1:]) > len(body) * (width - 1)
+        known &= promised or not prose or all(len(cell.split()) <= 2 for cell in body[0])
         if width > 1 and (known or (even >= 0.8 and not prose and (promised or len(body) > 2 or separator == "\t"))):
             trials.append((known, round(even, 1), width, separator))
     if trials:
@@ -51,7 +52,8 @@ def read_rows(text: TextIO, separator: str, head: str, chosen: Columns) -> Itera
     sample = _sample(head, separator or ",")
     at = find_header(sample, chosen) if sample else None
     width = len(sample[at]) if at is not None else None if separator else 1
-    for number, (cells, line) in zip(count(1), _parse(text, separator or ","), strict=False):
+    padded = at is not None and bool(separator) and all(cell.startswith(" ") for cell in sample[at][1:])
+    for number, (cells, line) in enumerate(_parse(text, separator or ",", padded), start=1):
         if number == 1 and _DECLARATION.match(line):
             continue
         if cells is None:
@@ -68,7 +70,7 @@ def read_rows(text: TextIO, separator: str, head: str, chosen: Columns) -> Itera
             yield Row(number, cells)
 
 
-def _parse(lines: Iterable[str], separator: str) -> Iterator[tuple[list[str] | None, str]]:
+def _parse(lines: Iterable[str], separator: str, padded: bool = False) -> Iterator[tuple[list[str] | None, str]]:
     """Yield each row's cells, or None, and its last line. After a stray quote, go back to the line that follows it."""
     source = iter(lines)
     again: deque[str] = deque()
@@ -81,7 +83,7 @@ def _parse(lines: Iterable[str], separator: str) -> Iterator[tuple[list[str] | N
 
     while True:
         try:
-            for cells in csv.reader(feed(), delimiter=separator, strict=True):
+            for cells in csv.reader(feed(), delimiter=separator, strict=True, skipinitialspace=padded):
                 yield cells, taken[-1]
                 taken.clear()
             return

@@ -12,8 +12,16 @@ import pydantic_core
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reading import MAX_JSON_DEPTH, MAX_WHOLE_BYTES
 
-_OPENING = re.compile(r'\s*(?:window\.YTD\.[\w.]+\s*=\s*)?(?=\[\s*(?:[\[{\]]|"(?:[^"\\]|\\.)*"\s*[,\]])|\{\s*["}])')
-_BETWEEN = re.compile(r"[\s,]*")
+_OPENING = re.compile(
+    r"""
+    \s* (?: (?:```|//)[^\r\n]*[\r\n]\s* )*  # A code fence or a comment, from a copy and paste.
+    (?: window\.YTD\.[\w.]+\s*=\s* )?  # The X archive.
+    (?= \[\s* (?: [\[{\]] | "(?:[^"\\]|\\.)*"\s*[,\]] ) | \{\s*["}] )
+    """,
+    re.VERBOSE,
+)
+_BETWEEN = re.compile(r"[\s,`]*")
+_LINE_END = re.compile(r"[\r\n]+")
 _CHUNK = 2**18
 _decoder = json.JSONDecoder(strict=False)
 
@@ -36,7 +44,7 @@ def is_json(head: str) -> bool:
 
 def _has_json_lines(head: str) -> bool:
     """A first line that is broken must not hide the rest."""
-    lines = [line.rstrip() for line in head.split("\n")[:20] if line.strip()]
+    lines = [line.rstrip() for line in _LINE_END.split(head, maxsplit=20)[:20] if line.strip()]
     whole = sum(line.startswith("{") and line.endswith("}") and '":' in line for line in lines)
     return len(lines) > 1 and 2 * whole >= len(lines) and not lines[0].startswith("[")
 
@@ -44,12 +52,11 @@ def _has_json_lines(head: str) -> bool:
 def read_values(text: TextIO, head: str) -> Iterator[tuple[int | None, Any]]:
     """Yield the lines of JSONL with their numbers, and otherwise a list's items or whole objects without."""
     opening = _OPENING.match(head)
-    first_line = head.lstrip().partition("\n")[0].rstrip()
-    if opening and head[opening.end()] == "[":
-        text.read(opening.end() + 1)
-        return ((None, value) for value in _sequence(text))
-    if _has_json_lines(head) or first_line.endswith("}"):
+    first_line = _LINE_END.split(head.lstrip(), maxsplit=1)[0].rstrip()
+    is_list = opening is not None and head[opening.end()] == "["
+    if not opening or (not is_list and (_has_json_lines(head) or first_line.endswith("}"))):
         return _lines(text)
+    text.read(opening.end() + is_list)
     return ((None, value) for value in _sequence(text))
 
 

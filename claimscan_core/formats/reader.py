@@ -23,7 +23,7 @@ from claimscan_core.formats.reading import (
 )
 from claimscan_core.formats.records import read_records
 from claimscan_core.formats.tables import read_table
-from claimscan_core.formats.workbook import read_workbook
+from claimscan_core.formats.workbook import check_extent, read_workbook
 from claimscan_core.text.cleaning import clean, storable, unescape
 from claimscan_core.text.spans import tidy_spans
 from claimscan_core.text.types import MAX_POST_LENGTH, Post
@@ -94,6 +94,7 @@ class _Opener:
         archive = archives.open_zip(stream)
         if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.isdisjoint(archive.namelist()):
             archives.check_size(sum(member.file_size for member in archive.infolist()), min(room, MAX_WHOLE_BYTES))
+            check_extent(archive)
             stream.seek(0)
             return self._finish(read_workbook(stream, self.chosen))
         members = archives.data_members(archive)

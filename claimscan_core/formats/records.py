@@ -103,7 +103,7 @@ def _plain_items(record: Record) -> list[Any] | None:
 
 
 def _flatten(record: Record, prefix: str = "", depth: int = 0) -> Record:
-    flat = {}
+    flat: Record = {}
     for name, value in record.items():
         if isinstance(value, dict) and depth < 4:
             flat |= _flatten(value, f"{prefix}{name}.", depth + 1)

@@ -11,7 +11,7 @@ from claimscan_core.formats.columns import guess_others, guess_text, is_known, n
 from claimscan_core.formats.platforms.layouts import Layout, find_layout
 from claimscan_core.formats.reading import Columns, Entry, Reading
 from claimscan_core.formats.tools import curt, sheet
-from claimscan_core.formats.values import as_count, as_date
+from claimscan_core.formats.values import as_count, as_date, as_text
 from claimscan_core.text.types import Post
 
 SAMPLE_ROWS = 200
@@ -129,9 +129,9 @@ def _entries(rows: Iterable[Row], indices: dict[str, list[int]], layout: Layout 
         post = Post(
             text=layout.repair(text) if layout else text,
             id=source_id,
-            author=first(cells, "author"),
+            author=as_text(first(cells, "author")),
             date=as_date(first(cells, "date")),
-            url=url and url.strip(),
+            url=as_text(url),
             reach=as_count(*(cells[index] for index in indices.get("reach", ()) if index < len(cells))),
             quoted=first(cells, "quoted"),
         )

@@ -7,6 +7,7 @@ from datetime import UTC, date, datetime, time
 from typing import Any
 
 _COUNT = re.compile(r"(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,](\d+))?\s*([kmb]?)", re.IGNORECASE)
+_EXPONENT = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d?", re.IGNORECASE)
 _MAX_COUNT = 10**15
 _EXACT_FLOATS = 10**15
 
@@ -45,10 +46,15 @@ def as_text(value: Any) -> str | None:
 
 
 def as_count(*values: Any) -> int | None:
-    """The sum of counts such as `1,234`, `407.137` (the same, in Brazil) and `1.2K`."""
+    """The sum of counts such as `1,234`, `407.137` (the same, in Brazil), `1.2K` and `1.2E+03`."""
     counts = []
     for value in values:
-        if match := _COUNT.fullmatch(as_cell(value).strip()[:30]):
+        cell = as_cell(value).strip()[:30]
+        if cell.isdecimal():
+            counts.append(int(cell))
+        elif _EXPONENT.fullmatch(cell):
+            counts.append(round(float(cell.replace(",", "."))))
+        elif match := _COUNT.fullmatch(cell):
             whole, fraction, unit = match.groups()
             number = float(f"{''.join(filter(str.isdecimal, whole))}.{fraction or 0}")
             counts.append(round(number * 1000 ** " kmb".index(unit.lower() or " ")))

@@ -66,7 +66,8 @@ def _advice(name: str, error: Exception) -> str:
 def _reporter(on_download: OnDownload) -> Any:
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
-            super().__init__(*args, **options | {"file": io.StringIO(), "disable": False, "mininterval": 0.3})
+            options.update(file=io.StringIO(), disable=False, mininterval=0.3)
+            super().__init__(*args, **options)
 
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
             on_download(int(self.n), int(self.total or 0))

@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from pathlib import Path
+from typing import cast
 
 import torch
 from torch import Tensor
@@ -70,7 +71,7 @@ class Batcher:
         """Cut a document's words into pieces."""
         encoding = self._backend.encode(list(_spellings(document)), is_pretokenized=True, add_special_tokens=False)
         sentence_of = [number for number, sentence in enumerate(document.sentences) for _ in sentence]
-        words = encoding.word_ids
+        words = cast(list[int], encoding.word_ids)  # Only special tokens have none.
         sentences = [sentence_of[word] for word in words]
         return Pieces(encoding.ids, words, sentences, len(document.words), len(document.sentences))
 

@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import Any
 
+import torch
 from peft import LoraConfig, get_peft_model
 from torch import Tensor, nn
 from transformers import AutoModel
@@ -12,6 +13,8 @@ from claimscan_core.models.batching import Batch
 from claimscan_core.models.manifest import Architecture
 from claimscan_core.models.positional import PositionalTransformer
 from claimscan_core.models.sentence_head import SentenceHead
+
+_PIECES_AT_ONCE = 16_384  # Bounds the memory that one very long post can take.
 
 
 def load_pretrained(kind: Any, backbone: Path, **options: Any) -> Any:
@@ -50,8 +53,9 @@ class ClaimNetwork(nn.Module):
 
     def encode(self, ids: Tensor, attention: Tensor) -> Tensor:
         """The encoder's last states."""
-        states: Tensor = self.encoder(input_ids=ids, attention_mask=attention).last_hidden_state
-        return states
+        rows = _PIECES_AT_ONCE // ids.shape[1]
+        parts = zip(ids.split(rows), attention.split(rows), strict=True)
+        return torch.cat([self.encoder(input_ids=some, attention_mask=mask).last_hidden_state for some, mask in parts])
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return (posts, pieces) and (posts, sentences) logits."""

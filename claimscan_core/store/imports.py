@@ -30,7 +30,7 @@ def newest_first(connection: Connection) -> Sequence[RowMapping]:
 
 def report(connection: Connection, import_id: int) -> dict[str, Any] | None:
     """The report of an import's latest run, or None if there is no such import."""
-    return connection.scalar(select(imports.c.report).where(imports.c.id == import_id))
+    return connection.execute(select(imports.c.report).where(imports.c.id == import_id)).scalar_one_or_none()
 
 
 def add_members(connection: Connection, import_id: int, positions: Mapping[int, int]) -> None:

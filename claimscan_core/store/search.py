@@ -10,6 +10,8 @@ from sqlalchemy import ColumnElement, Connection, Row, Select, Text, cast, exist
 from claimscan_core.store.posts import FULL
 from claimscan_core.store.tables import import_posts, posts, reviews, suggestions
 
+_Query = Select[*tuple[Any, ...]]
+
 
 class Order(StrEnum):
     """Which posts come first. Those without the measure come last."""
@@ -18,6 +20,7 @@ class Order(StrEnum):
     REACH = "reach"
     DOUBT = "doubt"
     IMPORTED = "imported"
+    SKIPPED = "skipped"
 
 
 class Status(StrEnum):
@@ -64,7 +67,12 @@ _STATUSES = {
     Status.CLAIM: _has_review(_REVIEWED_SPANS != "[]"),
     Status.NO_CLAIM: _has_review(_REVIEWED_SPANS == "[]"),
 }
-_MEASURES = {Order.LIKELY: posts.c.claim_score, Order.REACH: posts.c.reach, Order.DOUBT: posts.c.doubt}
+_SORTS = {
+    Order.LIKELY: posts.c.claim_score.desc(),
+    Order.REACH: posts.c.reach.desc(),
+    Order.DOUBT: posts.c.doubt.desc(),
+    Order.SKIPPED: posts.c.skipped_at.asc(),
+}
 
 
 def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
@@ -82,15 +90,15 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
         yield or_(posts.c.source_id == word, *(column.contains(word.lower(), autoescape=True) for column in columns))
 
 
-def _narrow(query: Select[Any], selection: Selection) -> Select[Any]:
+def _narrow(query: _Query, selection: Selection) -> _Query:
     if selection.import_id is not None:
         member = (import_posts.c.post_id == posts.c.id) & (import_posts.c.import_id == selection.import_id)
         query = query.join(import_posts, member)
     return query.where(*_conditions(selection))
 
 
-def _ordered(query: Select[Any], selection: Selection, order: Order) -> Select[Any]:
-    first = [_MEASURES[order].desc().nulls_last()] if order in _MEASURES else []
+def _ordered(query: _Query, selection: Selection, order: Order) -> _Query:
+    first = [_SORTS[order].nulls_last()] if order in _SORTS else []
     position = posts.c.id if selection.import_id is None else import_posts.c.position
     return _narrow(query, selection).order_by(*first, position)
 
@@ -103,6 +111,11 @@ def page(connection: Connection, selection: Selection, order: Order, limit: int,
 def count(connection: Connection, selection: Selection) -> int:
     """How many posts are selected."""
     return int(connection.execute(_narrow(select(func.count()).select_from(posts), selection)).scalar_one())
+
+
+def longest(connection: Connection, selection: Selection) -> int:
+    """The length of the longest selected text."""
+    return connection.scalar(_narrow(select(func.max(func.length(posts.c.text))), selection)) or 0
 
 
 def stream(connection: Connection, selection: Selection) -> Iterator[Row[Any]]:

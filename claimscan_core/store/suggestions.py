@@ -64,4 +64,5 @@ def _doubt(scan: Scan) -> float:
 
 def belongs_to(connection: Connection, suggestion_id: int | None, post_id: int) -> bool:
     """Whether a suggestion exists and is about this post."""
-    return connection.scalar(select(suggestions.c.post_id).where(suggestions.c.id == suggestion_id)) == post_id
+    about: int | None = connection.scalar(select(suggestions.c.post_id).where(suggestions.c.id == suggestion_id))
+    return about == post_id

@@ -1,5 +1,6 @@
 """Cuts text into sentences with spaCy. Importing this loads torch, so the app's process never does."""
 
+import re
 from functools import cache
 from itertools import pairwise
 
@@ -8,6 +9,9 @@ from spacy.language import Language
 
 from claimscan_core.text.types import Document
 from claimscan_core.text.words import has_content, split_words
+
+# spaCy's time grows with the square of a run of marks or emoji, so it sees only the start of one.
+_LONG_RUN = re.compile(r"(?<=[^\w\s]{20})[^\w\s]+")
 
 
 @cache
@@ -27,12 +31,15 @@ def segment(text: str) -> Document:
     if not words:
         return Document(text, (), ())
     tokens = [text[word.start : word.end] for word in words]
-    openings = {sentence.start_char for sentence in _pipeline()(text).sents}
+    openings = {
+        sentence.start_char for sentence in _pipeline()(_LONG_RUN.sub(lambda run: " " * len(run[0]), text)).sents
+    }
 
     starts = [0]
     for index, (before, word) in enumerate(pairwise(words), start=1):
         new_line = "\n" in text[before.end : word.start] and not tokens[index][0].islower()
-        if new_line or not openings.isdisjoint(range(before.end, word.start + 1)):
+        full_stop = tokens[index - 1] in "。！？" and has_content(tokens[index])
+        if new_line or full_stop or not openings.isdisjoint(range(before.end, word.start + 1)):
             starts.append(_with_opening_marks(Document(text, words, ()), index, starts[-1]))
 
     worded = [

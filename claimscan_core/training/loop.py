@@ -75,7 +75,7 @@ def fit(
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * slanted_triangle(step, len(batches), schedule.warm_up)
         loss = loss_of(batches[step])
-        loss.backward()  # type: ignore[no-untyped-call]
+        loss.backward()
         nn.utils.clip_grad_norm_(parameters.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()

@@ -22,8 +22,8 @@ class Schedule(_Section):
     batch_size: PositiveInt = 16
     rate: PositiveFloat = 5e-4
     head_rate: PositiveFloat = 1e-3
-    layer_decay: float = Field(0.92, gt=0, le=1)
-    warm_up: float = Field(0.1, gt=0, lt=1)
+    layer_decay: float = Field(default=0.92, gt=0, le=1)
+    warm_up: float = Field(default=0.1, gt=0, lt=1)
 
 
 class LanguageModelStage(Schedule):
@@ -51,7 +51,7 @@ class Recipe(_Section):
     seed: int = 0
     backbone: str
     start_from: str | None = None
-    held_out: float = Field(0.06, gt=0, lt=1)
+    held_out: float = Field(default=0.06, gt=0, lt=1)
     architecture: Architecture = Architecture()
     language_model: LanguageModelStage | None = None
     tagger: Schedule = Schedule()

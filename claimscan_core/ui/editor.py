@@ -44,3 +44,8 @@ def post_list(ids: Sequence[int], folded: bool = False) -> None:
 def queue(import_id: int | None, order: Order) -> None:
     """The unreviewed posts, one at a time."""
     _mount("queue", importId=import_id, order=order.value)
+
+
+def scoring(import_id: int) -> None:
+    """How much of an import the model has scored."""
+    _mount("scoring", importId=import_id)

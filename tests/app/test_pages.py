@@ -12,7 +12,10 @@ from tests.helpers import ROOT, exported
 
 
 @pytest.fixture(autouse=True)
-def fresh_workspace():
+def alone(monkeypatch):
+    """Each page runs by itself, on its test's workspace."""
+    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)
+    monkeypatch.setattr("streamlit.delta_generator.DeltaGenerator.page_link", lambda *_, **__: None)
     widgets.workspace.cache_clear()
 
 
@@ -32,7 +35,7 @@ def test_changing_the_column_twice_makes_one_import(workspace):
         page.selectbox[0].select(column).run()
         assert page.dataframe[0].value["Text"].tolist() == [text]
     page.button[0].click().run()
-    page.session_state["upload"].join()
+    assert not page.exception
     assert list(imports.names(workspace).values()) == ["![x](x.png).csv"]
     assert [line["text"] for line in exported(workspace, True)] == ["Les impôts ont monté"]
 
@@ -64,6 +67,7 @@ ingest.import_paste(app.workspace(), ["Taxes rose"])
 assert cards.load_cards(app.workspace(), [1]) and export.export_apart(app.workspace(), "docbin", True, None)
 from streamlit.testing.v1 import AppTest
 from pathlib import Path
+app.st.page_link = lambda *_, **__: None
 for page in Path("pages").resolve().glob("*.py"):
     assert not AppTest.from_file(str(page), default_timeout=60).run().exception, page
 print({"torch", "spacy", "transformers"} & set(sys.modules))

@@ -83,6 +83,17 @@ def test_a_lost_answer_and_a_reload_lose_and_double_nothing(page, server, worksp
     assert stored(workspace) == ids[:3]
 
 
+def test_a_draft_that_was_left_behind_can_be_found(page, server, workspace):
+    numbered(workspace, 3)
+    open_queue(page, server)
+    press(page, "m s")
+    page.get_by_role("link", name="1 post with unsaved edits").click()
+    expect(marks(page)).to_have_text(["posts"])
+    click(page, "Save")
+    wait_until_saved(page)
+    assert claims(workspace) == {"posts 0": ["posts"]}
+
+
 def test_a_double_click_saves_only_the_post_shown(page, server, workspace):
     ids = numbered(workspace, 5)
     score_all(workspace)

@@ -62,6 +62,12 @@ VARIANTS = {
     "capitals": table([[f" {name.upper()} " for name in HEADER], *ROWS]),
     "titles": table([["Report:", "March"], ["Posts"], [], HEADER, *ROWS]),
     "empty rows": table([[], HEADER, [""] * 4, ROWS[0], [], *ROWS[1:], []]),
+    "spaces after commas": "".join(
+        ", ".join(table([[cell]]).strip() for cell in row) + "\n" for row in (HEADER, *ROWS)
+    ),
+    "xlsx in two sheets": workbook([HEADER, ROWS[0]], [HEADER, *ROWS[1:]]),
+    "json with cr": json.dumps({"results": RECORDS}, indent=1).replace("\n", "\r"),
+    "json in a code fence": f"```json\n{json.dumps({'results': RECORDS}, indent=1)}\n```\n",
     "two files joined": table([HEADER, ROWS[0], HEADER, *ROWS[1:]]),
     "xlsx": workbook([["Cover"]], [["Title"], [], HEADER, *ROWS]),
     "parquet": pd.DataFrame(RECORDS).to_parquet(),
@@ -94,6 +100,7 @@ def texts(content, name="", **columns):
         ('"Two\nlines"\nRents fell\n', "a.csv", ["Two\nlines", "Rents fell"]),
         ("Wow, taxes rose\nNo, they fell\nYes, really\n", "", ["Wow, taxes rose", "No, they fell", "Yes, really"]),
         ('[BREAKING] Rent is $1,400\n\n"So" what\n', "a.txt", ["[BREAKING] Rent is $1,400", '"So" what']),
+        ("Text, call or write to your MP\nNo, never\n", "a.txt", ["Text, call or write to your MP", "No, never"]),
         ("text\nNA\nnull\n007\n=1+1\n+1\n-1\n@a\n", "", ["NA", "null", "007", "=1+1", "+1", "-1", "@a"]),
         ("text\nTom &amp;amp; Jerry &lt;3\n", "", ["Tom &amp; Jerry <3"]),
         ('["Taxes rose", "Rents fell"]', "", ["Taxes rose", "Rents fell"]),
@@ -123,6 +130,21 @@ def test_an_ambiguous_table_names_the_candidates_and_the_flag():
     assert texts(content, text="Translation") == ["Les impôts ont monté"]
     with pytest.raises(ClaimScanError, match=r"no column 'body'.*'key', 'original'"):
         read(content, text="body")
+
+
+def test_another_column_never_stands_in_for_missing_text():
+    assert read("id,author,text\n1,desk_a,\n") == []
+    with pytest.raises(ClaimScanError, match="--text-column"):
+        read("id,author,party\n1,desk_a,green\n")
+
+
+def test_a_sheet_with_a_stray_value_in_its_far_corner_is_refused():
+    with xlsxwriter.Workbook(stream := io.BytesIO()) as book:
+        sheet = book.add_worksheet()
+        sheet.write("A1", "text")
+        sheet.write("XFD1048576", "stray")
+    with pytest.raises(ClaimScanError, match="Save it as CSV"):
+        read(stream.getvalue())
 
 
 def test_an_authors_id_is_not_taken_for_the_posts():
@@ -178,7 +200,8 @@ def test_typed_cells_keep_their_meaning():
 
 
 @pytest.mark.parametrize(
-    ("cell", "count"), [("407.137", 407_137), ("1 234 567", 1_234_567), ("1.2K", 1200), ("12.0", 12), ("n/a", None)]
+    ("cell", "count"),
+    [("407.137", 407_137), ("1 234 567", 1_234_567), ("1.2K", 1200), ("12.0", 12), ("1.2E+03", 1200), ("n/a", None)],
 )
 def test_counts(cell, count):
     assert as_count(cell) == count

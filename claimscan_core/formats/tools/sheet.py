@@ -15,7 +15,7 @@ from claimscan_core.text.types import Post, Span
 _DETAILS = ("reviewer", "note", "author", "date", "url", "quoted")
 _TAIL = ("source", "claim_score", *_DETAILS, "reach")
 _HEADERS = {False: ("id", "text", "claim", "start", "end", *_TAIL), True: ("id", "text", "claims", "offsets", *_TAIL)}
-_EXCEL_ROWS, _EXCEL_CELL = 1_048_576, 32_767
+EXCEL_ROWS, EXCEL_CELL = 1_048_576, 32_767
 
 _Value = str | int | float | None
 
@@ -52,13 +52,13 @@ def write_xlsx(posts: Iterable[Post], stream: BinaryIO, by_post: bool = False) -
         sheet.freeze_panes(1, 0)
         sheet.write_row(0, 0, header, book.add_format({"bold": True}))
         for number, row in enumerate(_rows(posts, by_post), start=1):
-            if number >= _EXCEL_ROWS:
-                raise ClaimScanError(f"Excel holds at most {_EXCEL_ROWS:,} rows. Export one import, or use CSV.")
+            if number >= EXCEL_ROWS:
+                raise ClaimScanError(f"Excel holds at most {EXCEL_ROWS:,} rows. Export one import, or use CSV.")
             for column, cell in enumerate(row):
                 if isinstance(cell, int | float):
                     sheet.write_number(number, column, cell)
-                elif cell and len(cell) > _EXCEL_CELL:
-                    raise ClaimScanError(f"Post {row[0]} is over Excel's {_EXCEL_CELL:,} characters a cell. Use CSV.")
+                elif cell and len(cell) > EXCEL_CELL:
+                    raise ClaimScanError(f"Post {row[0]} is over Excel's {EXCEL_CELL:,} characters a cell. Use CSV.")
                 elif cell and cell.startswith("<r>") and cell.endswith("</r>"):
                     sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])  # Or it passes as raw XML.
                 elif cell:

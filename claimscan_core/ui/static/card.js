@@ -130,7 +130,7 @@ export class Card {
   }
 
   skip() {
-    if (this.post.review || this.post.skipped) return;
+    if (this.post.review) return;
     this.post.skipped = true;
     this.desk.outbox.add({ post: this.post.id, spans: null });
   }

@@ -4,9 +4,10 @@ import { Desk } from "./desk.js";
 import { el } from "./dom.js";
 import { listView } from "./list.js";
 import { queueView } from "./queue.js";
+import { scoringView } from "./scoring.js";
 import { statusView } from "./status.js";
 
-const VIEWS = { list: listView, queue: queueView, status: statusView };
+const VIEWS = { list: listView, queue: queueView, scoring: scoringView, status: statusView };
 const mounted = new Map();
 let desk;
 

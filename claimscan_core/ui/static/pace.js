@@ -47,7 +47,7 @@ export class Pace {
     const gaps = this.#times.slice(1).map((time, index) => time - this.#times[index]).filter((gap) => gap < BREAK_MS);
     const minutes = gaps.reduce((sum, gap) => sum + gap, 0) / 60_000;
     setText(this.rate, gaps.length > 1 ? `${number(Math.round(gaps.length / minutes))} posts a minute` : "");
-    const sofar = `Only ${number(scored)} of these ${number(total)} posts are scored so far, so the order will improve.`;
+    const sofar = `${number(scored)} of these ${number(total)} posts are scored so far, and an order by score covers only those.`;
     setText(this.partly, this.partlyScored ? `${sofar} You can review meanwhile.` : "");
   }
 }

@@ -58,9 +58,12 @@ class Queue {
     const stale = performance.now() - this.fetchedAt > (this.card ? 5000 : 1500);
     const moving = this.exhausted || (this.pace.partlyScored && this.order !== "imported");
     if (!(stale && moving) && (this.exhausted || this.upcoming.length >= REFILL_BELOW)) return this.#scoreAhead();
-    const posts = await this.desk.call("queue", { import_id: this.importId, order: this.order, status, limit: HELD });
+    // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
+    const order = status === "skipped" ? "skipped" : this.order;
+    const posts = await this.desk.call("queue", { import_id: this.importId, order, status, limit: HELD });
     if (status !== this.status) return;
-    Object.assign(this, { upcoming: posts.filter((post) => this.#isNew(post)), exhausted: posts.length < HELD });
+    this.upcoming = posts.filter((post) => this.#isNew(post));
+    this.exhausted = posts.length < HELD || (status === "skipped" && this.left.has(posts.at(-1).id));
     this.fetchedAt = performance.now();
     if (!this.card) this.#show();
   }

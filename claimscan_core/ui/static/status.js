@@ -2,6 +2,7 @@
 
 import { button, el, number, plural, setText } from "./dom.js";
 
+const DRAFTS_SHOWN = 50;
 const megabytes = (bytes) => number(Math.round(bytes / 1e6));
 
 function describe({ stage, device, backlog, done, total }) {
@@ -28,11 +29,19 @@ function problemNotice(outbox, problem) {
   );
 }
 
+// The draft of a deleted post could never be saved.
+async function forgetOrphanedDrafts(desk) {
+  const ids = desk.drafts.keys().slice(0, DRAFTS_SHOWN).map(Number);
+  const posts = ids.length ? await desk.call("posts", { ids }) : [];
+  for (const id of ids) if (!posts.some((post) => post.id === id)) desk.drafts.delete(id);
+}
+
 export function statusView({ root, desk, signal, repeat }) {
   const { outbox } = desk;
   const model = el("span", { class: "model" }, describe({ stage: "loading" }));
   const download = el("progress", { "aria-label": "Download", hidden: true });
-  const saves = el("span", { class: "saves push" });
+  const [sending, edits] = [el("span"), el("a", { hidden: true })];
+  const saves = el("span", { class: "saves push" }, sending, edits);
   const failure = el("p", { class: "notice error", role: "alert", hidden: true });
   const hint = el("p", { class: "notice", hidden: true });
   const problems = el("div", { class: "stack", role: "alert" });
@@ -40,9 +49,11 @@ export function statusView({ root, desk, signal, repeat }) {
 
   let [worker, outage, listed] = [{}, "", ""];
   function draw() {
-    const [waiting, drafts] = [outbox.saves.keys().length, desk.drafts.keys().length];
-    const unsaved = [waiting && `${plural(waiting, "save")} not yet stored`, drafts && `${plural(drafts, "post")} with unsaved edits`];
-    setText(saves, unsaved.filter(Boolean).join(", ") || "✓ Everything is saved");
+    const [waiting, drafts] = [outbox.saves.keys().length, desk.drafts.keys()];
+    setText(sending, waiting ? `${plural(waiting, "save")} not yet stored${drafts.length ? ", " : ""}` : drafts.length ? "" : "✓ Everything is saved");
+    setText(edits, drafts.length ? `${plural(drafts.length, "post")} with unsaved edits` : "");
+    edits.href = `/posts?drafts=${drafts.slice(0, DRAFTS_SHOWN)}`;
+    edits.hidden = !drafts.length;
 
     const trouble = outage || outbox.failure;
     const kept = outbox.saves.durable ? "Your saves are kept in this browser, and sent when it is back." : "Keep this tab open until it is back.";
@@ -56,6 +67,7 @@ export function statusView({ root, desk, signal, repeat }) {
   }
 
   outbox.addEventListener("change", draw, { signal });
+  forgetOrphanedDrafts(desk).catch(desk.ignoreOutage);
   repeat(1000, async () => {
     try {
       [worker, outage] = [await desk.call("status"), ""];
