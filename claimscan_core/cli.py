@@ -124,6 +124,7 @@ def import_(
         report = import_file(
             Workspace(), source, name, columns, as_reviews, lambda done: show(done.added + done.repeated)
         )
+    say(f"Read as: {report.read_as}.")
     for outcome, remarks in report.remarks.items():
         for place, reason in remarks[:_REMARKS_SHOWN]:
             say(f"{outcome.capitalize()}, {place}: {reason}")

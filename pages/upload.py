@@ -86,17 +86,19 @@ def follow(upload: Upload) -> None:
 
     This waits in a loop: a fragment that reruns on a timer can blank the next page that the user opens.
     """
-    summary, link = st.empty(), st.empty()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        heading, link = st.empty(), st.container(key="next-step", width="content").empty()
+    summary = st.empty()
     running = True
     while running:
         upload.join(timeout=0.5)
         running, report = upload.is_alive(), upload.report
-        summary.text(f"Importing… {report.summary()}")
+        heading.subheader("Importing…" if running else "Imported" if report.finished else "The import stopped")
+        summary.text(report.summary())
         if report.import_id:
             target = {"import": str(report.import_id)}
-            link.page_link("pages/review.py", label="**Start reviewing**", icon=":material/east:", query_params=target)
+            link.page_link("pages/review.py", label="Start reviewing", query_params=target)
     with summary.container():
-        st.subheader("Imported" if report.finished else "The import stopped")
         if not report.finished:
             kept = "What was read is kept, and uploading the file again finishes the import."
             show_error(f"{report.error} {kept if report.import_id else ''}")

@@ -4,7 +4,7 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import reviews, search, suggestions
 from claimscan_core.store.search import Order, Progress, Selection, Status
 
-__all__ = ["Order", "Progress", "Selection", "Status", "backlog", "count", "page", "progress", "reviewers"]
+__all__ = ["Order", "Progress", "Selection", "Status", "backlog", "count", "has_reach", "page", "progress", "reviewers"]
 
 
 def page(workspace: Workspace, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[int]:
@@ -23,6 +23,12 @@ def progress(workspace: Workspace, import_id: int | None = None) -> Progress:
     """How much of an import, or of everything, is scored and reviewed."""
     with workspace.database.read() as connection:
         return search.progress(connection, import_id, workspace.model)
+
+
+def has_reach(workspace: Workspace, import_id: int | None) -> bool:
+    """Whether ordering an import, or everything, by reach would mean anything."""
+    with workspace.database.read() as connection:
+        return search.has_reach(connection, Selection(import_id))
 
 
 def backlog(workspace: Workspace) -> int:

@@ -11,7 +11,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.tools.sheet import EXCEL_CELL, EXCEL_ROWS
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.locations import child_environment
-from claimscan_core.store import search
+from claimscan_core.store import imports, search
 from claimscan_core.text.types import Post, Source, Span
 
 
@@ -21,6 +21,8 @@ def export(
     """Write the reviewed posts, or with `everything` the others too, and return how many."""
     selection = _selection(everything, import_id)
     with workspace.database.read() as connection:
+        if import_id is not None and imports.report(connection, import_id) is None:
+            raise ClaimScanError(f"There is no import {import_id}. Use the number that `claimscan import` printed.")
         WRITERS[format_name].write(map(_post, search.stream(connection, selection)), stream)
         return search.count(connection, selection)
 

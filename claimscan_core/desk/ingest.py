@@ -31,6 +31,7 @@ class Report:
     """What one run of an import did."""
 
     import_id: int = 0
+    read_as: str = ""
     added: int = 0
     repeated: int = 0
     skipped: int = 0
@@ -67,7 +68,8 @@ def import_file(
         content.update(chunk)
     with open_posts(stream, name, columns) as reading:
         content.update(repr([reading.columns.get(role) for role in ("text", "id")]).encode())
-        return _ingest(workspace, reading.entries, name, content.hexdigest(), as_reviews, on_progress)
+        report = Report(read_as=reading.description)
+        return _ingest(workspace, reading.entries, report, name, content.hexdigest(), as_reviews, on_progress)
 
 
 def import_paste(workspace: Workspace, texts: Sequence[str], name: str | None = None) -> Report:
@@ -82,18 +84,18 @@ def import_paste(workspace: Workspace, texts: Sequence[str], name: str | None = 
 
     entries = (entry(number, text) for number, text in enumerate(texts, start=1))
     digest = hashlib.sha256("\0".join(["paste", *texts]).encode()).hexdigest()
-    return _ingest(workspace, entries, name or f"Pasted {datetime.now():%d %b %H:%M}", digest, False, None)
+    return _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", digest, False, None)
 
 
 def _ingest(
     workspace: Workspace,
     entries: Iterable[Entry],
+    report: Report,
     name: str,
     digest: str,
     as_reviews: bool,
     on_progress: Callable[[Report], None] | None,
 ) -> Report:
-    report = Report()
     try:
         for chunk in _chunks(entries, report):
             with workspace.database.write() as connection:

@@ -48,6 +48,11 @@ class Reading:
     plain: bool = False
     """Whether this is a file of no particular tool's making."""
 
+    @property
+    def description(self) -> str:
+        """The kind and the text column, so that a user can see a wrong guess."""
+        return f"{self.kind}, with the text in {self.columns['text'][0]!r}" if self.columns else self.kind
+
 
 class Shape(NamedTuple):
     """A kind of JSON record: how to tell it, and how to read it."""
@@ -73,5 +78,5 @@ def entry(row: int, read: Callable[[Any], Post], record: Any) -> Entry:
         return Entry(row, read(record))
     except ClaimScanError as error:
         return Entry(row, None, str(error))
-    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError):
+    except (LookupError, TypeError, ValueError, AttributeError, ArithmeticError, RecursionError):
         return Entry(row, None, "A field is missing or holds the wrong kind of value.")

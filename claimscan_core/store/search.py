@@ -52,7 +52,6 @@ class Progress(NamedTuple):
     scored: int
     reviewed: int
     skipped: int
-    with_reach: int
 
 
 def _has_review(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
@@ -113,6 +112,11 @@ def count(connection: Connection, selection: Selection) -> int:
     return int(connection.execute(_narrow(select(func.count()).select_from(posts), selection)).scalar_one())
 
 
+def has_reach(connection: Connection, selection: Selection) -> bool:
+    """Whether any selected post has a reach."""
+    return connection.scalar(_narrow(select(posts.c.id), selection).where(posts.c.reach > 0).limit(1)) is not None
+
+
 def longest(connection: Connection, selection: Selection) -> int:
     """The length of the longest selected text."""
     return connection.scalar(_narrow(select(func.max(func.length(posts.c.text))), selection)) or 0
@@ -125,6 +129,6 @@ def stream(connection: Connection, selection: Selection) -> Iterator[Row[Any]]:
 
 def progress(connection: Connection, import_id: int | None, model: str) -> Progress:
     """How far an import, or the whole workspace, has come."""
-    parts = (posts.c.scored_by == model, _STATUSES[Status.REVIEWED], _STATUSES[Status.SKIPPED], posts.c.reach > 0)
+    parts = (posts.c.scored_by == model, _STATUSES[Status.REVIEWED], _STATUSES[Status.SKIPPED])
     query = select(func.count(), *(func.count().filter(part) for part in parts)).select_from(posts)
     return Progress(*connection.execute(_narrow(query, Selection(import_id))).one())

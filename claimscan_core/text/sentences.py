@@ -1,13 +1,14 @@
 """Cuts text into sentences with spaCy. Importing this loads torch, so the app's process never does."""
 
 import re
+from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
 import spacy
 from spacy.language import Language
 
-from claimscan_core.text.types import Document
+from claimscan_core.text.types import Document, Span
 from claimscan_core.text.words import has_content, split_words
 
 # spaCy's time grows with the square of a run of marks or emoji, so it sees only the start of one.
@@ -40,7 +41,7 @@ def segment(text: str) -> Document:
         new_line = "\n" in text[before.end : word.start] and not tokens[index][0].islower()
         full_stop = tokens[index - 1] in "。！？" and has_content(tokens[index])
         if new_line or full_stop or not openings.isdisjoint(range(before.end, word.start + 1)):
-            starts.append(_with_opening_marks(Document(text, words, ()), index, starts[-1]))
+            starts.append(_with_opening_marks(words, tokens, index, starts[-1]))
 
     worded = [
         start
@@ -51,11 +52,11 @@ def segment(text: str) -> Document:
     return Document(text, words, tuple(range(start, stop) for start, stop in pairwise(bounds)))
 
 
-def _with_opening_marks(document: Document, index: int, floor: int) -> int:
+def _with_opening_marks(words: Sequence[Span], tokens: Sequence[str], index: int, floor: int) -> int:
     """spaCy leaves an opening quote or bracket with the sentence before it; take it back."""
-    words, start = document.words, index
+    start = index
     while start > floor + 1 and words[start - 1].end == words[start].start:
         start -= 1
-        if has_content(document.word(start)):
+        if has_content(tokens[start]):
             return index
     return start

@@ -74,7 +74,7 @@ def choose_import() -> int | None:
 def choose_order(import_id: int | None, first: browse.Order) -> browse.Order:
     """The order of posts. Reach is offered only where some post has one."""
     titles = {first: _ORDERS[first]} | _ORDERS
-    if not browse.progress(workspace(), import_id).with_reach:
+    if not browse.has_reach(workspace(), import_id):
         del titles[browse.Order.REACH]
     return browse.Order(_remembered("Order", {order.value: title for order, title in titles.items()}))
 

@@ -37,6 +37,18 @@ def test_200_fast_saves_across_a_kill_all_arrive_once(page, server, workspace):
     assert stored(workspace) == ids[:200]
 
 
+def test_reviewing_goes_on_through_a_long_outage(page, server, workspace):
+    ids = numbered(workspace, 3)
+    open_queue(page, server)
+    server.kill()
+    page.wait_for_timeout(12_000)  # Long enough for Streamlit to put up its own dialog.
+    click(page, "No claim")
+    press(page, "n")
+    server.start()
+    wait_until_saved(page)
+    assert stored(workspace) == ids[:2]
+
+
 def test_saves_from_two_tabs_all_arrive_once(page, server, workspace):
     ids = numbered(workspace, 60, "left") + numbered(workspace, 60, "right")
     tabs = [page, page.context.new_page()]

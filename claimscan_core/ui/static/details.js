@@ -5,7 +5,7 @@ import { el, number, percent } from "./dom.js";
 export function origin({ author, date, url, reach, sourceId }) {
   return [
     author && el("strong", {}, el("bdi", {}, author)),
-    date && el("bdi", {}, date.replace(/^(\d{4}-\d\d-\d\d)T(\d\d:\d\d):[\d.]+Z$/, "$1 $2 UTC")),
+    date && el("bdi", {}, date.replace(/^([\d-]{10})T(\d\d:\d\d):[\d.]+/, "$1 $2 ").replace(/ Z$/, " UTC")),
     reach != null && el("span", {}, `Reach ${number(reach)}`),
     url && el("a", { href: url, target: "_blank", rel: "noopener noreferrer", title: `Post ${sourceId}` }, "Open original"),
     !url && !sourceId.startsWith("cs-") && el("bdi", {}, `ID ${sourceId}`),

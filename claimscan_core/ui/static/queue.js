@@ -6,6 +6,7 @@ import { listenForKeys } from "./keys.js";
 import { Pace } from "./pace.js";
 
 const HELD = 400;
+const FIRST = 60; // Enough to start on while the rest is fetched.
 const REFILL_BELOW = 300;
 const TRAIL = 100; // How far Back can go.
 const SCORED_AHEAD = 10;
@@ -53,17 +54,17 @@ class Queue {
     this.#show();
   }
 
-  async refill() {
+  async refill(limit = HELD) {
     const { status } = this;
     const stale = performance.now() - this.fetchedAt > (this.card ? 5000 : 1500);
     const moving = this.exhausted || (this.pace.partlyScored && this.order !== "imported");
     if (!(stale && moving) && (this.exhausted || this.upcoming.length >= REFILL_BELOW)) return this.#scoreAhead();
     // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
     const order = status === "skipped" ? "skipped" : this.order;
-    const posts = await this.desk.call("queue", { import_id: this.importId, order, status, limit: HELD });
+    const posts = await this.desk.call("queue", { import_id: this.importId, order, status, limit });
     if (status !== this.status) return;
     this.upcoming = posts.filter((post) => this.#isNew(post));
-    this.exhausted = posts.length < HELD || (status === "skipped" && this.left.has(posts.at(-1).id));
+    this.exhausted = posts.length < limit || (status === "skipped" && this.left.has(posts.at(-1).id));
     this.fetchedAt = performance.now();
     if (!this.card) this.#show();
   }
@@ -141,7 +142,7 @@ class Queue {
 export function queueView(view, options) {
   const queue = new Queue(view, options);
   view.repeat(250, async () => {
-    if (!queue.restored) await queue.restore();
+    if (!queue.restored) await queue.restore().then(() => queue.refill(FIRST));
     await queue.refill();
   });
   view.repeat(2000, async () => {

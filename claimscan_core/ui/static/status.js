@@ -36,6 +36,18 @@ async function forgetOrphanedDrafts(desk) {
   for (const id of ids) if (!posts.some((post) => post.id === id)) desk.drafts.delete(id);
 }
 
+// In an outage Streamlit covers the page and asks about the internet. Reviewing can go on, and our notice says so.
+function closeConnectionDialogs(signal) {
+  const observer = new MutationObserver(() => {
+    const dialog = document.querySelector("[role=dialog]");
+    if (dialog?.textContent.includes("Connection error") && dialog.textContent.includes("Streamlit")) {
+      dialog.querySelector("button[aria-label=Close]")?.click();
+    }
+  });
+  observer.observe(document.body, { childList: true, subtree: true });
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
 export function statusView({ root, desk, signal, repeat }) {
   const { outbox } = desk;
   const model = el("span", { class: "model" }, describe({ stage: "loading" }));
@@ -67,6 +79,7 @@ export function statusView({ root, desk, signal, repeat }) {
   }
 
   outbox.addEventListener("change", draw, { signal });
+  closeConnectionDialogs(signal);
   forgetOrphanedDrafts(desk).catch(desk.ignoreOutage);
   repeat(1000, async () => {
     try {
