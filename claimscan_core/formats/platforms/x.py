@@ -11,6 +11,7 @@ from claimscan_core.text.cleaning import unescape
 from claimscan_core.text.types import Post
 
 _V2_SIGNS = {"author_id", "public_metrics", "referenced_tweets", "edit_history_tweet_ids", "note_tweet", "_includes"}
+_NOTE_TEXT = ("noteTweet.core.text", "noteTweet.noteTweetResults.text")
 _NOTE_OPENING = 100
 
 
@@ -89,7 +90,7 @@ def _read_web(record: Record) -> Post:
 
 def _read_note(record: Record) -> Post:
     note = record["noteTweet"]
-    return Post(dig(note, "core.text", "text"), as_text(note.get("noteTweetId")), date=as_date(note.get("createdAt")))
+    return Post(dig(record, *_NOTE_TEXT), as_text(note.get("noteTweetId")), date=as_date(note.get("createdAt")))
 
 
 SHAPES = (
@@ -123,8 +124,8 @@ def complete_archive(records: Iterable[Any], notes: Iterable[Any], account: Any)
 
     The two files share no id, so a long post is found by its opening.
     """
-    texts = [text for note in notes if isinstance(text := dig(note, "noteTweet.core.text", "noteTweet.text"), str)]
-    by_opening = {_opening(text): text for text in texts}
+    texts = [text for note in notes if isinstance(text := dig(note, *_NOTE_TEXT), str)]
+    by_opening = {opening: text for text in texts if len(opening := _opening(unescape(text))) == _NOTE_OPENING}
     for record in records:
         if isinstance(text := dig(record, "tweet.full_text"), str):
             record["tweet"]["user"] = {"screen_name": dig(account, "account.username")}

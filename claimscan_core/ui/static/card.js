@@ -27,14 +27,25 @@ export class Card {
     const parts = {
       state: el("span", { class: "state" }),
       score: el("span", { class: "push" }),
-      language: el("p", { class: "notice" }, "This post does not seem to be in English, so the model has not highlighted it. You can mark it yourself."),
+      language: el(
+        "p",
+        { class: "notice" },
+        "This post does not seem to be in English, so the model has not highlighted it. You can mark it yourself.",
+      ),
       announcer: el("p", { class: "unseen", "aria-live": "polite" }),
       acceptButton: button("Accept", () => this.accept(), { key: "↵", kind: "primary" }),
       undoButton: button("Undo", () => this.edit((marks) => marks.undo()), { key: "U", kind: "quiet push" }),
       redoButton: button("Redo", () => this.edit((marks) => marks.redo()), { kind: "quiet" }),
       openButton: button("Open", () => (this.fold(false), this.focus(), this.#toggleHistory()), { kind: "quiet" }),
       historyButton: button("History", () => this.#toggleHistory(), { kind: "quiet" }),
-      note: el("textarea", { "aria-label": "Note", placeholder: "A note, saved with your review", dir: "auto", rows: 2, maxlength: this.desk.noteLength, oninput: () => this.edit() }),
+      note: el("textarea", {
+        "aria-label": "Note",
+        placeholder: "A note, saved with your review",
+        dir: "auto",
+        rows: 2,
+        maxlength: this.desk.noteLength,
+        oninput: () => this.edit(),
+      }),
       sentences: el("ol", { class: "sentences", "aria-label": "Sentences and their claim scores" }),
       history: el("ul", { class: "history muted", "aria-label": "History", hidden: true }),
     };
@@ -43,7 +54,12 @@ export class Card {
       "div",
       { class: "row" },
       [this.acceptButton, button("No claim", () => this.noClaim(), { key: "N" }), ...buttons],
-      [this.undoButton, this.redoButton, button("Note", () => this.openNote(), { key: "T", kind: "quiet" }), this.historyButton],
+      [
+        this.undoButton,
+        this.redoButton,
+        button("Note", () => this.openNote(), { key: "T", kind: "quiet" }),
+        this.historyButton,
+      ],
     );
     this.element = el(
       "article",
@@ -82,7 +98,9 @@ export class Card {
     this.sentences.hidden = !suggestion;
     if (!suggestion) return;
     setText(this.score, suggestion.english ? `Claim score ${percent(suggestion.claimScore)}` : "");
-    this.sentences.replaceChildren(...sentenceRows(suggestion, this.slice, (one) => this.edit((marks) => marks.toggle(one))));
+    this.sentences.replaceChildren(
+      ...sentenceRows(suggestion, this.slice, (one) => this.edit((marks) => marks.toggle(one))),
+    );
   }
 
   // A suggestion that comes late never replaces what someone has marked.
@@ -207,7 +225,10 @@ export class Card {
     if (review) return ["saved", review.spans.length ? "✓ Saved" : "✓ Saved: no claim"];
     if (skipped) return ["skipped", "Skipped"];
     if (!suggestion) return ["waiting", "Waiting for the model…"];
-    return ["suggested", !suggestion.english ? "Not reviewed" : suggestion.spans.length ? "Suggested" : "No claim found"];
+    return [
+      "suggested",
+      !suggestion.english ? "Not reviewed" : suggestion.spans.length ? "Suggested" : "No claim found",
+    ];
   }
 }
 

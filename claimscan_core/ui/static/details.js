@@ -7,7 +7,8 @@ export function origin({ author, date, url, reach, sourceId }) {
     author && el("strong", {}, el("bdi", {}, author)),
     date && el("bdi", {}, date.replace(/^([\d-]{10})T(\d\d:\d\d):[\d.]+/, "$1 $2 ").replace(/ Z$/, " UTC")),
     reach != null && el("span", {}, `Reach ${number(reach)}`),
-    url && el("a", { href: url, target: "_blank", rel: "noopener noreferrer", title: `Post ${sourceId}` }, "Open original"),
+    url &&
+      el("a", { href: url, target: "_blank", rel: "noopener noreferrer", title: `Post ${sourceId}` }, "Open original"),
     !url && !sourceId.startsWith("cs-") && el("bdi", {}, `ID ${sourceId}`),
   ];
 }
@@ -21,7 +22,11 @@ export function sentenceRows({ sentences, english }, slice, toggle) {
     const [start, end, score] = sentence;
     const row = el(
       "button",
-      { type: "button", title: "Mark or unmark this sentence", onclick: (event) => event.detail <= 1 && toggle(sentence) },
+      {
+        type: "button",
+        title: "Mark or unmark this sentence",
+        onclick: (event) => event.detail <= 1 && toggle(sentence),
+      },
       el(index < 9 ? "kbd" : "span", {}, String(index + 1)),
       english ? el("progress", { value: score, "aria-hidden": "true" }) : el("span"),
       el("span", { class: "score" }, english && percent(score)),
@@ -36,7 +41,10 @@ export function historyRows(reviews, slice) {
   return reviews.map(({ reviewer, at, spans, note, outdated }) => {
     const when = new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const claims = spans.map(([start, end]) => [" ", el("mark", {}, el("bdi", {}, slice(start, end)))]);
-    const extras = [note && ` Note: ${note}`, outdated && " (Another review was saved first, so this one did not count.)"];
+    const extras = [
+      note && ` Note: ${note}`,
+      outdated && " (Another review was saved first, so this one did not count.)",
+    ];
     return el("li", {}, `${when}, `, el("bdi", {}, reviewer), ":", spans.length ? claims.flat() : " no claim.", extras);
   });
 }

@@ -37,7 +37,8 @@ function commandFor(event, card, moves) {
   const key = /^([a-z?]|\w\w+)$/i.test(event.key) ? event.key.toLowerCase() : (place ?? event.key);
   if (event.ctrlKey || event.metaKey) return { z: event.shiftKey ? redo : undo, y: redo }[key];
   if (/^[1-9]$/.test(key)) return () => card.toggleSentence(key - 1);
-  const nudge = (step) => edit((marks) => marks.nudge(event.shiftKey ? "first" : "last", card.text.rightToLeft ? -step : step));
+  const nudge = (step) =>
+    edit((marks) => marks.nudge(event.shiftKey ? "first" : "last", card.text.rightToLeft ? -step : step));
   const accept = () => card.accept() && moves.saved?.();
   const remove = edit((marks) => marks.remove());
   return {
@@ -64,9 +65,24 @@ function commandFor(event, card, moves) {
 // `saved`, which follows a save by key. Returns the button that opens the help.
 export function listenForKeys({ root, signal }, current, moves) {
   const rows = HELP.map(([keys, what]) =>
-    el("tr", {}, el("th", { scope: "row" }, keys.map((key) => el("kbd", {}, key))), el("td", {}, what)),
+    el(
+      "tr",
+      {},
+      el(
+        "th",
+        { scope: "row" },
+        keys.map((key) => el("kbd", {}, key)),
+      ),
+      el("td", {}, what),
+    ),
   );
-  const help = el("dialog", { "aria-label": "Keys" }, el("h2", {}, "Keys"), el("table", {}, rows), button("Close", () => help.close()));
+  const help = el(
+    "dialog",
+    { "aria-label": "Keys" },
+    el("h2", {}, "Keys"),
+    el("table", {}, rows),
+    button("Close", () => help.close()),
+  );
   root.append(help);
 
   function route(event) {

@@ -14,7 +14,9 @@ export function listView(view, { ids, folded }) {
     next?.focus();
   };
   const help = listenForKeys(view, focused, { skip: move(1), back: move(-1), saved: move(1) });
-  const hint = folded ? "Open a post to correct it or see its history." : "Drag across words to mark a claim. Drag an edge to resize it.";
+  const hint = folded
+    ? "Open a post to correct it or see its history."
+    : "Drag across words to mark a claim. Drag an edge to resize it.";
   root.append(el("div", { class: "row" }, el("span", { class: "muted" }, hint), help));
 
   view.repeat(500, async () => {
@@ -23,7 +25,8 @@ export function listView(view, { ids, folded }) {
     const posts = desk.outbox.overlay(await desk.call("posts", { ids }), waiting);
     cards = posts.map((post) => new Card(desk, post, { folded }));
     root.append(...cards.map((card) => card.element));
-    if (!folded && !document.activeElement.matches("textarea, input[type=text]")) cards[0]?.focus({ preventScroll: true });
+    if (!folded && !document.activeElement.matches("textarea, input[type=text]"))
+      cards[0]?.focus({ preventScroll: true });
   });
 
   follow(view, () => cards ?? []);

@@ -40,7 +40,10 @@ export class Marks {
       if (!before || mark.first > before.last) this.list.push(mark);
       else this.list[this.list.length - 1] = { first: before.first, last: Math.max(before.last, mark.last) };
     }
-    this.chosen = Math.max(0, this.list.findLastIndex((mark) => mark.first <= focus));
+    this.chosen = Math.max(
+      0,
+      this.list.findLastIndex((mark) => mark.first <= focus),
+    );
   }
 
   edit(marks, focus, before = this.list) {
@@ -76,7 +79,9 @@ export class Marks {
   // Starts a claim at the first free word after the chosen one, or failing that, anywhere.
   begin() {
     const after = this.list[this.chosen]?.last ?? -1;
-    const free = [...this.words.keys()].filter((word) => !this.list.some((mark) => mark.first <= word && word <= mark.last));
+    const free = [...this.words.keys()].filter(
+      (word) => !this.list.some((mark) => mark.first <= word && word <= mark.last),
+    );
     const first = free.find((word) => word > after && this.words[word][2]) ?? free[0];
     if (first !== undefined) this.edit([...this.list, { first, last: first }], first);
   }
@@ -87,7 +92,9 @@ export class Marks {
     if (!mark) return this.begin();
     const word = Math.max(0, Math.min(this.words.length - 1, mark[edge] + step));
     const moved =
-      edge === "first" ? { first: word, last: Math.max(word, mark.last) } : { first: Math.min(word, mark.first), last: word };
+      edge === "first"
+        ? { first: word, last: Math.max(word, mark.last) }
+        : { first: Math.min(word, mark.first), last: word };
     this.edit(this.list.with(this.chosen, moved), word);
   }
 
@@ -111,7 +118,10 @@ export class Marks {
     const pieces = this.list.flatMap((mark) =>
       mark.last < whole.first || mark.first > whole.last
         ? [mark]
-        : [{ first: mark.first, last: whole.first - 1 }, { first: whole.last + 1, last: mark.last }],
+        : [
+            { first: mark.first, last: whole.first - 1 },
+            { first: whole.last + 1, last: mark.last },
+          ],
     );
     this.edit(pieces.filter(({ first, last }) => first <= last));
   }

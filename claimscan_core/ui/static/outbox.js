@@ -71,7 +71,7 @@ export class Outbox extends EventTarget {
     if (this.#sending) return;
     this.#sending = true;
     try {
-      for (let batch; (batch = this.waiting().slice(0, BATCH)).length; ) {
+      for (let batch; (batch = this.waiting().slice(0, BATCH)).length;) {
         const answers = await this.desk.call("saves", { saves: batch });
         batch.forEach((save, index) => this.#settle(save, answers[index]));
         this.failure = "";

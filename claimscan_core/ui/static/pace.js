@@ -43,8 +43,14 @@ export class Pace {
     if (!this.counts) return;
     const { total, scored, reviewed, skipped } = this.counts;
     this.bar.value = total ? reviewed / total : 0;
-    setText(this.done, `${number(reviewed)} of ${number(total)} reviewed${skipped ? `, ${number(skipped)} skipped` : ""}`);
-    const gaps = this.#times.slice(1).map((time, index) => time - this.#times[index]).filter((gap) => gap < BREAK_MS);
+    setText(
+      this.done,
+      `${number(reviewed)} of ${number(total)} reviewed${skipped ? `, ${number(skipped)} skipped` : ""}`,
+    );
+    const gaps = this.#times
+      .slice(1)
+      .map((time, index) => time - this.#times[index])
+      .filter((gap) => gap < BREAK_MS);
     const minutes = gaps.reduce((sum, gap) => sum + gap, 0) / 60_000;
     setText(this.rate, gaps.length > 1 ? `${number(Math.round(gaps.length / minutes))} posts a minute` : "");
     const sofar = `${number(scored)} of these ${number(total)} posts are scored so far, and an order by score covers only those.`;

@@ -122,16 +122,25 @@ class Queue {
 
   showEnd() {
     const skipped = this.pace.counts?.skipped ?? 0;
-    const message = skipped ? `You have reached the end, with ${plural(skipped, "post")} skipped.` : "Every post here is reviewed.";
+    const message = skipped
+      ? `You have reached the end, with ${plural(skipped, "post")} skipped.`
+      : "Every post here is reviewed.";
     const end = el(
       "div",
       { class: "card stack" },
       el("p", {}, el("strong", {}, this.exhausted ? message : "Fetching the next posts…")),
-      this.exhausted && el("p", { class: "muted" }, "Download your labels on the Export page, or bring in more posts with Scan or Upload."),
+      this.exhausted &&
+        el(
+          "p",
+          { class: "muted" },
+          "Download your labels on the Export page, or bring in more posts with Scan or Upload.",
+        ),
       el(
         "div",
         { class: "row" },
-        this.exhausted && skipped && button("Review the skipped posts", () => this.#startPass("skipped"), { kind: "primary" }),
+        this.exhausted &&
+          skipped &&
+          button("Review the skipped posts", () => this.#startPass("skipped"), { kind: "primary" }),
         this.trail.length && button("Back", () => this.back(), { key: "B" }),
       ),
     );

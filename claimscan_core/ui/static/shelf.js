@@ -34,7 +34,9 @@ export class Shelf {
   }
 
   values() {
-    return this.keys().map((key) => this.get(key)).filter(Boolean);
+    return this.keys()
+      .map((key) => this.get(key))
+      .filter(Boolean);
   }
 
   #attempt(use) {

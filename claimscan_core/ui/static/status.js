@@ -62,14 +62,26 @@ export function statusView({ root, desk, signal, repeat }) {
   let [worker, outage, listed] = [{}, "", ""];
   function draw() {
     const [waiting, drafts] = [outbox.saves.keys().length, desk.drafts.keys()];
-    setText(sending, waiting ? `${plural(waiting, "save")} not yet stored${drafts.length ? ", " : ""}` : drafts.length ? "" : "✓ Everything is saved");
+    setText(
+      sending,
+      waiting
+        ? `${plural(waiting, "save")} not yet stored${drafts.length ? ", " : ""}`
+        : drafts.length
+          ? ""
+          : "✓ Everything is saved",
+    );
     setText(edits, drafts.length ? `${plural(drafts.length, "post")} with unsaved edits` : "");
     edits.href = `/posts?drafts=${drafts.slice(0, DRAFTS_SHOWN)}`;
     edits.hidden = !drafts.length;
 
     const trouble = outage || outbox.failure;
-    const kept = outbox.saves.durable ? "Your saves are kept in this browser, and sent when it is back." : "Keep this tab open until it is back.";
-    setText(failure, trouble ? `${trouble} ${kept}` : worker.message ? `${worker.message} ClaimScan keeps trying.` : "");
+    const kept = outbox.saves.durable
+      ? "Your saves are kept in this browser, and sent when it is back."
+      : "Keep this tab open until it is back.";
+    setText(
+      failure,
+      trouble ? `${trouble} ${kept}` : worker.message ? `${worker.message} ClaimScan keeps trying.` : "",
+    );
     setText(hint, worker.hint ?? "");
     for (const notice of [failure, hint]) notice.hidden = !notice.textContent;
 

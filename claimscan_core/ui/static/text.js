@@ -59,7 +59,11 @@ export class TextView {
 
   #tag({ score }) {
     const label = score == null ? "Claim" : `Claim ${percent(score)}`;
-    return el("span", { class: "tag", "data-label": label }, el("span", { class: "remove", title: "Remove this highlight" }));
+    return el(
+      "span",
+      { class: "tag", "data-label": label },
+      el("span", { class: "remove", title: "Remove this highlight" }),
+    );
   }
 
   #keepTagsInside() {
