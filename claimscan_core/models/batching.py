@@ -101,6 +101,18 @@ class Batcher:
         )
 
 
+def by_length(posts: dict[int, Pieces], budget: int) -> Iterator[list[int]]:
+    """Group posts of like length, so that a padded group holds at most `budget` pieces, or one post."""
+    batch: list[int] = []
+    for index in sorted(posts, key=lambda index: len(posts[index].ids)):
+        if batch and (len(batch) + 1) * (len(posts[index].ids) + 2) > budget:
+            yield batch
+            batch = []
+        batch.append(index)
+    if batch:
+        yield batch
+
+
 def pad(rows: Sequence[Sequence[int]], filler: int) -> Tensor:
     """Stack rows of different lengths."""
     return pad_sequence([torch.tensor(row, dtype=torch.long) for row in rows], batch_first=True, padding_value=filler)

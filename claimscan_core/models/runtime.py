@@ -1,12 +1,12 @@
 """Runs a network over documents, in batches of like length."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import torch
 
-from claimscan_core.models.batching import Batcher, Pieces
+from claimscan_core.models.batching import Batcher, by_length
 from claimscan_core.models.network import ClaimNetwork
 from claimscan_core.models.pooling import pool
 from claimscan_core.text.types import Document
@@ -35,21 +35,10 @@ def predict(network: ClaimNetwork, batcher: Batcher, documents: Sequence[Documen
     device = next(network.parameters()).device
     posts = {index: batcher.split(document) for index, document in enumerate(documents) if document.words}
     results = [Scores([], [])] * len(documents)
-    for indices in _by_length(posts, _PIECES_PER_BATCH[device.type]):
+    for indices in by_length(posts, _PIECES_PER_BATCH[device.type]):
         batch = batcher.collate([posts[index] for index in indices]).to(device)
         pieces, sentences = network(batch)
         words = pool(pieces.sigmoid()[..., None], batch.words, batch.word_count, "mean")[..., 0]
         for index, by_word, by_sentence in zip(indices, words.tolist(), sentences.sigmoid().tolist(), strict=True):
             results[index] = Scores(by_word[: posts[index].word_count], by_sentence[: posts[index].sentence_count])
     return results
-
-
-def _by_length(posts: dict[int, Pieces], budget: int) -> Iterator[list[int]]:
-    batch: list[int] = []
-    for index in sorted(posts, key=lambda index: len(posts[index].ids)):
-        if batch and (len(batch) + 1) * (len(posts[index].ids) + 2) > budget:
-            yield batch
-            batch = []
-        batch.append(index)
-    if batch:
-        yield batch

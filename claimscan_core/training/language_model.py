@@ -1,7 +1,7 @@
 """The IMHO stage: the encoder's adapters learn to fill the gaps in opinion sentences."""
 
 import random
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 
 import torch
@@ -33,7 +33,7 @@ class MaskedLanguageModel(nn.Module):
             parameter.requires_grad = name in report["missing_keys"]
         self.head = nn.Sequential(*(part for part in pretrained.children() if part is not pretrained.base_model))
 
-    def forward(self, sentences: Sequence[Pieces]) -> Tensor:
+    def losses(self, sentences: Sequence[Pieces]) -> Iterator[Tensor]:
         """BERT's loss: of the pieces chosen, 80% are masked, 10% swapped and 10% left."""
         batch = self.batcher.collate(sentences)
         tokenizer = self.batcher.tokenizer
@@ -47,7 +47,7 @@ class MaskedLanguageModel(nn.Module):
         device = next(self.network.parameters()).device
         states = self.network.encode(ids.to(device), batch.attention.to(device))
         # Only the chosen pieces meet the vocabulary, which costs half as much as the whole encoder.
-        return cross_entropy(self.head(states[chosen.to(device)]), batch.ids[chosen].to(device))
+        yield cross_entropy(self.head(states[chosen.to(device)]), batch.ids[chosen].to(device))
 
 
 def opinion_batches(stage: LanguageModelStage, data: Path, batcher: Batcher, rng: random.Random) -> list[list[Pieces]]:

@@ -4,7 +4,7 @@ import random
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -48,14 +48,14 @@ def shuffled_batches(items: Sequence[T], length: Callable[[T], int], size: int, 
 def fit(
     model: nn.Module,
     batches: Sequence[T],
-    loss_of: Callable[[T], Tensor],
+    losses_of: Callable[[T], Iterable[Tensor]],
     schedule: Schedule,
     *,
     seed: int,
     checkpoint: Path,
     on_step: OnStep,
 ) -> None:
-    """Take one step a batch, going on from the checkpoint if there is one.
+    """Take one step a batch, going on from the checkpoint if there is one. A batch's loss may come in parts.
 
     Each step is seeded by its number, so a run that was killed ends with the same weights as one that was not.
     """
@@ -74,8 +74,10 @@ def fit(
         torch.manual_seed(seed * 1_000_003 + step)
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * slanted_triangle(step, len(batches), schedule.warm_up)
-        loss = loss_of(batches[step])
-        loss.backward()
+        loss = 0.0
+        for part in losses_of(batches[step]):
+            part.backward()
+            loss += part.item()
         nn.utils.clip_grad_norm_(parameters.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
@@ -84,4 +86,4 @@ def fit(
             torch.save({"parameters": parameters, "optimizer": optimizer.state_dict(), "done": step + 1}, draft)
             draft.replace(checkpoint)
             saved_at = time.monotonic()
-        on_step(step + 1, len(batches), loss.item())
+        on_step(step + 1, len(batches), loss)

@@ -7,13 +7,15 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from claimscan_core.models.batching import Batcher, Pieces
+from claimscan_core.models.batching import Batcher, Pieces, by_length
 from claimscan_core.models.network import ClaimNetwork
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.corpora import Example, disguise
 from claimscan_core.training.loop import shuffled_batches
 from claimscan_core.training.losses import Target, joint_loss, make_target
 from claimscan_core.training.recipe import Recipe
+
+_PIECES_AT_ONCE = 2048
 
 
 class Lesson(NamedTuple):
@@ -52,8 +54,11 @@ def _endless(lessons: Sequence[Lesson], rng: random.Random) -> Iterator[Lesson]:
         yield from rng.sample(lessons, len(lessons))
 
 
-def tagger_loss(network: ClaimNetwork, batcher: Batcher, lessons: Sequence[Lesson]) -> Tensor:
-    """Run one batch, and return its loss."""
-    batch = batcher.collate([lesson.pieces for lesson in lessons]).to(next(network.parameters()).device)
-    pieces, sentences = network(batch)
-    return joint_loss(pieces, sentences, batch, [lesson.target for lesson in lessons])
+def tagger_losses(network: ClaimNetwork, batcher: Batcher, lessons: Sequence[Lesson]) -> Iterator[Tensor]:
+    """Run one batch, in parts whose losses add up to its own. Long posts all at once would take gigabytes."""
+    device = next(network.parameters()).device
+    for indices in by_length(dict(enumerate(lesson.pieces for lesson in lessons)), _PIECES_AT_ONCE):
+        part = [lessons[index] for index in indices]
+        batch = batcher.collate([lesson.pieces for lesson in part]).to(device)
+        pieces, sentences = network(batch)
+        yield joint_loss(pieces, sentences, batch, [lesson.target for lesson in part]) * len(part) / len(lessons)

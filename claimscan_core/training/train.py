@@ -18,7 +18,7 @@ from claimscan_core.training.corpora import Example, is_held_out, read_examples
 from claimscan_core.training.language_model import MaskedLanguageModel, opinion_batches
 from claimscan_core.training.loop import fit
 from claimscan_core.training.recipe import Recipe
-from claimscan_core.training.tagger import tagger_batches, tagger_loss
+from claimscan_core.training.tagger import tagger_batches, tagger_losses
 from claimscan_core.training.tuning import tune_decoding
 
 OnProgress = Callable[[str, int, int, float], None]
@@ -45,12 +45,14 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
         model = MaskedLanguageModel(network, batcher, backbone).to(chosen)
         opinions = opinion_batches(stage, data, batcher, random.Random(recipe.seed))
         report = partial(on_progress, "IMHO language model")
-        fit(model, opinions, model, stage, seed=recipe.seed, checkpoint=run / "language-model.pt", on_step=report)
+        fit(
+            model, opinions, model.losses, stage, seed=recipe.seed, checkpoint=run / "language-model.pt", on_step=report
+        )
 
     lessons = tagger_batches(recipe, learned, batcher, random.Random(recipe.seed))
-    loss = partial(tagger_loss, network, batcher)
+    losses = partial(tagger_losses, network, batcher)
     report = partial(on_progress, "Span and sentence heads")
-    fit(network, lessons, loss, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
+    fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
 
     decoding, reports = tune_decoding(network, batcher, held_out)
     manifest = Manifest(

@@ -78,8 +78,12 @@ export class Card {
     return String(this.marks.spans) !== String(this.#baseline.map((span) => span.slice(0, 2)));
   }
 
+  get #noteText() {
+    return this.note.value.trim().normalize();
+  }
+
   get #edited() {
-    return this.#spansEdited || this.note.value.trim() !== (this.post.review?.note ?? "");
+    return this.#spansEdited || this.#noteText !== (this.post.review?.note ?? "");
   }
 
   // Accepting a post that the model has not seen would record "no claim" by accident.
@@ -160,7 +164,7 @@ export class Card {
       const save = desk.outbox.add({
         post: post.id,
         spans: this.marks.spans,
-        note: this.note.value.trim().normalize(),
+        note: this.#noteText,
         suggestion: post.suggestion?.id ?? null,
         supersedes: post.review?.id ?? null,
         excerpt: this.slice(0, 80),
