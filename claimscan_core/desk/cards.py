@@ -9,7 +9,7 @@ from sqlalchemy import Row
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import posts, reviews, suggestions
 from claimscan_core.text.types import Span
-from claimscan_core.text.words import has_content, split_words
+from claimscan_core.text.words import has_content, word_offsets
 
 Card = dict[str, Any]
 
@@ -27,12 +27,12 @@ def load_cards(workspace: Workspace, ids: Sequence[int]) -> list[Card]:
 
 
 def _card(row: Row[Any]) -> Card:
-    words = split_words(row.text, [Span(*pair) for pair in row.reviewed or ()])
+    words = word_offsets(row.text, [Span(*pair) for pair in row.reviewed or ()])
     return {
         "id": row.id,
         "sourceId": row.source_id,
         "text": row.text,
-        "words": [[word.start, word.end, int(has_content(row.text[word.start : word.end]))] for word in words],
+        "words": [[start, end, int(has_content(row.text[start:end]))] for start, end in words],
         "author": row.author,
         "date": row.date,
         "url": row.url if re.match(r"https?://", row.url or "", re.IGNORECASE) else None,

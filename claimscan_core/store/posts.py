@@ -10,12 +10,11 @@ from claimscan_core.store.tables import posts, reviews, suggestions
 from claimscan_core.text.cleaning import normalise, storable
 from claimscan_core.text.types import Post
 
-FULL = select(
+LABELLED = select(
     posts,
     suggestions.c.english,
     suggestions.c.spans.label("suggested"),
     suggestions.c.span_scores,
-    suggestions.c.sentences,
     reviews.c.spans.label("reviewed"),
     reviews.c.note,
     reviews.c.reviewer,
@@ -59,5 +58,8 @@ def add(connection: Connection, new: Mapping[Identity, Post]) -> dict[bytes, int
 
 def load(connection: Connection, ids: Sequence[int]) -> list[Row[Any]]:
     """These posts, in this order, as far as they exist."""
-    found = {row.id: row for row in connection.execute(FULL.where(posts.c.id.in_(ids)))}
+    found = {
+        row.id: row
+        for row in connection.execute(LABELLED.add_columns(suggestions.c.sentences).where(posts.c.id.in_(ids)))
+    }
     return [found[post_id] for post_id in ids if post_id in found]

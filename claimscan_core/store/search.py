@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, Text, cast, exists, func, or_, select
 
-from claimscan_core.store.posts import FULL
+from claimscan_core.store.posts import LABELLED
 from claimscan_core.store.tables import import_posts, posts, reviews, suggestions
 
 _Query = Select[*tuple[Any, ...]]
@@ -123,8 +123,8 @@ def longest(connection: Connection, selection: Selection) -> int:
 
 
 def stream(connection: Connection, selection: Selection) -> Iterator[Row[Any]]:
-    """Every selected post in full, as imported, a few at a time in memory."""
-    yield from connection.execute(_ordered(FULL, selection, Order.IMPORTED).execution_options(yield_per=1000))
+    """Every selected post with its spans, as imported, a few at a time in memory."""
+    yield from connection.execute(_ordered(LABELLED, selection, Order.IMPORTED).execution_options(yield_per=1000))
 
 
 def progress(connection: Connection, import_id: int | None, model: str) -> Progress:

@@ -13,8 +13,8 @@ _LETTER = rf"(?:(?=[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]])\X)"
 _LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*[A-Za-z0-9/=#_-](?![\p{M}\u200c\u200d])"
 _WORD = regex.compile(
     rf"""
-      {_LINK}
-    | [A-Za-z]+(?=\ )  # The commonest case, without the cost of looking for graphemes.
+      [A-Za-z]++(?=[.,!?:]?\ ) | [.,!?:](?=\ )  # The commonest cases, without the cost of looking for graphemes.
+    | {_LINK}
     | &(?:amp|lt|gt);
     | [@\#\p{{Sc}}]? {_LETTER}+ (?: (?: ['’-] | (?<=\d)[.,:/](?=\d) ) {_LETTER}+ )* %?
     | \.{{2,}}
@@ -22,22 +22,26 @@ _WORD = regex.compile(
     """,
     regex.VERBOSE | regex.VERSION1,
 )
+# Signs that form one grapheme with a space after them, and controls that only Python counts as space.
+_ODD_SPACE = regex.compile(r"[\p{Grapheme_Cluster_Break=Prepend}\x1c-\x1f]")
 _IS_LINK = regex.compile(_LINK)
 
 
-def split_words(text: str, cuts: Sequence[Span] = ()) -> tuple[Span, ...]:
-    """Find the words: `COVID-19`, `$1,400` and a link are one each, as is each emoji or punctuation mark.
+def split_words(text: str) -> tuple[Span, ...]:
+    """Find the words: `COVID-19`, `$1,400` and a link are one each, as is each emoji or punctuation mark."""
+    return tuple(Span(start, end) for start, end in word_offsets(text))
+
+
+def word_offsets(text: str, cuts: Iterable[Span] = ()) -> list[tuple[int, int]]:
+    """The words as bare pairs, which is faster for exports.
 
     No word crosses an edge of `cuts`, so spans that another tool drew can be shown and exported exactly.
     """
     edges = sorted({0, len(text), *(edge for cut in cuts for edge in (cut.start, cut.end))})
-    # A few signs, such as the Arabic number sign, form one grapheme with a space that follows them.
-    return tuple(
-        Span(match.start(), match.start() + length)
-        for start, end in pairwise(edges)
-        for match in _WORD.finditer(text, start, end)
-        if (length := len(match[0].rstrip()))
-    )
+    words = [match.span() for start, end in pairwise(edges) for match in _WORD.finditer(text, start, end)]
+    if _ODD_SPACE.search(text):
+        words = [(start, start + size) for start, end in words if (size := len(text[start:end].rstrip()))]
+    return words
 
 
 def is_link(word: str) -> bool:

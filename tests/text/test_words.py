@@ -9,7 +9,7 @@ from claimscan_core.text.cleaning import clean
 from claimscan_core.text.language import may_be_english
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.spans import move_spans, tidy_spans
-from claimscan_core.text.words import mark_words, split_words
+from claimscan_core.text.words import mark_words, split_words, word_offsets
 from tests.helpers import texts
 
 
@@ -25,6 +25,7 @@ def cut(text, spans):
         ("@who: #flu (https://t.co/a_b).", ["@who", ":", "#flu", "(", "https://t.co/a_b", ")", "."]),
         ("👩‍👩‍👧🇫🇷❤️up", ["👩‍👩‍👧", "🇫🇷", "❤️", "up"]),
         ("税收up了40%", ["税", "收", "up", "了", "40%"]),
+        ("\u0600 a\x1cb", ["\u0600", "a", "b"]),
         ("حالات COVID-19 भारत", ["حالات", "COVID-19", "भारत"]),
     ],
 )
@@ -47,7 +48,7 @@ def test_no_emoji_is_split():
 
 
 def test_a_word_is_cut_where_another_tool_ended_a_span():
-    assert cut("unsafe food", split_words("unsafe food", [Span(2, 11)])) == ["un", "safe", "food"]
+    assert word_offsets("unsafe food", [Span(2, 11)]) == [(0, 2), (2, 6), (7, 11)]
 
 
 def test_a_token_is_marked_by_half_of_its_letters():

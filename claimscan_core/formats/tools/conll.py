@@ -5,17 +5,15 @@ from typing import BinaryIO
 
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import Post
-from claimscan_core.text.words import split_words
+from claimscan_core.text.words import word_offsets
 
 
 def write(posts: Iterable[Post], stream: BinaryIO) -> None:
     """Write each post under two comment lines, `# id = ` and `# source = `, and over a blank one."""
     for post in posts:
         spans = post.spans or ()
-        tags = {offset: "I-CLAIM" for span in spans for offset in range(span.start, span.end)}
-        tags |= {span.start: "B-CLAIM" for span in spans}
-        words = [
-            f"{post.text[word.start : word.end]}\t{tags.get(word.start, 'O')}\n"
-            for word in split_words(post.text, spans)
-        ]
-        stream.write(f"# id = {normalise(post.id or '')}\n# source = {post.source}\n{''.join(words)}\n".encode())
+        tags: dict[int, str] = {}
+        for span in spans:
+            tags |= dict.fromkeys(range(span.start, span.end), "I-CLAIM") | {span.start: "B-CLAIM"}
+        lines = [f"{post.text[start:end]}\t{tags.get(start, 'O')}\n" for start, end in word_offsets(post.text, spans)]
+        stream.write(f"# id = {normalise(post.id or '')}\n# source = {post.source}\n{''.join(lines)}\n".encode())

@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
 from typing import Any, BinaryIO
@@ -12,7 +13,7 @@ from claimscan_core.formats.reading import Entry, entry
 from claimscan_core.formats.tools.cells import Cells, protect, unprotect, write_csv
 from claimscan_core.formats.tools.jsonl import read_source
 from claimscan_core.text.types import Post, Span
-from claimscan_core.text.words import split_words
+from claimscan_core.text.words import word_offsets
 
 _LEADING_PUNCTUATION = re.compile(r"\W*\s")
 
@@ -54,10 +55,9 @@ def _read(cells: Cells) -> Post:
 
 def _row(post: Post) -> list[object]:
     spans = post.spans or ()
-    words = split_words(post.text, spans)
-    ends = list(dict.fromkeys([0, *(word.end for word in words), len(post.text)]))
+    ends = sorted({0, *(end for _, end in word_offsets(post.text, spans)), len(post.text)})
     tokens = [post.text[start:end] for start, end in pairwise(ends)]
-    firsts = [sum(word.end <= span.start for word in words) for span in spans]
+    firsts = [bisect_right(ends, span.start) - 1 for span in spans]
     lasts = [ends.index(span.end) - 1 for span in spans]
     return [tokens, int(bool(spans)), firsts, lasts, protect(post.id or ""), post.source]
 

@@ -4,19 +4,19 @@ from collections.abc import Iterable
 from typing import BinaryIO
 
 from claimscan_core.text.types import Post
-from claimscan_core.text.words import split_words
+from claimscan_core.text.words import word_offsets
 
 
 def _tokens(post: Post) -> tuple[list[str], list[bool]]:
     """spaCy keeps one space after a token as a flag, and any other white space as a token."""
     tokens, spaces, end = [], [], 0
-    for word in split_words(post.text, post.spans or ()):
-        if word.start > end:
-            tokens.append(post.text[end : word.start])
+    for start, stop in word_offsets(post.text, post.spans or ()):
+        if start > end:
+            tokens.append(post.text[end:start])
             spaces.append(False)
-        tokens.append(post.text[word.start : word.end])
-        spaces.append(post.text.startswith(" ", word.end))
-        end = word.end + spaces[-1]
+        tokens.append(post.text[start:stop])
+        spaces.append(post.text.startswith(" ", stop))
+        end = stop + spaces[-1]
     return (tokens, spaces) if end == len(post.text) else ([*tokens, post.text[end:]], [*spaces, False])
 
 
