@@ -13,9 +13,10 @@ from typing import Annotated
 import typer
 from playwright.sync_api import Page, sync_playwright
 
-from benchmarks.workspaces import fill_in, write_csv
+from benchmarks.workspaces import fill_in, multiply, write_csv
 
 _PORT = 8599
+_DISTINCT = 10_000
 _COMMAND = [sys.executable, "-m", "claimscan_core"]
 # What the user waits for on each page.
 _DRAWN = {
@@ -71,8 +72,9 @@ def main(posts: Annotated[list[int] | None, typer.Argument()] = None) -> None:
         with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
             home = Path(scratch, "home")
             environment = os.environ | {"CLAIMSCAN_HOME": str(home), "STREAMLIT_SERVER_HEADLESS": "true"}
-            file = write_csv(Path(scratch, "posts.csv"), count)
+            file = write_csv(Path(scratch, "posts.csv"), min(count, _DISTINCT))
             subprocess.run([*_COMMAND, "import", str(file)], env=environment, check=True, capture_output=True)
+            multiply(home, count // _DISTINCT)
             fill_in(home, scored_tenths=1 if count <= 1000 else 5, reviewed_tenths=1)
             serve = [*_COMMAND, "serve", "--port", str(_PORT)]
             with subprocess.Popen(serve, env=environment, stderr=subprocess.PIPE) as server:

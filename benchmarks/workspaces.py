@@ -57,3 +57,16 @@ def fill_in(home: Path, scored_tenths: int, reviewed_tenths: int) -> None:
         for statement in statements:
             connection.exec_driver_sql(statement)
     workspace.database.close()
+
+
+def multiply(home: Path, times: int) -> None:
+    """Repeat the first import's posts in SQL, which is much faster than importing them."""
+    workspace = Workspace(Settings(home=home))
+    details = "reach, source_id, author, date, url, text"
+    with workspace.database.write() as connection:
+        count = connection.exec_driver_sql("SELECT count(*) FROM posts").scalar_one()
+        for _ in range(times - 1):
+            copy = f"INSERT INTO posts (key, {details}) SELECT randomblob(16), {details} FROM posts WHERE id <= {count}"
+            connection.exec_driver_sql(copy)
+        connection.exec_driver_sql(f"INSERT INTO import_posts SELECT 1, id, id FROM posts WHERE id > {count}")
+    workspace.database.close()

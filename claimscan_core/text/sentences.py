@@ -11,7 +11,7 @@ from spacy.language import Language
 from claimscan_core.text.types import Document, Span
 from claimscan_core.text.words import has_content, split_words
 
-# spaCy's time grows with the square of a run of marks or emoji, so it sees only the start of one.
+# spaCy's time grows with the square of a run of marks or emoji, so it is shown letters in place of a long one.
 _LONG_RUN = re.compile(r"(?<=[^\w\s]{20})[^\w\s]+")
 
 
@@ -33,7 +33,7 @@ def segment(text: str) -> Document:
         return Document(text, (), ())
     tokens = [text[word.start : word.end] for word in words]
     openings = {
-        sentence.start_char for sentence in _pipeline()(_LONG_RUN.sub(lambda run: " " * len(run[0]), text)).sents
+        sentence.start_char for sentence in _pipeline()(_LONG_RUN.sub(lambda run: "x" * len(run[0]), text)).sents
     }
 
     starts = [0]

@@ -63,7 +63,7 @@ def test_a_token_is_marked_by_half_of_its_letters():
         ("BREAKING\nTaxes rose by\nforty percent", ["BREAKING", "Taxes rose by\nforty percent"]),
         ('He lied. "Taxes fell," he said.', ["He lied.", '"Taxes fell," he said.']),
         ("税收增加了。真的", ["税收增加了。", "真的"]),
-        pytest.param("Wow" + "!" * 50_000 + " Taxes rose.", ["Wow" + "!" * 50_000, "Taxes rose."], id="a long run"),
+        pytest.param("Wow. Look " + "🚨" * 50_000, ["Wow.", "Look " + "🚨" * 50_000], id="a long run"),
         (" \n", []),
     ],
 )
