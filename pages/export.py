@@ -34,7 +34,7 @@ st.write(
 )
 if not count:
     st.page_link("pages/review.py", label="Review some posts first", icon=":material/fact_check:")
-if not (fits := fits_excel(workspace(), everything, import_id)):
+if not (fits := fits_excel(workspace(), everything, import_id, count)):
     st.info("These posts are too many or too long for Excel. Choose one import, or download CSV.")
 
 for title, names in GROUPS.items():

@@ -27,11 +27,10 @@ def export(
         return search.count(connection, selection)
 
 
-def fits_excel(workspace: Workspace, everything: bool, import_id: int | None) -> bool:
+def fits_excel(workspace: Workspace, everything: bool, import_id: int | None, count: int) -> bool:
     """Whether the posts are few and short enough. A download button cannot say why its file failed."""
-    selection = _selection(everything, import_id)
     with workspace.database.read() as connection:
-        return search.count(connection, selection) < EXCEL_ROWS and search.longest(connection, selection) <= EXCEL_CELL
+        return count < EXCEL_ROWS and search.longest(connection, _selection(everything, import_id)) <= EXCEL_CELL
 
 
 def export_apart(workspace: Workspace, format_name: str, everything: bool, import_id: int | None) -> bytes:

@@ -34,9 +34,10 @@ class Supervisor:
 
     def _start(self) -> subprocess.Popen[bytes]:
         command = [sys.executable, "-P", "-m", "claimscan_core.desk.worker"]
-        # In its own session, Ctrl+C reaches only the server, which then stops the worker quietly.
+        # In its own process group, Ctrl+C reaches only the server, which then stops the worker quietly.
+        # A session of its own would do that too, but Linux would then ignore its low priority.
         return subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self._environment, start_new_session=True
+            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self._environment, process_group=0
         )
 
     def _watch(self) -> None:

@@ -77,7 +77,7 @@ def main() -> NoReturn:
     """Work until standard input closes, which it does however the server ends."""
     _exit_with_parent()
     if hasattr(os, "nice"):
-        os.nice(5)  # The pages and the browser come first.
+        os.nice(15)  # The pages and the browser come first.
     workspace = Workspace()
     _report("waiting")
     with lease(workspace):
