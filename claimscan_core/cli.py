@@ -1,5 +1,6 @@
 """The `claimscan` command. Each command imports what it needs, so that `--help` answers at once."""
 
+import gc
 import json
 import logging
 import os
@@ -211,6 +212,7 @@ def mine_imho(
 
 def main() -> None:
     """Run a command. A failure is one message and a non-zero exit."""
+    gc.set_threshold(50_000)  # At Python's 700, looking for cycles takes a fifth of an export's time.
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     logging.getLogger("claimscan_core").addHandler(logging.StreamHandler())
     try:

@@ -41,7 +41,7 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
     is_device = path.exists() and not path.is_file()
     draft = path if is_device else path.with_name(f".{path.name}.partial")
     try:
-        stream = draft.open("wb")
+        stream = draft.open("wb", buffering=2**20)
     except OSError as error:
         raise ClaimScanError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
     with ExitStack() as stack:

@@ -2,17 +2,21 @@
 
 import subprocess
 import sys
+from itertools import starmap
 from typing import Any, BinaryIO
 
 from sqlalchemy import Row
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.tools.sheet import EXCEL_CELL, EXCEL_ROWS
+from claimscan_core.formats.tools.xlsx import EXCEL_CELL, EXCEL_ROWS
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.locations import child_environment
 from claimscan_core.store import imports, search
 from claimscan_core.text.types import Post, Source, Span
+
+_DETAILS = ("author", "date", "url", "reach", "quoted", "note", "reviewer", "claim_score")  # In the order of Post's.
+_COLUMNS = ("text", "source_id", "reviewed", "english", "suggested", "span_scores", *_DETAILS)
 
 
 def export(
@@ -23,7 +27,7 @@ def export(
     with workspace.database.read() as connection:
         if import_id is not None and imports.report(connection, import_id) is None:
             raise ClaimScanError(f"There is no import {import_id}. Use the number that `claimscan import` printed.")
-        WRITERS[format_name].write(map(_post, search.stream(connection, selection)), stream)
+        WRITERS[format_name].write(map(_post, search.stream(connection, selection, _COLUMNS)), stream)
         return search.count(connection, selection)
 
 
@@ -49,24 +53,11 @@ def _selection(everything: bool, import_id: int | None) -> search.Selection:
 
 
 def _post(row: Row[Any]) -> Post:
-    spans: tuple[Span, ...] = ()
-    source = Source.NONE
-    if row.review_id:
-        spans, source = tuple(Span(*pair) for pair in row.reviewed), Source.REVIEW
-    elif row.english:
-        scored = zip(row.suggested, row.span_scores, strict=True)
-        spans, source = tuple(Span(start, end, score) for (start, end), score in scored), Source.MODEL
-    return Post(
-        row.text,
-        row.source_id,
-        spans,
-        source,
-        author=row.author,
-        date=row.date,
-        url=row.url,
-        reach=row.reach,
-        quoted=row.quoted,
-        note=row.note,
-        reviewer=row.reviewer,
-        claim_score=row.claim_score,
-    )
+    # Unpacked, because a row's attributes are slow to look up.
+    text, source_id, reviewed, english, suggested, scores, *details = row
+    if reviewed is not None:
+        return Post(text, source_id, tuple(starmap(Span, reviewed)), Source.REVIEW, *details)
+    if english:
+        spans = tuple(Span(start, end, score) for (start, end), score in zip(suggested, scores, strict=True))
+        return Post(text, source_id, spans, Source.MODEL, *details)
+    return Post(text, source_id, (), Source.NONE, *details)

@@ -11,6 +11,7 @@ from alembic.config import Config
 from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from filelock import FileLock
+from pydantic_core import from_json
 from sqlalchemy import URL, Connection, create_engine, event
 from sqlalchemy.exc import DatabaseError, IntegrityError
 
@@ -18,6 +19,13 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.locations import APP_ROOT
 
 BUSY_SECONDS = 30
+_PRAGMAS = (
+    "journal_mode = WAL",
+    "synchronous = FULL",
+    "foreign_keys = ON",
+    "cache_size = -65536",
+    "wal_autocheckpoint = 16384",  # A large import rewrites the same index pages; copy them back less often.
+)
 
 
 class Database:
@@ -26,7 +34,8 @@ class Database:
     def __init__(self, path: Path, migrations: Path = APP_ROOT / "db") -> None:
         self.path = path
         options = {"timeout": BUSY_SECONDS, "isolation_level": None}
-        self._engine = create_engine(URL.create("sqlite", database=str(path)), connect_args=options, max_overflow=-1)
+        url = URL.create("sqlite", database=str(path))
+        self._engine = create_engine(url, connect_args=options, max_overflow=-1, json_deserializer=from_json)
         event.listen(self._engine, "connect", _configure)
         with FileLock(path.with_suffix(".lock")):
             self._migrate(migrations)
@@ -83,7 +92,7 @@ class Database:
 
 
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:
-    for pragma in ("journal_mode = WAL", "synchronous = FULL", "foreign_keys = ON", "cache_size = -65536"):
+    for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")
     # SQLite's own lower() knows only ASCII.
     connection.create_function("lower", 1, lambda text: text and text.lower(), deterministic=True)

@@ -1,6 +1,6 @@
 """Chooses, orders and counts posts, in SQL."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
@@ -122,9 +122,10 @@ def longest(connection: Connection, selection: Selection) -> int:
     return connection.scalar(_narrow(select(func.max(func.length(posts.c.text))), selection)) or 0
 
 
-def stream(connection: Connection, selection: Selection) -> Iterator[Row[Any]]:
-    """Every selected post with its spans, as imported, a few at a time in memory."""
-    yield from connection.execute(_ordered(LABELLED, selection, Order.IMPORTED).execution_options(yield_per=1000))
+def stream(connection: Connection, selection: Selection, columns: Sequence[str]) -> Iterator[Row[Any]]:
+    """These columns of `LABELLED` for every selected post, as imported, a few at a time in memory."""
+    query = LABELLED.with_only_columns(*(LABELLED.selected_columns[name] for name in columns))
+    yield from connection.execute(_ordered(query, selection, Order.IMPORTED).execution_options(yield_per=1000))
 
 
 def progress(connection: Connection, import_id: int | None, model: str) -> Progress:

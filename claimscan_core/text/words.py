@@ -1,5 +1,6 @@
 """Cuts text into the words that the editor shows and the model scores. Needs no spaCy, so no torch."""
 
+import re
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -7,24 +8,30 @@ import regex
 
 from claimscan_core.text.types import Span
 
+_LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*[A-Za-z0-9/=#_-]"
+_UNMARKED = r"(?![\p{M}\u200c\u200d])"
 # Scripts that are written without spaces go character by character.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+
+
+def _grammar(link: str, currency: str, letter: str, other: str) -> str:
+    return rf"""(?x) (?=\S) (?:
+          [A-Za-z]++(?=[.,!?:]?\ ) | [.,!?:](?=\ )  # The commonest cases first.
+        | {link}
+        | &(?:amp|lt|gt);
+        | [@\#{currency}]? {letter}+ (?: (?: ['’-] | (?<=\d)[.,:/](?=\d) ) {letter}+ )* %?
+        | \.{{2,}}
+        | {other} )"""
+
+
 _LETTER = rf"(?:(?=[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]])\X)"
-_LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*[A-Za-z0-9/=#_-](?![\p{M}\u200c\u200d])"
-_WORD = regex.compile(
-    rf"""
-      [A-Za-z]++(?=[.,!?:]?\ ) | [.,!?:](?=\ )  # The commonest cases, without the cost of looking for graphemes.
-    | {_LINK}
-    | &(?:amp|lt|gt);
-    | [@\#\p{{Sc}}]? {_LETTER}+ (?: (?: ['’-] | (?<=\d)[.,:/](?=\d) ) {_LETTER}+ )* %?
-    | \.{{2,}}
-    | (?=\S)\X
-    """,
-    regex.VERBOSE | regex.VERSION1,
-)
+_WORD = regex.compile(_grammar(_LINK + _UNMARKED, r"\p{Sc}", _LETTER, r"\X"), regex.VERSION1)
+# In most posts every character is a whole grapheme, and then Python's own engine will do, at three times the speed.
+_PLAIN = re.compile("[\t\n -~£À-ÿ–—‘’“”…€\U0001f300-\U0001f3fa\U0001f400-\U0001f64f\U0001f680-\U0001f6ff]*")
+_PLAIN_WORD = re.compile(_grammar(_LINK, "$£€", r"\w", "."))
 # Signs that form one grapheme with a space after them, and controls that only Python counts as space.
 _ODD_SPACE = regex.compile(r"[\p{Grapheme_Cluster_Break=Prepend}\x1c-\x1f]")
-_IS_LINK = regex.compile(_LINK)
+_IS_LINK = re.compile(_LINK)
 
 
 def split_words(text: str) -> tuple[Span, ...]:
@@ -38,8 +45,9 @@ def word_offsets(text: str, cuts: Iterable[Span] = ()) -> list[tuple[int, int]]:
     No word crosses an edge of `cuts`, so spans that another tool drew can be shown and exported exactly.
     """
     edges = sorted({0, len(text), *(edge for cut in cuts for edge in (cut.start, cut.end))})
-    words = [match.span() for start, end in pairwise(edges) for match in _WORD.finditer(text, start, end)]
-    if _ODD_SPACE.search(text):
+    pattern = _PLAIN_WORD if _PLAIN.fullmatch(text) else _WORD
+    words = [match.span() for start, end in pairwise(edges) for match in pattern.finditer(text, start, end)]
+    if pattern is _WORD and _ODD_SPACE.search(text):
         words = [(start, start + size) for start, end in words if (size := len(text[start:end].rstrip()))]
     return words
 

@@ -131,7 +131,12 @@ def test_spacy_loads_the_docbin(posts):
     from spacy.tokens import DocBin
     from spacy.vocab import Vocab
 
-    for post, doc in zip(posts, DocBin().from_bytes(written("docbin", *posts)).get_docs(Vocab()), strict=True):
+    ours = DocBin().from_bytes(written("docbin", *posts))
+    docs = list(ours.get_docs(Vocab()))
+    spacys = DocBin(["ORTH", "ENT_IOB", "ENT_TYPE"], store_user_data=True, docs=docs)
+    for column in ("attrs", "span_groups", "user_data", "flags", "cats"):
+        assert list(getattr(ours, column)) == getattr(spacys, column)
+    for post, doc in zip(posts, docs, strict=True):
         assert (doc.text, doc.user_data) == (post.text, {"id": post.id, "source": "review"})
         for claims in (doc.spans["sc"], doc.ents):
             assert tuple(Span(claim.start_char, claim.end_char) for claim in claims) == post.spans

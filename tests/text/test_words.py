@@ -3,6 +3,7 @@ from itertools import pairwise
 import pytest
 import regex
 from hypothesis import given
+from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError, Span
 from claimscan_core.text.cleaning import clean
@@ -111,3 +112,8 @@ def test_spans_follow_their_words_across_white_space():
 @given(texts)
 def test_cleaning_twice_changes_nothing(text):
     assert clean(clean(text)) == clean(text)
+
+
+@given(st.lists(st.sampled_from([*"aZ9_ \n.,:/'’-%$£€@#é×…🚨", "&amp;", "http://a.b", "WWW.c", "..."])).map("".join))
+def test_plain_text_is_cut_as_it_would_be_beside_any_other_script(text):
+    assert word_offsets(text) == word_offsets(f"{text}\n税")[:-1]

@@ -1,6 +1,8 @@
 """CoNLL: a word, a tab and its BIO tag on each line. White space is lost, so this goes out only."""
 
+from bisect import bisect_left
 from collections.abc import Iterable
+from operator import add
 from typing import BinaryIO
 
 from claimscan_core.text.cleaning import normalise
@@ -11,9 +13,11 @@ from claimscan_core.text.words import word_offsets
 def write(posts: Iterable[Post], stream: BinaryIO) -> None:
     """Write each post under two comment lines, `# id = ` and `# source = `, and over a blank one."""
     for post in posts:
-        spans = post.spans or ()
-        tags: dict[int, str] = {}
+        text, spans = post.text, post.spans or ()
+        offsets = word_offsets(text, spans)
+        tags = ["\tO\n"] * len(offsets)
         for span in spans:
-            tags |= dict.fromkeys(range(span.start, span.end), "I-CLAIM") | {span.start: "B-CLAIM"}
-        lines = [f"{post.text[start:end]}\t{tags.get(start, 'O')}\n" for start, end in word_offsets(post.text, spans)]
-        stream.write(f"# id = {normalise(post.id or '')}\n# source = {post.source}\n{''.join(lines)}\n".encode())
+            first, stop = bisect_left(offsets, (span.start,)), bisect_left(offsets, (span.end,))
+            tags[first:stop] = ["\tB-CLAIM\n", *["\tI-CLAIM\n"] * (stop - first - 1)]
+        lines = "".join(map(add, [text[start:end] for start, end in offsets], tags))
+        stream.write(f"# id = {normalise(post.id or '')}\n# source = {post.source}\n{lines}\n".encode())

@@ -6,6 +6,7 @@ import warnings
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import Any, BinaryIO
 
 from claimscan_core.errors import ClaimScanError
@@ -54,9 +55,10 @@ def _read(cells: Cells) -> Post:
 
 
 def _row(post: Post) -> list[object]:
-    spans = post.spans or ()
-    ends = sorted({0, *(end for _, end in word_offsets(post.text, spans)), len(post.text)})
-    tokens = [post.text[start:end] for start, end in pairwise(ends)]
+    text, spans = post.text, post.spans or ()
+    ends = [0, *map(itemgetter(1), word_offsets(text, spans))]
+    ends += [len(text)] * (ends[-1] < len(text))
+    tokens = [text[start:end] for start, end in pairwise(ends)]
     firsts = [bisect_right(ends, span.start) - 1 for span in spans]
     lasts = [ends.index(span.end) - 1 for span in spans]
     return [tokens, int(bool(spans)), firsts, lasts, protect(post.id or ""), post.source]

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import groupby
 from typing import BinaryIO
 
-from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reading import Entry, entry
+from claimscan_core.formats.tools import xlsx
 from claimscan_core.formats.tools.cells import Cells, protect, unprotect, write_csv
 from claimscan_core.formats.tools.jsonl import read_source
 from claimscan_core.formats.values import as_count
@@ -15,16 +15,14 @@ from claimscan_core.text.types import Post, Span
 _DETAILS = ("reviewer", "note", "author", "date", "url", "quoted")
 _TAIL = ("source", "claim_score", *_DETAILS, "reach")
 _HEADERS = {False: ("id", "text", "claim", "start", "end", *_TAIL), True: ("id", "text", "claims", "offsets", *_TAIL)}
-EXCEL_ROWS, EXCEL_CELL = 1_048_576, 32_767
-
-_Value = str | int | float | None
+_WIDTHS = {"id": 22, "text": 60, "claim": 60, "claims": 60}
 
 
-def _rows(posts: Iterable[Post], by_post: bool) -> Iterator[list[_Value]]:
+def _rows(posts: Iterable[Post], by_post: bool) -> Iterator[list[xlsx.Value]]:
     for post in posts:
         spans = post.spans or ()
         claims = [post.text[span.start : span.end] for span in spans]
-        middles: list[tuple[_Value, ...]]
+        middles: list[tuple[xlsx.Value, ...]]
         if by_post:
             middles = [("\n".join(claims), " ".join(f"[{span.start}:{span.end}]" for span in spans))]
         else:
@@ -41,28 +39,8 @@ def write(posts: Iterable[Post], stream: BinaryIO, by_post: bool = False) -> Non
 
 
 def write_xlsx(posts: Iterable[Post], stream: BinaryIO, by_post: bool = False) -> None:
-    """Write a workbook in which all text is typed as text."""
-    import xlsxwriter
-
-    header = _HEADERS[by_post]
-    with xlsxwriter.Workbook(stream, {"constant_memory": True}) as book:
-        sheet = book.add_worksheet("Claims")
-        sheet.set_column(0, 0, 22)
-        sheet.set_column(1, 2, 60, book.add_format({"text_wrap": True, "valign": "top"}))
-        sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, header, book.add_format({"bold": True}))
-        for number, row in enumerate(_rows(posts, by_post), start=1):
-            if number >= EXCEL_ROWS:
-                raise ClaimScanError(f"Excel holds at most {EXCEL_ROWS:,} rows. Export one import, or use CSV.")
-            for column, cell in enumerate(row):
-                if isinstance(cell, int | float):
-                    sheet.write_number(number, column, cell)
-                elif cell and len(cell) > EXCEL_CELL:
-                    raise ClaimScanError(f"Post {row[0]} is over Excel's {EXCEL_CELL:,} characters a cell. Use CSV.")
-                elif cell and cell.startswith("<r>") and cell.endswith("</r>"):
-                    sheet.write_rich_string(number, column, cell[0], cell[1], cell[2:])  # Or it passes as raw XML.
-                elif cell:
-                    sheet.write_string(number, column, cell)
+    """Write a workbook."""
+    xlsx.write_xlsx(_HEADERS[by_post], _rows(posts, by_post), stream, _WIDTHS)
 
 
 def matches(keys: Sequence[str]) -> bool:
