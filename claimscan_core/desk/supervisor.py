@@ -2,13 +2,12 @@
 
 import json
 import subprocess
-import sys
 import threading
 from contextlib import suppress
 from typing import Any
 
+from claimscan_core.desk.background import spawn
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.locations import child_environment
 
 _RESTART_SECONDS = 2.0
 
@@ -18,8 +17,7 @@ class Supervisor:
 
     def __init__(self, workspace: Workspace) -> None:
         self.status: dict[str, Any] = {"stage": "loading"}
-        settings = {"CLAIMSCAN_HOME": str(workspace.home), "HF_HUB_DISABLE_TELEMETRY": "1"}
-        self._environment = child_environment() | settings
+        self._workspace = workspace
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
@@ -33,12 +31,7 @@ class Supervisor:
         self._thread.join(timeout=5)
 
     def _start(self) -> subprocess.Popen[bytes]:
-        command = [sys.executable, "-P", "-m", "claimscan_core.desk.worker"]
-        # In its own process group, Ctrl+C reaches only the server, which then stops the worker quietly.
-        # A session of its own would do that too, but Linux would then ignore its low priority.
-        return subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, env=self._environment, process_group=0
-        )
+        return spawn(self._workspace, "claimscan_core.desk.worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)
 
     def _watch(self) -> None:
         while True:

@@ -9,6 +9,7 @@ from typing import Any, NoReturn
 
 from filelock import FileLock
 
+from claimscan_core.desk.background import lower_priority, share_cores
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import suggestions
@@ -50,6 +51,7 @@ def _work(workspace: Workspace) -> NoReturn:
     scanner.scan(["The first scan also loads the sentence splitter."])
     _report("ready", device=scanner.device, hint=gpu_hint())
     while True:
+        share_cores(workspace)
         if not score_next(workspace, scanner.version, scanner.scan):
             time.sleep(_IDLE_SECONDS)
 
@@ -76,8 +78,7 @@ def _exit_with_parent() -> None:
 def main() -> NoReturn:
     """Work until standard input closes, which it does however the server ends."""
     _exit_with_parent()
-    if hasattr(os, "nice"):
-        os.nice(15)  # The pages and the browser come first.
+    lower_priority(15)
     workspace = Workspace()
     _report("waiting")
     with lease(workspace):

@@ -40,7 +40,7 @@ export class Outbox extends EventTarget {
     this.saves.set(save.id, save);
     this.handled.add(save.post);
     this.#announce("change");
-    if (!this.failure) this.#send();
+    if (!this.failure) requestAnimationFrame(() => setTimeout(() => this.#send())); // The next post is painted first.
     return save;
   }
 

@@ -1,0 +1,46 @@
+"""How the worker and Retrain, each in a process of its own, keep out of people's way."""
+
+import os
+import subprocess
+import sys
+from datetime import timedelta
+from functools import cache
+from typing import Any
+
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.locations import child_environment
+from claimscan_core.store import reviews
+from claimscan_core.store.tables import now
+
+_STILL_REVIEWING = timedelta(seconds=15)
+
+
+def spawn(workspace: Workspace, module: str, *arguments: str, **pipes: Any) -> subprocess.Popen[bytes]:
+    """Run one of our modules on this workspace."""
+    environment = child_environment() | {"CLAIMSCAN_HOME": str(workspace.home), "HF_HUB_DISABLE_TELEMETRY": "1"}
+    # In its own process group, Ctrl+C reaches only the parent.
+    # A session of its own would do that too, but Linux would then ignore its low priority.
+    return subprocess.Popen([sys.executable, "-P", "-m", module, *arguments], env=environment, process_group=0, **pipes)
+
+
+def lower_priority(by: int) -> None:
+    """Let the pages and the browser come first."""
+    if hasattr(os, "nice"):
+        os.nice(by)
+
+
+def share_cores(workspace: Workspace) -> None:
+    """Leave a core free while someone is reviewing. Low priority alone still slows the browser by half."""
+    import torch
+
+    with workspace.database.read() as connection:
+        latest = reviews.last_saved(connection)
+    reviewing = latest is not None and now() - latest < _STILL_REVIEWING
+    torch.set_num_threads(max(1, _all_threads() - reviewing))
+
+
+@cache
+def _all_threads() -> int:
+    import torch
+
+    return torch.get_num_threads()
