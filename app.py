@@ -10,6 +10,7 @@ import streamlit as st
 from starlette.middleware import Middleware
 
 from claimscan_core import api
+from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.supervisor import Supervisor
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.ui import editor
@@ -21,12 +22,14 @@ supervisor = Supervisor(workspace())
 def main() -> None:
     """Draw the page that was asked for, under the model's status."""
     st.set_page_config("ClaimScan", "🔎")
+    note_activity(workspace())
     pages = [
         st.Page("pages/scan.py", title="Scan", icon=":material/ink_highlighter:", default=True),
         st.Page("pages/upload.py", title="Upload", icon=":material/upload_file:"),
         st.Page("pages/review.py", title="Review", icon=":material/fact_check:"),
         st.Page("pages/posts.py", title="Posts", icon=":material/search:"),
         st.Page("pages/export.py", title="Export", icon=":material/download:"),
+        st.Page("pages/models.py", title="Models", icon=":material/model_training:"),
     ]
     page = st.navigation(pages, position="top")
     editor.frame()

@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from claimscan_core.desk import browse, cards, review
+from claimscan_core.desk import browse, cards, review, runs
 from claimscan_core.desk.review import RowId
 from claimscan_core.desk.supervisor import Supervisor
 from claimscan_core.desk.workspace import Workspace
@@ -41,6 +41,12 @@ class Call(BaseModel):
 def _queue(workspace: Workspace, call: Call) -> list[cards.Card]:
     selection = browse.Selection(call.import_id, call.status)
     return cards.load_cards(workspace, browse.page(workspace, selection, call.order, call.limit))
+
+
+def _status(workspace: Workspace) -> dict[str, Any]:
+    run = runs.latest(workspace)
+    retrain = run and run.progress | {"id": run.id, "going": run.going, "cancelling": run.cancel_wanted}
+    return {"backlog": browse.backlog(workspace), "model": workspace.model, "retrain": retrain}
 
 
 _HANDLERS: dict[str, Callable[[Workspace, Call], Any]] = {
@@ -81,7 +87,7 @@ class _Scripts(StaticFiles):
 
 def routes(workspace: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
     """The editor's scripts, and a route for each handler."""
-    handlers = _HANDLERS | {"status": lambda *_: supervisor.status | {"backlog": browse.backlog(workspace)}}
+    handlers = _HANDLERS | {"status": lambda workspace, _: supervisor.status | _status(workspace)}
     return [
         Mount("/_desk/static", _Scripts(directory=Path(__file__).parent / "ui" / "static")),
         *(

@@ -33,7 +33,7 @@ class ScanFormat(StrEnum):
 
 File = Annotated[Path, typer.Argument(allow_dash=True, help="The file to read; - is standard input.")]
 Output = Annotated[Path | None, typer.Option("--output", "-o", help="Write here, not to standard output.")]
-Model = Annotated[str | None, typer.Option(help="A shipped model's name, or a bundle's folder.")]
+Model = Annotated[str | None, typer.Option(help="A shipped name, a version or a bundle's folder.")]
 Device = Annotated[str | None, typer.Option(help="auto, cpu, cuda, cuda:N or mps.")]
 Column = Annotated[str | None, typer.Option(metavar="NAME", rich_help_panel="Columns, where the guess is wrong")]
 
@@ -150,6 +150,25 @@ def export(
     with open_output(output) as target:
         count = exporting.export(Workspace(), format_name, target, everything, import_id)
     say(f"Posts exported: {count:,}." + ("" if count or everything else " Add --all for the unreviewed ones."))
+
+
+@app.command()
+def retrain() -> None:
+    """Learn from the saved reviews, and use the new model if it is better. Prints the new model's version."""
+    from claimscan_core.desk import retraining, runs
+    from claimscan_core.desk.workspace import Workspace
+
+    workspace = Workspace()
+    if not (run_id := runs.register(workspace)):
+        raise ClaimScanError("Retrain is running already. Follow or cancel it on the Models page.")
+    with training_bars() as show:
+        run = retraining.retrain(
+            workspace, run_id, lambda now: show("Retrain", round(100 * now["share"]), 100, [0, *now["losses"]][-1])
+        )
+    if not run.model:
+        raise ClaimScanError(run.message)
+    say(run.message)
+    print(run.model)
 
 
 @app.command()

@@ -9,8 +9,9 @@ from claimscan_core.models.backbone import OnDownload
 from claimscan_core.models.bundle import load_bundle
 from claimscan_core.models.decoding import decode
 from claimscan_core.models.device import choose_device, describe_device
-from claimscan_core.models.manifest import bundle_version, find_bundle
+from claimscan_core.models.manifest import bundle_version
 from claimscan_core.models.runtime import predict
+from claimscan_core.models.shelf import Shelf
 from claimscan_core.settings import Settings
 from claimscan_core.text.cleaning import storable
 from claimscan_core.text.language import may_be_english
@@ -22,7 +23,7 @@ class Scanner:
     """Finds the claims in texts. Loading takes seconds, so keep one and use it again.
 
     Args:
-        model: A shipped model's name or a bundle's folder. Default: `CLAIMSCAN_MODEL`.
+        model: A shipped model's name, a retrained one's version, or a bundle's folder. Default: the active model.
         device: "auto", "cpu", "cuda", "cuda:N" or "mps". Default: `CLAIMSCAN_DEVICE`.
         on_download: Called with the bytes received and expected, if the backbone has to be downloaded.
 
@@ -35,7 +36,7 @@ class Scanner:
         self, model: str | Path | None = None, *, device: str | None = None, on_download: OnDownload | None = None
     ) -> None:
         settings = Settings()
-        folder = find_bundle(model or settings.model)
+        folder = Shelf(settings.home, settings.model).find(model)
         chosen = choose_device(device or settings.device)
         self.version = bundle_version(folder)
         self.device = describe_device(chosen)

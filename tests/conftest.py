@@ -51,3 +51,12 @@ def scanner(bundle):
     from claimscan_core import Scanner
 
     return Scanner(bundle, device="cpu")
+
+
+@pytest.fixture
+def tiny_desk(bundle, monkeypatch):
+    """A workspace on the tiny model, for this process and its children."""
+    monkeypatch.setenv("CLAIMSCAN_MODEL", str(bundle))
+    opened = Workspace()
+    yield opened
+    opened.database.close()

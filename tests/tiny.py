@@ -67,3 +67,15 @@ def make_data(folder, backbone):
         (folder / f"{name}.jsonl").write_text("".join(json.dumps(record) + "\n" for record in records))
     (folder / "tiny.toml").write_text(RECIPE.format(backbone=json.dumps(str(backbone))))
     return folder
+
+
+def desk_reviews(count, seed=2):
+    """Distinct posts, marked by a desk that also counts any mention of the dog as a claim."""
+    rng, found = random.Random(seed), {}
+    while len(found) < count:
+        stated, other = claim(rng), rng.choice(CHATTER[:3])
+        parts = rng.sample([f"{stated}.", other, "I love my dog."], 3)
+        text = " ".join(parts)
+        starts = sorted((text.index(part), part) for part in (stated, "I love my dog"))
+        found[text] = {"text": text, "spans": [{"start": at, "end": at + len(part)} for at, part in starts]}
+    return list(found.values())

@@ -3,16 +3,15 @@
 import os
 import subprocess
 import sys
-from datetime import timedelta
+import time
+from contextlib import suppress
 from functools import cache
 from typing import Any
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.locations import child_environment
-from claimscan_core.store import reviews
-from claimscan_core.store.tables import now
 
-_STILL_REVIEWING = timedelta(seconds=15)
+_MARKER, _AT_WORK_SECONDS = "activity", 10
 
 
 def spawn(workspace: Workspace, module: str, *arguments: str, **pipes: Any) -> subprocess.Popen[bytes]:
@@ -29,14 +28,19 @@ def lower_priority(by: int) -> None:
         os.nice(by)
 
 
+def note_activity(workspace: Workspace) -> None:
+    """Record that someone has just opened a page or saved a review."""
+    with suppress(OSError):
+        (workspace.home / _MARKER).touch()
+
+
 def share_cores(workspace: Workspace) -> None:
-    """Leave a core free while someone is reviewing. Low priority alone still slows the browser by half."""
+    """Leave a core free while someone is at work. Low priority alone still slows the browser by half."""
     import torch
 
-    with workspace.database.read() as connection:
-        latest = reviews.last_saved(connection)
-    reviewing = latest is not None and now() - latest < _STILL_REVIEWING
-    torch.set_num_threads(max(1, _all_threads() - reviewing))
+    marker = workspace.home / _MARKER
+    at_work = marker.exists() and time.time() - marker.stat().st_mtime < _AT_WORK_SECONDS
+    torch.set_num_threads(max(1, _all_threads() - at_work))
 
 
 @cache

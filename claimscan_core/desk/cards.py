@@ -20,13 +20,14 @@ def load_cards(workspace: Workspace, ids: Sequence[int]) -> list[Card]:
     """The posts with these ids. The first few that lack a suggestion go ahead of the worker's backlog."""
     with workspace.database.read() as connection:
         rows = posts.load(connection, ids)
-    if waiting := [row.id for row in rows[:_HURRIED] if row.scored_by != workspace.model and not row.wanted_at]:
+    model = workspace.model
+    if waiting := [row.id for row in rows[:_HURRIED] if row.scored_by != model and not row.wanted_at]:
         with workspace.database.write() as connection:
-            suggestions.hurry(connection, waiting, workspace.model)
-    return [_card(row) for row in rows]
+            suggestions.hurry(connection, waiting, model)
+    return [_card(row, model) for row in rows]
 
 
-def _card(row: Row[Any]) -> Card:
+def _card(row: Row[Any], model: str) -> Card:
     words = word_offsets(row.text, [Span(*pair) for pair in row.reviewed or ()])
     return {
         "id": row.id,
@@ -39,17 +40,18 @@ def _card(row: Row[Any]) -> Card:
         "reach": row.reach,
         "quoted": row.quoted,
         "skipped": row.skipped_at is not None,
-        "suggestion": _suggestion_of(row),
+        "suggestion": _suggestion_of(row, model),
         "review": review_of(row),
     }
 
 
-def _suggestion_of(row: Row[Any]) -> dict[str, Any] | None:
-    if row.suggestion_id is None:
+def _suggestion_of(row: Row[Any], model: str) -> dict[str, Any] | None:
+    """An unreviewed post does not show an earlier model's highlights, which would then move."""
+    if row.suggestion_id is None or (row.scored_by != model and row.review_id is None):
         return None
     spans = [[*pair, score] for pair, score in zip(row.suggested, row.span_scores, strict=True)]
     fields = {"english": row.english, "claimScore": row.claim_score, "spans": spans, "sentences": row.sentences}
-    return {"id": row.suggestion_id, **fields}
+    return {"id": row.suggestion_id, "model": row.scored_by, **fields}
 
 
 def review_of(row: Row[Any]) -> dict[str, Any] | None:

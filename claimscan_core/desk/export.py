@@ -2,10 +2,9 @@
 
 import subprocess
 import sys
+from collections.abc import Sequence
 from itertools import starmap
 from typing import Any, BinaryIO
-
-from sqlalchemy import Row
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
@@ -52,7 +51,7 @@ def _selection(everything: bool, import_id: int | None) -> search.Selection:
     return search.Selection(import_id, None if everything else search.Status.REVIEWED)
 
 
-def _post(row: Row[Any]) -> Post:
+def _post(row: Sequence[Any]) -> Post:
     # Unpacked, because a row's attributes are slow to look up.
     text, source_id, reviewed, english, suggested, scores, *details = row
     if reviewed is not None:

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import Connection
 
+from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.cards import review_of
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
@@ -37,6 +38,7 @@ def save_all(workspace: Workspace, saves: Sequence[Any]) -> list[dict[str, Any]]
 
     "outdated" means that another review got there first. Both are kept, and the other still counts.
     """
+    note_activity(workspace)
     with workspace.database.write() as connection:
         return [_answer(connection, save, workspace.settings.reviewer) for save in saves]
 

@@ -1,5 +1,6 @@
 """The process that holds the model. Its work follows from the tables, so after a kill it simply starts again."""
 
+import gc
 import json
 import os
 import threading
@@ -10,6 +11,7 @@ from typing import Any, NoReturn
 from filelock import FileLock
 
 from claimscan_core.desk.background import lower_priority, share_cores
+from claimscan_core.desk.runs import is_training
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import suggestions
@@ -21,16 +23,19 @@ _IDLE_SECONDS, _RETRY_SECONDS = 0.05, 10
 
 
 def score_next(workspace: Workspace, model: str, scan: Callable[[Sequence[str]], list[Scan]]) -> int:
-    """Score one short batch, and return its size."""
+    """Score one short batch, and return its size. While Retrain runs, the backlog waits."""
     with workspace.database.read() as connection:
-        texts = suggestions.next_to_score(connection, model, BATCH_POSTS)
+        texts = suggestions.next_to_score(connection, model, BATCH_POSTS, only_wanted=is_training(workspace))
+        scans = suggestions.known(connection, model, texts)
+    texts = {post_id: text for post_id, text in texts.items() if post_id not in scans}
     while len(texts) > 1 and sum(map(len, texts.values())) > BATCH_CHARACTERS:
         texts.popitem()
     if texts:
-        scans = dict(zip(texts, scan(list(texts.values())), strict=True))
+        scans.update(zip(texts, scan(list(texts.values())), strict=True))
+    if scans:
         with workspace.database.write() as connection:
             suggestions.record(connection, model, scans)
-    return len(texts)
+    return len(scans)
 
 
 def lease(workspace: Workspace) -> FileLock:
@@ -43,16 +48,18 @@ def _report(stage: str, **details: Any) -> None:
     print(json.dumps({"stage": stage, **details}), flush=True)
 
 
-def _work(workspace: Workspace) -> NoReturn:
+def _work(workspace: Workspace) -> None:
+    """Load the active model, and score with it until another becomes active."""
     from claimscan_core.models.device import gpu_hint
     from claimscan_core.scanner import Scanner
 
-    scanner = Scanner(on_download=_report_download)
+    active = workspace.models.active
+    scanner = Scanner(workspace.models.bundle(active), on_download=_report_download)
     scanner.scan(["The first scan also loads the sentence splitter."])
     _report("ready", device=scanner.device, hint=gpu_hint())
-    while True:
+    while workspace.models.active == active:
         share_cores(workspace)
-        if not score_next(workspace, scanner.version, scanner.scan):
+        if not score_next(workspace, active or scanner.version, scanner.scan):
             time.sleep(_IDLE_SECONDS)
 
 
@@ -78,7 +85,7 @@ def _exit_with_parent() -> None:
 def main() -> NoReturn:
     """Work until standard input closes, which it does however the server ends."""
     _exit_with_parent()
-    lower_priority(15)
+    lower_priority(12)
     workspace = Workspace()
     _report("waiting")
     with lease(workspace):
@@ -86,9 +93,11 @@ def main() -> NoReturn:
         while True:
             try:
                 _work(workspace)
+                _report("loading")
+                gc.collect()
             except ClaimScanError as error:
                 _report("failed", message=str(error))
-            time.sleep(_RETRY_SECONDS)
+                time.sleep(_RETRY_SECONDS)
 
 
 if __name__ == "__main__":

@@ -8,6 +8,7 @@ from safetensors import SafetensorError
 from safetensors.torch import load_file, save
 from torch import Tensor
 
+from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.backbone import OnDownload, fetch_backbone, weights_digest
 from claimscan_core.models.batching import Batcher
@@ -24,7 +25,7 @@ def save_bundle(folder: Path, manifest: Manifest, network: ClaimNetwork) -> None
         draft.mkdir()
         manifest.write(draft)
         for name, weights in parts.items():
-            (draft / name).write_bytes(save({key: value.half().cpu().contiguous() for key, value in weights.items()}))
+            write_whole(draft / name, save({key: value.half().cpu().contiguous() for key, value in weights.items()}))
         draft.rename(folder)
 
 
@@ -50,8 +51,11 @@ def load_weights(folder: Path, network: ClaimNetwork) -> None:
         adapters = load_file(folder / ADAPTERS)
         if adapters.keys() != _adapters(network).keys():
             raise RuntimeError("its adapters are for other layers")
+        heads = load_file(folder / HEADS)
+        if not all(weights.isfinite().all() for weights in (*adapters.values(), *heads.values())):
+            raise RuntimeError("some are not numbers")
         set_peft_model_state_dict(network.encoder, adapters)
-        network.heads.load_state_dict(load_file(folder / HEADS))
+        network.heads.load_state_dict(heads)
     except (OSError, RuntimeError, SafetensorError) as error:
         raise ClaimScanError(f"The weights in {folder} do not load ({error}). Copy or train them again.") from error
 

@@ -6,6 +6,7 @@ from dataclasses import asdict, dataclass, field
 from pathlib import Path
 from typing import Any
 
+from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
 
 FORMAT = 1
@@ -56,7 +57,7 @@ class Manifest:
     def write(self, folder: Path) -> None:
         """Save as the folder's manifest."""
         text = json.dumps({"format": FORMAT, **asdict(self)}, indent=2, ensure_ascii=False)
-        (folder / MANIFEST).write_text(text + "\n", encoding="utf-8")
+        write_whole(folder / MANIFEST, f"{text}\n".encode())
 
     @classmethod
     def read(cls, folder: Path) -> "Manifest":

@@ -1,7 +1,7 @@
 """One encoder with low-rank adapters, feeding two heads in one pass."""
 
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import torch
 from peft import LoraConfig, get_peft_model
@@ -28,6 +28,13 @@ def load_pretrained(kind: Any, backbone: Path, **options: Any) -> Any:
         logging.set_verbosity(verbosity)
         if bars:
             logging.enable_progress_bar()
+
+
+def _run(layers: Any, states: Tensor, batch: Batch) -> Tensor:
+    mask = batch.attention.bool()[:, None, None, :]
+    for layer in layers:
+        states = layer(states, mask)
+    return states
 
 
 class ClaimNetwork(nn.Module):
@@ -59,7 +66,23 @@ class ClaimNetwork(nn.Module):
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return (posts, pieces) and (posts, sentences) logits."""
-        states = self.encode(batch.ids, batch.attention).flatten(0, 1)[batch.stitch]
+        return self._score(self.encode(batch.ids, batch.attention), batch)
+
+    @property
+    def layers(self) -> nn.ModuleList:
+        """The encoder's layers, the lowest first."""
+        return cast(nn.ModuleList, self.encoder.encoder.layer)
+
+    def encode_below(self, layer: int, batch: Batch) -> Tensor:
+        """The states that go into a layer."""
+        return _run(self.layers[:layer], self.encoder.embeddings(input_ids=batch.ids), batch)
+
+    def finish_from(self, layer: int, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        """What `forward` returns, given the states that go into a layer."""
+        return self._score(_run(self.layers[layer:], states, batch), batch)
+
+    def _score(self, windows: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        states = windows.flatten(0, 1)[batch.stitch]
         pieces = self.heads["span"](states, batch.lengths)
         return pieces, self.heads["sentence"](states, batch.sentences, batch.sentence_count)
 

@@ -2,7 +2,6 @@
 
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass
-from datetime import datetime
 from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
@@ -43,11 +42,6 @@ def history(connection: Connection, post_ids: Collection[int]) -> Sequence[Row[A
 def find(connection: Connection, review_id: str | None) -> Row[Any] | None:
     """One review."""
     return connection.execute(select(reviews).where(reviews.c.id == review_id)).first()
-
-
-def last_saved(connection: Connection) -> datetime | None:
-    """When the newest review was saved."""
-    return connection.scalar(select(reviews.c.created_at).order_by(reviews.c.number.desc()).limit(1))
 
 
 def skip(connection: Connection, post_id: int) -> None:

@@ -1,13 +1,18 @@
 """What the model said, and which posts it has yet to see."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
+from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, func, select, update
 from sqlalchemy.dialects.sqlite import insert
 
 from claimscan_core.store.tables import now, posts, suggestions
-from claimscan_core.text.types import Scan
+from claimscan_core.text.types import Scan, Span
+
+# A review stays beside the suggestion that it was made against, whatever the active model.
+_KEEPS_SUGGESTION = posts.c.review_id.is_not(None) & posts.c.suggestion_id.is_not(None)
+_MOST_WANTED = (posts.c.wanted_at.desc(), posts.c.id)
 
 
 def _unscored(model: str) -> ColumnElement[bool]:
@@ -24,18 +29,33 @@ def hurry(connection: Connection, ids: Sequence[int], model: str) -> None:
     connection.execute(update(posts).where(posts.c.id.in_(ids), posts.c.scored_by != model).values(wanted_at=now()))
 
 
-def next_to_score(connection: Connection, model: str, limit: int) -> dict[int, str]:
+def next_to_score(connection: Connection, model: str, limit: int, only_wanted: bool) -> dict[int, str]:
     """The ids and texts of the posts wanted most recently, or if there are none, of some of the backlog."""
     query = select(posts.c.id, posts.c.text).limit(limit)
-    wanted = query.where(posts.c.wanted_at.is_not(None)).order_by(posts.c.wanted_at.desc(), posts.c.id)
-    rows = connection.execute(wanted).all() or connection.execute(query.where(_unscored(model))).all()
+    rows = connection.execute(query.where(posts.c.wanted_at.is_not(None)).order_by(*_MOST_WANTED)).all()
+    if not (rows or only_wanted):
+        rows = connection.execute(query.where(_unscored(model))).all()
     return {row.id: row.text for row in rows}
 
 
-def record(connection: Connection, model: str, scans: Mapping[int, Scan]) -> None:
+def known(connection: Connection, model: str, ids: Collection[int]) -> dict[int, Scan | None]:
+    """The posts that need no scan: what this model has said before, and None for those that keep their suggestion."""
+    said = select(suggestions).where(suggestions.c.post_id.in_(ids), suggestions.c.model == model)
+    kept = connection.scalars(select(posts.c.id).where(posts.c.id.in_(ids), _KEEPS_SUGGESTION))
+    return {row.post_id: _scan(row) for row in connection.execute(said)} | dict.fromkeys(kept)
+
+
+def _scan(row: Row[Any]) -> Scan:
+    spans = tuple(Span(start, end, score) for (start, end), score in zip(row.spans, row.span_scores, strict=True))
+    return Scan("", row.claim_score, spans, tuple(Span(*sentence) for sentence in row.sentences), row.english)
+
+
+def record(connection: Connection, model: str, scans: Mapping[int, Scan | None]) -> None:
     """Store suggestions and make them their posts' current ones. A post deleted meanwhile is passed over."""
-    for post_id in connection.scalars(select(posts.c.id).where(posts.c.id.in_(scans))).all():
-        scan = scans[post_id]
+    connection.execute(update(posts).where(posts.c.id.in_(scans)).values(scored_by=model, wanted_at=None))
+    for post_id in connection.scalars(select(posts.c.id).where(posts.c.id.in_(scans), ~_KEEPS_SUGGESTION)).all():
+        if (scan := scans[post_id]) is None:
+            continue
         suggestion = insert(suggestions).values(
             post_id=post_id,
             model=model,
@@ -49,10 +69,8 @@ def record(connection: Connection, model: str, scans: Mapping[int, Scan]) -> Non
         stored = select(suggestions.c.id).where(suggestions.c.post_id == post_id, suggestions.c.model == model)
         state = update(posts).values(
             suggestion_id=stored.scalar_subquery(),
-            scored_by=model,
             claim_score=round(scan.claim_score, 4) if scan.english else None,
             doubt=_doubt(scan) if scan.english else None,
-            wanted_at=None,
         )
         connection.execute(state.where(posts.c.id == post_id))
 

@@ -53,7 +53,7 @@ posts = Table(
     Column("key", LargeBinary, nullable=False, unique=True),  # Hash of the source id and the normalised text.
     # Where the post stands. These follow from the other tables, and are kept here so that a queue needs no join.
     Column("suggestion_id", Integer),
-    Column("scored_by", Text, nullable=False, server_default="", index=True),
+    Column("scored_by", Text, nullable=False, server_default="", index=True),  # The last model to deal with it.
     Column("claim_score", Float),
     Column("doubt", Float),
     Column("review_id", Text),
@@ -107,4 +107,26 @@ reviews = Table(
     Column("spans", JSON, nullable=False),  # [[start, end], ...]; empty for "no claim".
     Column("note", Text),
     Column("created_at", DateTime, nullable=False, default=now),
+)
+
+# Outlives its posts, so that a text that is deleted and imported again keeps its side.
+sides = Table(
+    "sides",
+    metadata,
+    Column("copy_key", LargeBinary, primary_key=True),
+    Column("held_out", Boolean, nullable=False),
+)
+
+runs = Table(
+    "runs",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("state", Text, nullable=False),
+    Column("cancel_wanted", Boolean, nullable=False, default=False),
+    Column("progress", JSON, nullable=False, default={}),
+    Column("message", Text, nullable=False, default=""),
+    Column("model", Text),
+    Column("examples", JSON, nullable=False, default=[]),  # [{"post", "better", "before", "after"}, ...]
+    Column("created_at", DateTime, nullable=False, default=now),
+    sqlite_autoincrement=True,
 )

@@ -52,7 +52,7 @@ def fit(
     schedule: Schedule,
     *,
     seed: int,
-    checkpoint: Path,
+    checkpoint: Path | None,
     on_step: OnStep,
 ) -> None:
     """Take one step a batch, going on from the checkpoint if there is one. A batch's loss may come in parts.
@@ -62,7 +62,7 @@ def fit(
     parameters = {name: value for name, value in model.named_parameters() if value.requires_grad}
     optimizer = torch.optim.AdamW(layer_wise_groups(parameters, schedule), weight_decay=0.01)
     done = 0
-    if checkpoint.exists():
+    if checkpoint and checkpoint.exists():
         state = torch.load(checkpoint, map_location="cpu", weights_only=True)
         model.load_state_dict(state["parameters"], strict=False)
         optimizer.load_state_dict(state["optimizer"])
@@ -81,7 +81,7 @@ def fit(
         nn.utils.clip_grad_norm_(parameters.values(), 1.0)
         optimizer.step()
         optimizer.zero_grad()
-        if step + 1 == len(batches) or time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+        if checkpoint and (step + 1 == len(batches) or time.monotonic() - saved_at >= CHECKPOINT_SECONDS):
             draft = checkpoint.with_suffix(".partial")
             torch.save({"parameters": parameters, "optimizer": optimizer.state_dict(), "done": step + 1}, draft)
             draft.replace(checkpoint)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 
 import torch
 from torch import Tensor
@@ -60,6 +61,17 @@ def joint_loss(pieces: Tensor, sentences: Tensor, batch: Batch, targets: Sequenc
 
     sentence_loss = _known_loss(sentences, sentence_labels) + _post_loss(sentences, counts, has_claim)
     return (_known_loss(pieces, piece_labels) + 0.25 * sentence_loss).mean()
+
+
+def distillation_loss(logits: tuple[Tensor, Tensor], taught: tuple[Tensor, Tensor], batch: Batch) -> Tensor:
+    """How far a network's piece and sentence logits are from a teacher's: the KL divergence, averaged per post."""
+    sentences = torch.arange(batch.sentence_count, device=batch.words.device) <= batch.sentences.amax(1, keepdim=True)
+
+    def divergence(own: Tensor, teacher: Tensor, real: Tensor) -> Tensor:
+        cross_entropy = partial(binary_cross_entropy_with_logits, target=teacher.sigmoid(), reduction="none")
+        return (((cross_entropy(own) - cross_entropy(teacher)) * real).sum(dim=1) / real.sum(dim=1)).mean()
+
+    return divergence(logits[0], taught[0], batch.words >= 0) + 0.5 * divergence(logits[1], taught[1], sentences)
 
 
 def _surest(logits: Tensor, real: Tensor, share: Tensor) -> Tensor:

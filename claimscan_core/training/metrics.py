@@ -41,7 +41,7 @@ def measure(examples: Sequence[Example], scans: Sequence[Scan]) -> dict[str, flo
     """Every metric that the examples' labels allow, each computed per post and then averaged."""
     pairs = list(zip(examples, scans, strict=True))
     report = {"posts": len(pairs), "highlighted": fmean(bool(scan.spans) for scan in scans)}
-    if marks := [_marks(example, scan) for example, scan in pairs if example.spans is not None]:
+    if marks := [word_marks(example, scan) for example, scan in pairs if example.spans is not None]:
         report["token_f1"] = fmean(token_f1(*pair) for pair in marks)
         report["claim_f1"] = fmean(claim_f1(*pair) for pair in marks)
     if labelled := [(example.has_claim, scan) for example, scan in pairs if example.has_claim is not None]:
@@ -52,7 +52,8 @@ def measure(examples: Sequence[Example], scans: Sequence[Scan]) -> dict[str, flo
     return {name: round(value, 4) for name, value in report.items()}
 
 
-def _marks(example: Example, scan: Scan) -> tuple[list[bool], list[bool]]:
+def word_marks(example: Example, scan: Scan) -> tuple[list[bool], list[bool]]:
+    """Which of a post's tokens, or else its words, the example marks, and which the scan does."""
     text = example.text
     tokens = example.tokens or [word for word in split_words(text) if has_content(text[word.start : word.end])]
     return mark_words(text, tokens, example.spans or ()), mark_words(text, tokens, scan.spans)

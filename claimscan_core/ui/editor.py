@@ -16,8 +16,9 @@ from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
 _ENTRY = """
-export default function ({ parentElement, data }) {
-  import(new URL("/_desk/static/mount.js", location.origin)).then(({ mount }) => mount(parentElement, data));
+export default function ({ parentElement, data, setTriggerValue }) {
+  const rerun = () => setTriggerValue("rerun", Date.now());
+  import(new URL("/_desk/static/mount.js", location.origin)).then(({ mount }) => mount(parentElement, data, rerun));
 }
 """
 
@@ -26,7 +27,7 @@ def _mount(view: str, **options: Any) -> None:
     css = (_STATIC / "editor.css").read_text(encoding="utf-8")
     component = st.components.v2.component("claimscan_editor", js=_ENTRY, css=css)
     desk = {"workspace": workspace().id, "reviewer": workspace().settings.reviewer, "noteLength": MAX_NOTE_LENGTH}
-    component(key=f"editor-{view}", data={"view": view, "desk": desk, **options})
+    component(key=f"editor-{view}", data={"view": view, "desk": desk, **options}, on_rerun_change=lambda: None)
 
 
 def frame() -> None:
@@ -49,3 +50,13 @@ def queue(import_id: int | None, order: Order) -> None:
 def scoring(import_id: int) -> None:
     """How much of an import the model has scored."""
     _mount("scoring", importId=import_id)
+
+
+def retrain_progress(run_id: int) -> None:
+    """A run's progress and loss curve. The page is drawn again when the run ends."""
+    _mount("retrain", runId=run_id)
+
+
+def before_and_after(examples: Sequence[dict[str, Any]]) -> None:
+    """Posts as two models and a person marked them."""
+    _mount("examples", examples=list(examples))

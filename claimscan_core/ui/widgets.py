@@ -34,7 +34,7 @@ def plural(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
-def show_error(message: str, kind: Literal["error", "warning"] = "error") -> None:
+def show_error(message: str, kind: Literal["error", "warning", "note"] = "error") -> None:
     """An alert that shows its message literally."""
     with st.container(key=f"alert-{kind}-{hash(message)}"):
         st.text(message)

@@ -12,9 +12,10 @@ from claimscan_core.store.database import Database
 from claimscan_core.store.tables import metadata
 from tests.helpers import ROOT, add_texts
 
+HEAD = max(path.name[:4] for path in (ROOT / "db" / "versions").glob("*.py"))
 LATER = """
 from alembic import op
-revision, down_revision = "later", "0001"
+revision, down_revision = "later", {head!r}
 def upgrade():
     op.execute("CREATE TABLE later (id INTEGER)")
     op.execute({statement!r})
@@ -28,7 +29,7 @@ def query(path, sql):
 
 def with_later_migration(tmp_path, statement):
     migrations = shutil.copytree(ROOT / "db", tmp_path / "db")
-    (migrations / "versions" / "later.py").write_text(LATER.format(statement=statement))
+    (migrations / "versions" / "later.py").write_text(LATER.format(statement=statement, head=HEAD))
     return migrations
 
 
@@ -42,7 +43,7 @@ def test_the_migrations_build_the_tables_that_the_code_uses(workspace):
 def test_a_migration_is_preceded_by_a_backup_and_an_older_release_refuses_the_result(workspace, tmp_path):
     add_texts(workspace, "Taxes rose")
     Database(workspace.database.path, with_later_migration(tmp_path, "UPDATE posts SET text = 'changed'")).close()
-    assert query(workspace.home / "claimscan.schema-0001.db", "SELECT text FROM posts") == [("Taxes rose",)]
+    assert query(workspace.home / f"claimscan.schema-{HEAD}.db", "SELECT text FROM posts") == [("Taxes rose",)]
     with pytest.raises(ClaimScanError, match="newer ClaimScan"):
         Workspace()
 

@@ -8,6 +8,8 @@ const TIMEOUT_MS = 40_000; // Longer than the database waits for a lock.
 class Outage extends Error {}
 
 export class Desk {
+  status = null; // The server's last word on the model and on Retrain, which the status line keeps fresh.
+
   constructor({ workspace, reviewer, noteLength }) {
     Object.assign(this, { workspace, reviewer, noteLength });
     const prefix = `claimscan:${workspace}:${encodeURIComponent(reviewer)}`;

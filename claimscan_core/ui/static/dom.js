@@ -25,3 +25,11 @@ export function setText(element, text) {
 export const percent = (score) => `${Math.min(99, Math.round(100 * score))}%`;
 export const number = (count) => count.toLocaleString("en");
 export const plural = (count, noun) => `${number(count)} ${noun}${count === 1 ? "" : "s"}`;
+
+// A text with some [start, end] stretches highlighted, to be read and not edited.
+export function marked(text, spans) {
+  const letters = Array.from(text);
+  const edges = [0, ...spans.flatMap((span) => span.slice(0, 2)), letters.length];
+  const parts = edges.slice(1).map((end, index) => letters.slice(edges[index], end).join(""));
+  return parts.map((part, index) => (index % 2 ? el("mark", {}, part) : part));
+}

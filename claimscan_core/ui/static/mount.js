@@ -2,16 +2,26 @@
 
 import { Desk } from "./desk.js";
 import { el } from "./dom.js";
+import { examplesView } from "./examples.js";
 import { listView } from "./list.js";
 import { queueView } from "./queue.js";
+import { retrainView } from "./retrain.js";
 import { scoringView } from "./scoring.js";
 import { statusView } from "./status.js";
 
-const VIEWS = { list: listView, queue: queueView, scoring: scoringView, status: statusView };
+const VIEWS = {
+  examples: examplesView,
+  list: listView,
+  queue: queueView,
+  retrain: retrainView,
+  scoring: scoringView,
+  status: statusView,
+};
 const mounted = new Map();
 let desk;
 
-export function mount(parent, data) {
+// `rerun` asks Streamlit to draw the page again.
+export function mount(parent, data, rerun) {
   if (desk && desk.workspace !== data.desk.workspace) return location.reload();
   desk ??= new Desk(data.desk);
   const shown = JSON.stringify(data);
@@ -26,6 +36,7 @@ export function mount(parent, data) {
   const view = {
     root,
     desk,
+    rerun,
     signal: life.signal,
     // Runs a task now and then again after each pause, until the view goes. A failed call is simply tried again.
     async repeat(pause, task) {

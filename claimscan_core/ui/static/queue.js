@@ -71,11 +71,16 @@ class Queue {
 
   // Asking for the next few posts also puts them ahead of the worker's backlog.
   async #scoreAhead() {
-    const waiting = this.upcoming.slice(0, SCORED_AHEAD).filter((post) => !post.suggestion);
+    const waiting = this.upcoming.slice(0, SCORED_AHEAD).filter((post) => this.#lacksSuggestion(post));
     if (!waiting.length) return;
     for (const { id, suggestion } of await this.desk.call("posts", { ids: waiting.map((post) => post.id) })) {
-      waiting.find((post) => post.id === id).suggestion ??= suggestion;
+      const post = this.upcoming.find((post) => post.id === id); // Not one that has come on screen meanwhile.
+      if (post && suggestion) post.suggestion = suggestion;
     }
+  }
+
+  #lacksSuggestion({ suggestion }) {
+    return !suggestion || (this.desk.status && suggestion.model !== this.desk.status.model);
   }
 
   #isNew({ id }) {

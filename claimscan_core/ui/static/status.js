@@ -1,16 +1,17 @@
 // The line on top of every page: what the model is doing, and what is not saved yet.
 
-import { button, el, number, plural, setText } from "./dom.js";
+import { button, el, number, percent, plural, setText } from "./dom.js";
 
 const DRAFTS_SHOWN = 50;
 const megabytes = (bytes) => number(Math.round(bytes / 1e6));
 
-function describe({ stage, device, backlog, done, total }) {
+function describe({ stage, device, backlog, done, total, retrain }) {
+  const retraining = retrain?.going ? `. Retrain is running: ${percent(retrain.share ?? 0)}` : "";
   return {
     loading: "Loading the model…",
     waiting: "Another ClaimScan is scoring this workspace's posts.",
     downloading: `Downloading the language model, this once: ${megabytes(done)} of ${megabytes(total)} MB`,
-    ready: `Model ready on ${device}${backlog ? `, ${plural(backlog, "post")} to score` : ""}`,
+    ready: `Model ready on ${device}${backlog ? `, ${plural(backlog, "post")} to score` : ""}${retraining}`,
     failed: "The model is not running. You can still mark posts yourself.",
   }[stage];
 }
@@ -96,6 +97,7 @@ export function statusView({ root, desk, signal, repeat }) {
   repeat(1000, async () => {
     try {
       [worker, outage] = [await desk.call("status"), ""];
+      desk.status = worker;
     } catch (error) {
       outage = error.message;
     }

@@ -1,0 +1,118 @@
+"""Retrain, see the proof, and choose which model makes the suggestions."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from claimscan_core.desk import labels, runs, versions
+from claimscan_core.desk.versions import Version
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.ui import editor, scores
+from claimscan_core.ui.widgets import plural, show_error, workspace
+
+state = st.session_state
+
+
+def attempt(action: Callable[..., object], *arguments: object) -> None:
+    """Carry out a click before the page is drawn, and keep a refusal for the page to show."""
+    try:
+        action(workspace(), *arguments)
+    except ClaimScanError as error:
+        state.model_refusal = str(error)
+    except OSError as error:
+        state.model_refusal = f"The models' folder cannot be written: {error.strerror}. Nothing has changed."
+
+
+def retrain_panel() -> None:
+    """The button, or the run that it started."""
+    run = runs.latest(workspace())
+    if run and run.going:
+        editor.retrain_progress(run.id)
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.button("Cancel", on_click=attempt, args=(runs.cancel,))
+            st.caption("You can go on reviewing, or close this tab.")
+        return
+    if run:
+        if run.model and state.get("announced") != run.id:
+            state.announced, state.version = run.id, run.model
+        show_error(f"Last run: {run.message}", "error" if run.state == runs.State.FAILED else "note")
+    short = labels.missing(workspace())
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.button("Retrain", type="primary", disabled=bool(short), on_click=attempt, args=(runs.start,))
+        st.markdown(
+            f"Retrain needs **{plural(short, 'more reviewed post')}**. Copies of a post count as one."
+            if short
+            else "Learns from your saved reviews. The new model is used only if it proves better.",
+            width="stretch",
+        )
+
+
+@st.dialog("Delete this model?")
+def delete(key: str, title: str) -> None:
+    """Ask first."""
+    st.text(f"{title} will be gone for good. Your reviews stay.")
+    if st.button("Delete for good", type="primary"):
+        attempt(versions.delete, key)
+        st.rerun()
+
+
+def details(version: Version, in_use: bool) -> None:
+    """What a model learned from, how it scored, and what can be done with it."""
+    with st.container(horizontal=True):
+        label = "In use" if in_use else "Use this model"
+        st.button(label, disabled=in_use, on_click=attempt, args=(versions.activate, version.key))
+        if version.key:
+            content = partial(versions.download, workspace(), version.key)
+            st.download_button("Download", content, f"claimscan-{version.key}.zip", on_click="ignore")
+            if st.button("Delete", disabled=in_use):
+                delete(version.key, version.title)
+    if version.origin == "base":
+        st.write("This model came with ClaimScan. Every Retrain starts from it.")
+    elif version.origin == "loaded":
+        st.write("This model was loaded from a file. Any scores below are from the reviews of the desk that made it.")
+    if version.key and version.facts:
+        scores.proof(version.reason, version.facts)
+        if examples := versions.examples(workspace(), version.key):
+            st.subheader("Before and after")
+            editor.before_and_after(examples)
+
+
+def loader() -> None:
+    """Take a model that another workspace made."""
+    file = st.file_uploader("A file from Download, on another Models page", key=f"model-{state.get('loads', 0)}")
+    if file:
+        state.loads = state.get("loads", 0) + 1
+        with st.spinner("Checking the model…"):
+            attempt(lambda desk: state.update(loaded=versions.load(desk, file.getvalue())))
+        st.rerun()
+
+
+st.title("Models")
+with st.container():
+    if refusal := state.pop("model_refusal", ""):
+        show_error(refusal)
+with st.container(border=True):
+    retrain_panel()
+
+shelf = workspace().models
+known = {version.key or "": version for version in versions.newest_first(workspace())}
+active, previous = shelf.active or "", shelf.previous or ""
+with st.container(horizontal=True, vertical_alignment="center"):
+    st.text(f"In use: {known[active].title}", width="stretch")
+    if previous != active:
+        back = known[previous].title.replace("The original", "the original")
+        st.button(
+            f"Roll back to {back}", icon=":material/undo:", on_click=attempt, args=(versions.activate, shelf.previous)
+        )
+
+if len(known) > 1:
+    scores.history(list(known.values()), shelf.active)
+    state.version = state.pop("loaded", state.get("version"))
+    if state.version not in known:
+        state.version = next(iter(known))
+    chosen = st.selectbox("Show a model", known, format_func=lambda key: known[key].title, key="version")
+    details(known[chosen], in_use=chosen == active)
+
+with st.expander("Load a model from a file"):
+    loader()
