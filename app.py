@@ -27,6 +27,8 @@ def main() -> None:
         st.Page("pages/scan.py", title="Scan", icon=":material/ink_highlighter:", default=True),
         st.Page("pages/upload.py", title="Upload", icon=":material/upload_file:"),
         st.Page("pages/review.py", title="Review", icon=":material/fact_check:"),
+        st.Page("pages/claims.py", title="Claims", icon=":material/workspaces:"),
+        st.Page("pages/archive.py", title="Earlier fact-checks", visibility="hidden"),
         st.Page("pages/posts.py", title="Posts", icon=":material/search:"),
         st.Page("pages/export.py", title="Export", icon=":material/download:"),
         st.Page("pages/models.py", title="Models", icon=":material/model_training:"),

@@ -49,7 +49,8 @@ def fill_in(home: Path, scored_tenths: int, reviewed_tenths: int) -> None:
             json_array(json_array(0, length(text), 0.9)), datetime() FROM posts WHERE id % 10 < {scored_tenths}""",
         f"""UPDATE posts SET suggestion_id = id, scored_by = '{workspace.model}', doubt = id * 31 % 1000 / 1000.0,
             claim_score = id * 7919 % 1000 / 1000.0 WHERE id % 10 < {scored_tenths}""",
-        f"""INSERT INTO reviews SELECT id, 'r' || id, id, NULL, 0, 'desk', suggestion_id, {span}, NULL, datetime()
+        f"""INSERT INTO reviews (id, post_id, outdated, reviewer, suggestion_id, spans, created_at)
+            SELECT 'r' || id, id, 0, 'desk', suggestion_id, {span}, datetime()
             FROM posts WHERE id % 10 < {reviewed_tenths}""",
         f"UPDATE posts SET review_id = 'r' || id WHERE id % 10 < {reviewed_tenths}",
     ]
@@ -66,7 +67,7 @@ def multiply(home: Path, times: int) -> None:
     with workspace.database.write() as connection:
         count = connection.exec_driver_sql("SELECT count(*) FROM posts").scalar_one()
         for _ in range(times - 1):
-            copy = f"INSERT INTO posts (key, {details}) SELECT randomblob(16), {details} FROM posts WHERE id <= {count}"
-            connection.exec_driver_sql(copy)
+            copy = f"SELECT randomblob(16), random(), {details} FROM posts WHERE id <= {count}"
+            connection.exec_driver_sql(f"INSERT INTO posts (key, copy_key, {details}) {copy}")
         connection.exec_driver_sql(f"INSERT INTO import_posts SELECT 1, id, id FROM posts WHERE id > {count}")
     workspace.database.close()

@@ -16,7 +16,7 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import ASGIApp, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from claimscan_core.desk import browse, cards, review, runs
+from claimscan_core.desk import browse, cards, curation, findings, review, runs
 from claimscan_core.desk.review import RowId
 from claimscan_core.desk.supervisor import Supervisor
 from claimscan_core.desk.workspace import Workspace
@@ -36,11 +36,14 @@ class Call(BaseModel):
     order: browse.Order = browse.Order.IMPORTED
     status: browse.Status = browse.Status.OPEN
     limit: int = Field(1, ge=1, le=MAX_POSTS_PER_CALL)
+    claim: RowId = 0
+    check: RowId = 0
+    confirmed: bool | None = None
 
 
 def _queue(workspace: Workspace, call: Call) -> list[cards.Card]:
     selection = browse.Selection(call.import_id, call.status)
-    return cards.load_cards(workspace, browse.page(workspace, selection, call.order, call.limit))
+    return cards.load_cards(workspace, browse.queue(workspace, selection, call.order, call.limit))
 
 
 def _status(workspace: Workspace) -> dict[str, Any]:
@@ -54,6 +57,9 @@ _HANDLERS: dict[str, Callable[[Workspace, Call], Any]] = {
     "posts": lambda workspace, call: cards.load_cards(workspace, call.ids),
     "history": lambda workspace, call: [cards.history(workspace, post_id) for post_id in call.ids],
     "queue": _queue,
+    "findings": lambda workspace, call: findings.for_posts(workspace, call.ids),
+    "claims": lambda workspace, call: list(findings.for_claims(workspace, call.ids).values()),
+    "judge": lambda workspace, call: curation.judge_match(workspace, call.claim, call.check, call.confirmed),
     "progress": lambda workspace, call: browse.progress(workspace, call.import_id)._asdict(),
 }
 

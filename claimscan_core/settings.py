@@ -25,6 +25,7 @@ class Settings(BaseSettings):
     device: str = "auto"
     model: str = "default"
     backbone: str | None = None
+    embedder: str | None = None
 
     @field_validator("home")
     @classmethod

@@ -1,27 +1,15 @@
 """Retrain, see the proof, and choose which model makes the suggestions."""
 
-from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
 
 from claimscan_core.desk import labels, runs, versions
 from claimscan_core.desk.versions import Version
-from claimscan_core.errors import ClaimScanError
 from claimscan_core.ui import editor, scores
-from claimscan_core.ui.widgets import plural, show_error, workspace
+from claimscan_core.ui.widgets import attempt, plural, show_error, show_refusal, workspace
 
 state = st.session_state
-
-
-def attempt(action: Callable[..., object], *arguments: object) -> None:
-    """Carry out a click before the page is drawn, and keep a refusal for the page to show."""
-    try:
-        action(workspace(), *arguments)
-    except ClaimScanError as error:
-        state.model_refusal = str(error)
-    except OSError as error:
-        state.model_refusal = f"The models' folder cannot be written: {error.strerror}. Nothing has changed."
 
 
 def retrain_panel() -> None:
@@ -89,9 +77,7 @@ def loader() -> None:
 
 
 st.title("Models")
-with st.container():
-    if refusal := state.pop("model_refusal", ""):
-        show_error(refusal)
+show_refusal()
 with st.container(border=True):
     retrain_panel()
 

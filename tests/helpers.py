@@ -3,8 +3,10 @@ import json
 import os
 import re
 import uuid
+import zlib
 from pathlib import Path
 
+import numpy as np
 import pytest
 from hypothesis import strategies as st
 
@@ -12,6 +14,7 @@ from claimscan_core import Scan, Span
 from claimscan_core.desk import browse, review
 from claimscan_core.desk.export import export
 from claimscan_core.desk.ingest import import_file
+from claimscan_core.desk.sorting import Sorter
 from claimscan_core.desk.worker import score_next
 from claimscan_core.formats.reader import open_posts
 
@@ -95,3 +98,21 @@ def stand_in_scan(texts):
 def score_all(workspace):
     while score_next(workspace, workspace.model, stand_in_scan):
         pass
+
+
+def stand_in_embed(texts):
+    """Texts are close when they share their letters-only words, so numbers are overlooked as a real model does."""
+    vectors = np.full((len(texts), 256), 1e-3, np.float32)
+    for row, text in enumerate(texts):
+        for word in re.findall(r"[a-z]{3,}", text.lower()):
+            vectors[row, zlib.crc32(word.encode()) % 256] = 1
+    return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
+
+
+def sort_all(workspace):
+    """Score, group and match, as a newly started worker would."""
+    score_all(workspace)
+    sorter = Sorter(workspace, lambda _: stand_in_embed)
+    while sorter.step():
+        pass
+    assert sorter.fault is None

@@ -4,13 +4,31 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import reviews, search, suggestions
 from claimscan_core.store.search import Order, Progress, Selection, Status
 
-__all__ = ["Order", "Progress", "Selection", "Status", "backlog", "count", "has_reach", "page", "progress", "reviewers"]
+__all__ = [
+    "Order",
+    "Progress",
+    "Selection",
+    "Status",
+    "backlog",
+    "count",
+    "has_reach",
+    "page",
+    "progress",
+    "queue",
+    "reviewers",
+]
 
 
 def page(workspace: Workspace, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[int]:
     """The ids of one page of posts."""
     with workspace.database.read() as connection:
         return search.page(connection, selection, order, limit, offset)
+
+
+def queue(workspace: Workspace, selection: Selection, order: Order, limit: int) -> list[int]:
+    """The ids of the next posts to review, one for each group of copies."""
+    with workspace.database.read() as connection:
+        return search.queue(connection, selection, order, limit)
 
 
 def count(workspace: Workspace, selection: Selection) -> int:

@@ -5,7 +5,7 @@ from datetime import UTC
 from claimscan_core.desk.ingest import Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import imports
+from claimscan_core.store import imports, mentions
 from claimscan_core.text.cleaning import clean
 
 _POSTS_PER_TRANSACTION = 2000
@@ -51,3 +51,5 @@ def delete(workspace: Workspace, import_id: int, keep_reviewed: bool = False) ->
     while removed == _POSTS_PER_TRANSACTION:
         with workspace.database.write() as connection:
             removed = imports.remove_members(connection, import_id, _POSTS_PER_TRANSACTION, keep_reviewed)
+    with workspace.database.write() as connection:
+        mentions.prune(connection)

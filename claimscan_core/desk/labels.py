@@ -5,7 +5,6 @@ from typing import NamedTuple
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import runs
-from claimscan_core.text.copies import copy_key
 from claimscan_core.text.types import Span
 
 MIN_LEARNED, MIN_HELD_OUT = 30, 10
@@ -45,19 +44,19 @@ def split(workspace: Workspace) -> tuple[list[Label], list[Label]]:
     return learned, held_out
 
 
-def assign_sides(keys: Collection[bytes], stored: Mapping[bytes, bool]) -> dict[bytes, bool]:
+def assign_sides(keys: Collection[int], stored: Mapping[int, bool]) -> dict[int, bool]:
     """Keep the stored sides, and hold out as many new texts as bring the share back, chosen by their digests."""
     sides = {key: stored[key] for key in keys if key in stored}
     wanted = min(MAX_HELD_OUT, int(len(keys) * HELD_OUT_SHARE)) - sum(sides.values())
     return sides | {key: rank < wanted for rank, key in enumerate(sorted(set(keys) - sides.keys()))}
 
 
-def _load(workspace: Workspace, limit: int | None) -> tuple[dict[bytes, Label], dict[bytes, bool]]:
+def _load(workspace: Workspace, limit: int | None) -> tuple[dict[int, Label], dict[int, bool]]:
     """Among copies, the newest review counts."""
     with workspace.database.read() as connection:
         rows, stored = runs.reviewed(connection, limit), runs.held_out(connection)
     labels = {
-        copy_key(row.text): Label(row.id, row.text, tuple(Span(*pair) for pair in row.spans), row.spans == row.shown)
+        row.copy_key: Label(row.id, row.text, tuple(Span(*pair) for pair in row.spans), row.spans == row.shown)
         for row in reversed(rows)
     }
     return labels, stored

@@ -12,6 +12,7 @@ from filelock import FileLock
 
 from claimscan_core.desk.background import lower_priority, share_cores
 from claimscan_core.desk.runs import is_training
+from claimscan_core.desk.sorting import Sorter
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import suggestions
@@ -48,7 +49,7 @@ def _report(stage: str, **details: Any) -> None:
     print(json.dumps({"stage": stage, **details}), flush=True)
 
 
-def _work(workspace: Workspace) -> None:
+def _work(workspace: Workspace, sorter: Sorter) -> None:
     """Load the active model, and score with it until another becomes active."""
     from claimscan_core.models.device import gpu_hint
     from claimscan_core.scanner import Scanner
@@ -56,11 +57,21 @@ def _work(workspace: Workspace) -> None:
     active = workspace.models.active
     scanner = Scanner(workspace.models.bundle(active), on_download=_report_download)
     scanner.scan(["The first scan also loads the sentence splitter."])
-    _report("ready", device=scanner.device, hint=gpu_hint())
+    _report("ready", device=scanner.device, hint=sorter.fault or gpu_hint())
     while workspace.models.active == active:
         share_cores(workspace)
-        if not score_next(workspace, active or scanner.version, scanner.scan):
+        done, fault = score_next(workspace, active or scanner.version, scanner.scan), sorter.fault
+        if not (_someone_waits(workspace) or is_training(workspace)):
+            done += sorter.step()
+        if sorter.fault != fault:
+            _report("ready", device=scanner.device, hint=sorter.fault or gpu_hint())
+        if not done:
             time.sleep(_IDLE_SECONDS)
+
+
+def _someone_waits(workspace: Workspace) -> bool:
+    with workspace.database.read() as connection:
+        return bool(suggestions.next_to_score(connection, "", 1, only_wanted=True))
 
 
 def _report_download(done: int, total: int) -> None:
@@ -90,9 +101,10 @@ def main() -> NoReturn:
     _report("waiting")
     with lease(workspace):
         _report("loading")
+        sorter = Sorter(workspace)
         while True:
             try:
-                _work(workspace)
+                _work(workspace, sorter)
                 _report("loading")
                 gc.collect()
             except ClaimScanError as error:

@@ -29,6 +29,8 @@ class Entry(NamedTuple):
     remark: str = ""
     member: str = ""
     """The file within an archive."""
+    cells: Mapping[str, str] | None = None
+    """A table's whole row, if its text column was named."""
 
     @property
     def place(self) -> str:

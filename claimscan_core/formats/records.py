@@ -10,7 +10,7 @@ from claimscan_core.formats.json_values import Unreadable
 from claimscan_core.formats.platforms import bluesky, mastodon, telegram, x
 from claimscan_core.formats.reading import MAX_JSON_DEPTH, Columns, Entry, Reading, Record, Shape, entry
 from claimscan_core.formats.tables import SAMPLE_ROWS, Row, read_table
-from claimscan_core.formats.tools import doccano, jsonl, label_studio, prodigy
+from claimscan_core.formats.tools import claim_review, doccano, jsonl, label_studio, prodigy
 from claimscan_core.formats.values import as_cell
 
 _SHAPES = (
@@ -72,9 +72,9 @@ def _unpack(value: Any, depth: int = 0) -> Iterator[Any]:
 def _items(value: Any) -> list[Any] | None:
     if not isinstance(value, dict):
         return value if isinstance(value, list) else None
-    if isinstance(value.get("text"), str):
-        return None
     try:
+        if (items := claim_review.unpack(value)) is not None or isinstance(value.get("text"), str):
+            return items
         for unpack in _COLLECTIONS:
             if (items := unpack(value)) is not None:
                 return items

@@ -56,7 +56,7 @@ def read_table(kind: str, rows: Iterable[Row], chosen: Columns, header: Sequence
     if not columns.get("text"):
         columns["text"] = (guess_text(names, [row.cells for row in sample]),)
     indices = {role: [names.index(name) for name in wanted] for role, wanted in columns.items()}
-    entries = _entries(body, indices, layout)
+    entries = _entries(body, indices, layout, names if chosen.get("text") else ())
     return Reading(layout.kind if layout else kind, entries, names, columns, plain=layout is None)
 
 
@@ -113,7 +113,9 @@ def _find(wanted: str, names: tuple[str, ...]) -> str:
     return found[0]
 
 
-def _entries(rows: Iterable[Row], indices: dict[str, list[int]], layout: Layout | None) -> Iterator[Entry]:
+def _entries(
+    rows: Iterable[Row], indices: dict[str, list[int]], layout: Layout | None, names: Sequence[str]
+) -> Iterator[Entry]:
     def first(cells: list[str], role: str) -> str | None:
         for index in indices.get(role, ()):
             if index < len(cells) and cells[index].strip():
@@ -135,7 +137,7 @@ def _entries(rows: Iterable[Row], indices: dict[str, list[int]], layout: Layout 
             reach=as_count(*(cells[index] for index in indices.get("reach", ()) if index < len(cells))),
             quoted=first(cells, "quoted"),
         )
-        yield Entry(number, post, remark)
+        yield Entry(number, post, remark, cells=dict(zip(names, cells, strict=False)) if names else None)
 
 
 def _source_id(cell: str | None, url: str | None) -> tuple[str | None, str]:

@@ -20,7 +20,7 @@ OnDownload = Callable[[int, int], None]
 """Called with the bytes received and the bytes expected."""
 
 
-def fetch_backbone(name: str, on_download: OnDownload | None = None) -> Path:
+def fetch_backbone(name: str, on_download: OnDownload | None = None, setting: str = "CLAIMSCAN_BACKBONE") -> Path:
     """Return the folder of a backbone, given as a folder or a Hugging Face name.
 
     Once its files are in the cache, this makes no network request.
@@ -34,20 +34,20 @@ def fetch_backbone(name: str, on_download: OnDownload | None = None) -> Path:
     cached = [try_to_load_from_cache(name, file) for file in FILES]
     if all(isinstance(path, str) for path in cached):
         return Path(str(cached[0])).parent
-    return _download(name, on_download)
+    return _download(name, on_download, setting)
 
 
-def _download(name: str, on_download: OnDownload | None) -> Path:
+def _download(name: str, on_download: OnDownload | None, setting: str) -> Path:
     try:
         for file in FILES:
             bar = _reporter(on_download) if on_download and file == WEIGHTS else None
             path = hf_hub_download(name, file, tqdm_class=bar)
     except Exception as error:  # The hub passes on the errors of several HTTP and storage libraries.
-        raise ClaimScanError(_advice(name, error)) from error
+        raise ClaimScanError(_advice(name, error, setting)) from error
     return Path(path).parent
 
 
-def _advice(name: str, error: Exception) -> str:
+def _advice(name: str, error: Exception, setting: str) -> str:
     cache = Path(constants.HF_HUB_CACHE)
     nearest = next(folder for folder in (cache, *cache.parents) if folder.exists())
     if getattr(error, "errno", None) == errno.ENOSPC or shutil.disk_usage(nearest).free < 1_000_000:
@@ -59,7 +59,7 @@ def _advice(name: str, error: Exception) -> str:
         return f"ClaimScan may not write {name} into {cache}. Set HF_HOME to a folder of your own."
     return (
         f"Could not download {name} from huggingface.co ({type(error).__name__}). Connect to the internet for this "
-        f"first start, or put {', '.join(FILES)} from that model in a folder and set CLAIMSCAN_BACKBONE to it."
+        f"first start, or put {', '.join(FILES)} from that model in a folder and set {setting} to it."
     )
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Connection, Row, insert, select
 
 from claimscan_core.store.tables import posts, reviews, suggestions
 from claimscan_core.text.cleaning import normalise, storable
+from claimscan_core.text.copies import copy_key
 from claimscan_core.text.types import Post
 
 LABELLED = select(
@@ -18,6 +19,7 @@ LABELLED = select(
     reviews.c.spans.label("reviewed"),
     reviews.c.note,
     reviews.c.reviewer,
+    reviews.c.carried_from,
 ).select_from(
     posts.outerjoin(suggestions, suggestions.c.id == posts.c.suggestion_id).outerjoin(
         reviews, reviews.c.id == posts.c.review_id
@@ -47,7 +49,7 @@ def find(connection: Connection, keys: Collection[bytes]) -> dict[bytes, int]:
 def add(connection: Connection, new: Mapping[Identity, Post]) -> dict[bytes, int]:
     """Store posts that are not there yet, and return their ids."""
     rows = [
-        {"key": key, "source_id": source_id, "text": post.text, "reach": post.reach}
+        {"key": key, "source_id": source_id, "text": post.text, "reach": post.reach, "copy_key": copy_key(post.text)}
         | {name: (value := getattr(post, name)) and storable(value) for name in ("author", "date", "url", "quoted")}
         for (source_id, key), post in new.items()
     ]

@@ -21,6 +21,7 @@ class Review:
     supersedes: str | None
     suggestion_id: int | None = None
     outdated: bool = False
+    carried_from: str | None = None
 
 
 def append(connection: Connection, new: Sequence[Review]) -> None:
@@ -29,7 +30,9 @@ def append(connection: Connection, new: Sequence[Review]) -> None:
         connection.execute(insert(reviews), [vars(review) for review in new])
     if current := [{"post": review.post_id, "review": review.id} for review in new if not review.outdated]:
         point = (
-            update(posts).where(posts.c.id == bindparam("post")).values(review_id=bindparam("review"), skipped_at=None)
+            update(posts)
+            .where(posts.c.id == bindparam("post"))
+            .values(review_id=bindparam("review"), skipped_at=None, group_due=now())
         )
         connection.execute(point, current)
 
@@ -42,11 +45,6 @@ def history(connection: Connection, post_ids: Collection[int]) -> Sequence[Row[A
 def find(connection: Connection, review_id: str | None) -> Row[Any] | None:
     """One review."""
     return connection.execute(select(reviews).where(reviews.c.id == review_id)).first()
-
-
-def skip(connection: Connection, post_id: int) -> None:
-    """Set an unreviewed post aside."""
-    connection.execute(update(posts).where(posts.c.id == post_id, posts.c.review_id.is_(None)).values(skipped_at=now()))
 
 
 def reviewers(connection: Connection) -> list[str]:

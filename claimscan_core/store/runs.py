@@ -1,12 +1,12 @@
 """Retrain's runs, and the reviews that they learn from."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
-from claimscan_core.store.tables import posts, reviews, runs, sides, suggestions
+from claimscan_core.store.tables import Rows, posts, reviews, runs, sides, suggestions
 
 
 class State(StrEnum):
@@ -40,23 +40,24 @@ def models_made(connection: Connection) -> int:
     return connection.execute(select(func.count(runs.c.model))).scalar_one()
 
 
-def reviewed(connection: Connection, limit: int | None = None) -> Sequence[Row[*tuple[Any, ...]]]:
-    """The reviews that count, the newest first: `id` and `text` of the post, `spans`, and the spans `shown`."""
+def reviewed(connection: Connection, limit: int | None = None) -> Rows:
+    """People's own reviews, the newest first: `id`, `text` and `copy_key`, `spans`, and the spans `shown`."""
     shown = suggestions.c.spans.label("shown")
     query = (
-        select(posts.c.id, posts.c.text, reviews.c.spans, shown)
+        select(posts.c.id, posts.c.text, posts.c.copy_key, reviews.c.spans, shown)
         .join_from(reviews, posts, (posts.c.id == reviews.c.post_id) & (posts.c.review_id == reviews.c.id))
         .outerjoin(suggestions, suggestions.c.id == reviews.c.suggestion_id)
+        .where(reviews.c.carried_from.is_(None))
     )
     return connection.execute(query.order_by(reviews.c.number.desc()).limit(limit)).all()
 
 
-def held_out(connection: Connection) -> dict[bytes, bool]:
+def held_out(connection: Connection) -> dict[int, bool]:
     """The side of every text that has one."""
     return {row.copy_key: row.held_out for row in connection.execute(select(sides))}
 
 
-def add_sides(connection: Connection, new: Mapping[bytes, bool]) -> None:
+def add_sides(connection: Connection, new: Mapping[int, bool]) -> None:
     """Give texts their sides, for good."""
     if new:
         connection.execute(insert(sides), [{"copy_key": key, "held_out": side} for key, side in new.items()])

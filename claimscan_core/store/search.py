@@ -82,11 +82,16 @@ def _conditions(selection: Selection) -> Iterator[ColumnElement[bool]]:
     if selection.reviewer is not None:
         yield _has_review(reviews.c.reviewer == selection.reviewer)
     if selection.differs:
-        yield _has_review(suggestions.c.id == posts.c.suggestion_id, cast(suggestions.c.spans, Text) != _REVIEWED_SPANS)
+        changed = cast(suggestions.c.spans, Text) != _REVIEWED_SPANS
+        yield _has_review(suggestions.c.id == posts.c.suggestion_id, changed, reviews.c.carried_from.is_(None))
     for word in selection.text.split():
-        # LIKE ignores the case of ASCII by itself, and much faster than lower() does.
-        columns = [column if word.isascii() else func.lower(column) for column in (posts.c.text, posts.c.author)]
-        yield or_(posts.c.source_id == word, *(column.contains(word.lower(), autoescape=True) for column in columns))
+        yield or_(posts.c.source_id == word, contains(posts.c.text, word), contains(posts.c.author, word))
+
+
+def contains(column: ColumnElement[str], word: str) -> ColumnElement[bool]:
+    """Whether a column holds a word, in any letter case."""
+    # LIKE ignores the case of ASCII by itself, and much faster than lower() does.
+    return (column if word.isascii() else func.lower(column)).contains(word.lower(), autoescape=True)
 
 
 def _narrow(query: _Query, selection: Selection) -> _Query:
@@ -105,6 +110,18 @@ def _ordered(query: _Query, selection: Selection, order: Order) -> _Query:
 def page(connection: Connection, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[int]:
     """The ids on one page."""
     return list(connection.scalars(_ordered(select(posts.c.id), selection, order).limit(limit).offset(offset)))
+
+
+def queue(connection: Connection, selection: Selection, order: Order, limit: int) -> list[int]:
+    """The first ids, with only the first of each group of copies."""
+    query, fetched = _ordered(select(posts.c.id, posts.c.copy_key), selection, order), 2 * limit
+    while True:
+        rows, firsts = connection.execute(query.limit(fetched)).all(), dict[int, int]()
+        for post_id, key in rows:
+            firsts.setdefault(key, post_id)
+        if len(firsts) >= limit or len(rows) < fetched:
+            return list(firsts.values())[:limit]
+        fetched *= 8
 
 
 def count(connection: Connection, selection: Selection) -> int:

@@ -70,12 +70,13 @@ def record(connection: Connection, model: str, scans: Mapping[int, Scan | None])
         state = update(posts).values(
             suggestion_id=stored.scalar_subquery(),
             claim_score=round(scan.claim_score, 4) if scan.english else None,
-            doubt=_doubt(scan) if scan.english else None,
+            doubt=doubt(scan) if scan.english else None,
+            group_due=now(),
         )
         connection.execute(state.where(posts.c.id == post_id))
 
 
-def _doubt(scan: Scan) -> float:
+def doubt(scan: Scan) -> float:
     """How near to a coin toss the model was, about the post and about each highlight: from 0 to 1."""
     return fmean(1 - abs(2 * score - 1) for score in (scan.claim_score, *(span.score or 0 for span in scan.spans)))
 

@@ -1,6 +1,8 @@
 """The schema. A change here needs a migration in db/versions; a test compares the two."""
 
+from collections.abc import Sequence
 from datetime import UTC, datetime
+from typing import Any
 
 from sqlalchemy import (
     JSON,
@@ -10,13 +12,18 @@ from sqlalchemy import (
     DateTime,
     Float,
     ForeignKey,
+    Index,
     Integer,
     LargeBinary,
     MetaData,
+    Row,
     Table,
     Text,
     UniqueConstraint,
+    text,
 )
+
+Rows = Sequence[Row[*tuple[Any, ...]]]
 
 metadata = MetaData(
     naming_convention={
@@ -32,6 +39,8 @@ def now() -> datetime:
     """Times are stored in UTC, without a zone."""
     return datetime.now(UTC).replace(tzinfo=None)
 
+
+_DUE = text("group_due IS NOT NULL")
 
 workspace = Table("workspace", metadata, Column("id", Text, primary_key=True))
 
@@ -67,6 +76,9 @@ posts = Table(
     Column("url", Text),
     Column("text", Text, nullable=False),
     Column("quoted", Text),
+    Column("copy_key", BigInteger, nullable=False, server_default="0", index=True),
+    Column("group_due", DateTime),  # Set from a change of its spans until they are grouped into claims.
+    Index("ix_posts_group_due", "group_due", sqlite_where=_DUE, postgresql_where=_DUE),
     sqlite_autoincrement=True,  # A browser may hold a save for a deleted post, so an id is never used again.
 )
 
@@ -106,6 +118,7 @@ reviews = Table(
     Column("suggestion_id", ForeignKey("suggestions.id"), index=True),  # The one that was on screen.
     Column("spans", JSON, nullable=False),  # [[start, end], ...]; empty for "no claim".
     Column("note", Text),
+    Column("carried_from", Text),  # The review of a copy, whose spans these are.
     Column("created_at", DateTime, nullable=False, default=now),
 )
 
@@ -113,7 +126,7 @@ reviews = Table(
 sides = Table(
     "sides",
     metadata,
-    Column("copy_key", LargeBinary, primary_key=True),
+    Column("copy_key", BigInteger, primary_key=True, autoincrement=False),
     Column("held_out", Boolean, nullable=False),
 )
 
@@ -129,4 +142,57 @@ runs = Table(
     Column("examples", JSON, nullable=False, default=[]),  # [{"post", "better", "before", "after"}, ...]
     Column("created_at", DateTime, nullable=False, default=now),
     sqlite_autoincrement=True,
+)
+
+# A group of spans that say the same thing. It stays where its first span put it, so groups cannot drift.
+claims = Table(
+    "claims",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("wording", Text, nullable=False),  # The first span's, or once curated, the best at that time.
+    Column("merged_into", Integer, index=True),  # It is kept, so that new spans like it follow the merge.
+    Column("split_from", Integer),  # The claim that its posts were taken out of.
+    Column("lookalike_id", Integer),  # A claim that it would have joined but for a number, a name or a negation.
+    Column("curated", Boolean, nullable=False, default=False),  # A person has worked on it.
+    Column("status", Text, nullable=False, default="new"),
+    Column("verdict", Text, nullable=False, default=""),
+    Column("link", Text, nullable=False, default=""),
+    Column("match_due", DateTime, index=True),  # Set until it has been compared with the fact-checks; latest first.
+    Column("vector", LargeBinary),  # float16
+    sqlite_autoincrement=True,
+)
+
+# A post's part in a claim. It repeats what the list of claims sums, so that the list needs no join.
+mentions = Table(
+    "mentions",
+    metadata,
+    Column("claim_id", ForeignKey("claims.id"), primary_key=True),
+    Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("copy_key", BigInteger, nullable=False, index=True),
+    Column("reach", BigInteger),
+    Column("seen_at", DateTime, nullable=False),
+    Column("reviewed", Boolean, nullable=False),
+    Column("text", Text, nullable=False),
+)
+
+checks = Table(
+    "checks",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("key", LargeBinary, nullable=False, unique=True),  # Hash of the source id and the claim.
+    Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), index=True),  # Set for the desk's own.
+    Column("embedded", Boolean, nullable=False, default=False, index=True),
+    *(Column(name, Text, nullable=False) for name in ("source_id", "claim", "title", "summary", "date")),
+    *(Column(name, Text, nullable=False) for name in ("verdict", "url", "publisher")),
+    Column("vector", LargeBinary),
+    sqlite_autoincrement=True,
+)
+
+matches = Table(
+    "matches",
+    metadata,
+    Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True),
+    Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("score", Float, nullable=False),
+    Column("confirmed", Boolean),  # None until a person says.
 )

@@ -76,3 +76,17 @@ class Scan:
     sentences: tuple[Span, ...]
     english: bool = True
     """False for a text that is clearly in another language. It gets no spans, and its scores mean little."""
+
+
+@dataclass(frozen=True, slots=True)
+class FactCheck:
+    """A claim that someone has checked. What is not known is empty."""
+
+    claim: str
+    id: str = ""
+    title: str = ""
+    summary: str = ""
+    date: str = ""
+    verdict: str = ""
+    url: str = ""
+    publisher: str = ""

@@ -57,6 +57,11 @@ def is_link(word: str) -> bool:
     return _IS_LINK.fullmatch(word) is not None
 
 
+def web_address(link: str | None) -> str | None:
+    """The link, if it is safe to offer: http or https."""
+    return link if link and link.lower().startswith(("http://", "https://")) else None
+
+
 def has_content(word: str) -> bool:
     """Whether a word says something: it is not punctuation, an emoji or a link."""
     return any(map(str.isalnum, word)) and not is_link(word) and not word.startswith("&")

@@ -60,3 +60,8 @@ def retrain_progress(run_id: int) -> None:
 def before_and_after(examples: Sequence[dict[str, Any]]) -> None:
     """Posts as two models and a person marked them."""
     _mount("examples", examples=list(examples))
+
+
+def findings(claim_id: int) -> None:
+    """A claim's lookalike and earlier fact-checks, to confirm or reject."""
+    _mount("findings", claimId=claim_id)

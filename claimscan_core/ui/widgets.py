@@ -4,6 +4,7 @@ Streamlit renders Markdown, and fetches its images, in nearly every label and me
 file names and column names go only in `st.text`, `st.dataframe`, select options and the editor.
 """
 
+from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
@@ -13,6 +14,7 @@ import streamlit as st
 from claimscan_core.desk import browse, imports
 from claimscan_core.desk.ingest import MAX_REMARKS, Report
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
 
 _ORDERS = {
     browse.Order.LIKELY: "Most likely claim first",
@@ -38,6 +40,23 @@ def show_error(message: str, kind: Literal["error", "warning", "note"] = "error"
     """An alert that shows its message literally."""
     with st.container(key=f"alert-{kind}-{hash(message)}"):
         st.text(message)
+
+
+def attempt(action: Callable[..., object], *arguments: object) -> None:
+    """Carry out a click on the workspace before the page is drawn. `show_refusal` then says if it was refused."""
+    try:
+        action(workspace(), *arguments)
+    except ClaimScanError as error:
+        st.session_state.refused = str(error)
+    except OSError as error:
+        st.session_state.refused = f"The workspace cannot be written: {error.strerror}. Nothing has changed."
+
+
+def show_refusal() -> None:
+    """Always takes its place, so that a message does not move, and so remount, an editor below it."""
+    with st.container():
+        if refusal := st.session_state.pop("refused", ""):
+            show_error(refusal)
 
 
 def empty_state(message: str) -> None:

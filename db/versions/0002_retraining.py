@@ -11,7 +11,7 @@ def upgrade() -> None:
     """Add two tables."""
     op.create_table(
         "sides",
-        sa.Column("copy_key", sa.LargeBinary, primary_key=True),
+        sa.Column("copy_key", sa.BigInteger, primary_key=True, autoincrement=False),
         sa.Column("held_out", sa.Boolean, nullable=False),
     )
     op.create_table(

@@ -82,6 +82,8 @@ def test_help_loads_nothing_heavy():
 
 def test_the_reference_names_the_whole_public_surface():
     commands = typer.main.get_command(app).commands
+    for group, command in list(commands.items()):
+        commands |= {f"{group} {name}": inner for name, inner in getattr(command, "commands", {}).items()}
     names = [f"claimscan {name}" for name in commands] + [f"`{name}`" for name in (*WRITERS, *claimscan_core.__all__)]
     names += [
         flag for command in commands.values() for option in command.params for flag in option.opts if flag[0] == "-"
@@ -89,3 +91,16 @@ def test_the_reference_names_the_whole_public_surface():
     names += [f"CLAIMSCAN_{name.upper()}" for name in Settings.model_fields]
     manual = "".join((ROOT / "docs" / page).read_text(encoding="utf-8") for page in ("reference.md", "files.md"))
     assert [name for name in names if name not in manual] == []
+
+
+def test_checks_match_finds_a_fact_check_in_other_words(tmp_path):
+    claims = ["A shark was photographed on a flooded highway", "Garlic cures COVID-19", "The pope endorsed Trump"]
+    (tmp_path / "checks").write_text(lines(*({"id": f"c{at}", "claim": claim} for at, claim in enumerate(claims))))
+    assert run("checks", "import", tmp_path / "checks").stdout == "Fact-checks: 3 added, 0 repeated, 0 skipped.\n"
+    posts = ["Photo shows sharks swimming on the flooded freeway", "Lovely walk with the dog"]
+    (tmp_path / "posts").write_text(lines(*({"text": text} for text in posts)))
+    shark, dog = (
+        json.loads(line)["matches"] for line in run("checks", "match", tmp_path / "posts").stdout.splitlines()
+    )
+    assert (shark[0]["id"], shark[0]["likely"]) == ("c0", True)
+    assert [match["likely"] for match in shark[1:] + dog] == [False] * 5

@@ -1,7 +1,8 @@
 // One post in the editor: its highlights, note and draft, and the save that they become.
 
 import { historyRows, origin, quotation, sentenceRows } from "./details.js";
-import { button, el, percent, setText } from "./dom.js";
+import { button, el, number, percent, setText } from "./dom.js";
+import { Findings } from "./findings.js";
 import { Marks } from "./marks.js";
 import { TextView } from "./text.js";
 
@@ -50,6 +51,10 @@ export class Card {
       history: el("ul", { class: "history muted", "aria-label": "History", hidden: true }),
     };
     Object.assign(this, parts);
+    this.findings = new Findings(this.desk);
+    this.carry = el("input", { type: "checkbox", checked: this.post.followers > 0 && !this.post.review?.carried });
+    const others = this.post.followers === 1 ? "its copy" : `its ${number(this.post.followers)} copies`;
+    const offer = el("label", { class: "row muted" }, this.carry, `Save for ${others} too`, el("kbd", {}, "C"));
     const actions = el(
       "div",
       { class: "row" },
@@ -66,12 +71,21 @@ export class Card {
       { class: "card stack", tabindex: -1, "data-post": this.post.id },
       el("header", { class: "row spaced muted" }, origin(this.post), this.score, this.state, this.openButton),
       [this.language, this.text.element, quotation(this.post), this.announcer],
-      el("div", { class: "tools stack" }, actions, this.note, this.sentences, this.history),
+      el(
+        "div",
+        { class: "tools stack" },
+        actions,
+        this.post.followers && offer,
+        this.note,
+        this.sentences,
+        this.history,
+        this.findings.element,
+      ),
     );
   }
 
   get #baseline() {
-    return (this.post.review ?? this.post.suggestion)?.spans ?? [];
+    return (this.post.review ?? this.post.offer ?? this.post.suggestion)?.spans ?? [];
   }
 
   get #spansEdited() {
@@ -88,7 +102,7 @@ export class Card {
 
   // Accepting a post that the model has not seen would record "no claim" by accident.
   get #canAccept() {
-    return Boolean(this.post.review || this.post.suggestion?.english || this.marks.list.length);
+    return Boolean(this.post.review || this.post.offer || this.post.suggestion?.english || this.marks.list.length);
   }
 
   #reset() {
@@ -140,6 +154,10 @@ export class Card {
     if (sentence) this.edit((marks) => marks.toggle(sentence));
   }
 
+  toggleCarry() {
+    this.carry.checked = this.post.followers > 0 && !this.carry.checked;
+  }
+
   accept() {
     if (!this.#canAccept) return false;
     this.#save();
@@ -154,7 +172,7 @@ export class Card {
   skip() {
     if (this.post.review) return;
     this.post.skipped = true;
-    this.desk.outbox.add({ post: this.post.id, spans: null });
+    this.desk.outbox.add({ post: this.post.id, group: this.post.group, spans: null });
   }
 
   #save() {
@@ -163,6 +181,9 @@ export class Card {
     if (first || this.#edited) {
       const save = desk.outbox.add({
         post: post.id,
+        group: post.group,
+        carry: this.carry.checked,
+        offer: post.offer?.id ?? null,
         spans: this.marks.spans,
         note: this.#noteText,
         suggestion: post.suggestion?.id ?? null,
@@ -223,11 +244,13 @@ export class Card {
   }
 
   #state() {
-    const { review, suggestion, skipped } = this.post;
+    const { review, offer, suggestion, skipped } = this.post;
     if (this.#edited) return ["edited", "Edited, not saved"];
     if (review && this.desk.outbox.saves.get(review.id)) return ["sending", "Saving…"];
+    if (review?.carried) return ["saved", "✓ Carried over from a copy"];
     if (review) return ["saved", review.spans.length ? "✓ Saved" : "✓ Saved: no claim"];
     if (skipped) return ["skipped", "Skipped"];
+    if (offer) return ["suggested", "As a copy was reviewed"];
     if (!suggestion) return ["waiting", "Waiting for the model…"];
     return [
       "suggested",
@@ -239,6 +262,12 @@ export class Card {
 // Keeps the cards that `shown` returns in step with the outbox and the worker.
 export function follow({ desk, signal, repeat }, shown) {
   desk.outbox.addEventListener("change", () => shown().forEach((card) => card.drawState()), { signal });
+  repeat(300, async () => {
+    const due = shown().filter((card) => card.text.editable && card.findings.due);
+    if (!due.length) return;
+    const found = await desk.call("findings", { ids: due.map((card) => card.post.id) });
+    due.forEach((card, index) => card.findings.show(found[index]));
+  });
   repeat(200, async () => {
     const waiting = shown().filter((card) => !card.post.suggestion);
     if (!waiting.length) return;

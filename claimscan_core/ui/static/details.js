@@ -2,10 +2,11 @@
 
 import { el, number, percent } from "./dom.js";
 
-export function origin({ author, date, url, reach, sourceId }) {
+export function origin({ author, date, url, reach, sourceId, copies }) {
   return [
     author && el("strong", {}, el("bdi", {}, author)),
     date && el("bdi", {}, date.replace(/^([\d-]{10})T(\d\d:\d\d):[\d.]+/, "$1 $2 ").replace(/ Z$/, " UTC")),
+    copies && el("strong", {}, `Posted ${number(copies + 1)} times`),
     reach != null && el("span", {}, `Reach ${number(reach)}`),
     url &&
       el("a", { href: url, target: "_blank", rel: "noopener noreferrer", title: `Post ${sourceId}` }, "Open original"),
@@ -38,11 +39,12 @@ export function sentenceRows({ sentences, english }, slice, toggle) {
 
 export function historyRows(reviews, slice) {
   if (!reviews.length) return [el("li", {}, "Nobody has saved a review of this post yet.")];
-  return reviews.map(({ reviewer, at, spans, note, outdated }) => {
+  return reviews.map(({ reviewer, at, spans, note, outdated, carried_from: carried }) => {
     const when = new Date(at).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" });
     const claims = spans.map(([start, end]) => [" ", el("mark", {}, el("bdi", {}, slice(start, end)))]);
     const extras = [
       note && ` Note: ${note}`,
+      carried && " (Carried over from a copy.)",
       outdated && " (Another review was saved first, so this one did not count.)",
     ];
     return el("li", {}, `${when}, `, el("bdi", {}, reviewer), ":", spans.length ? claims.flat() : " no claim.", extras);

@@ -15,6 +15,7 @@ const HELP = [
   [["X", "Delete"], "Remove the highlight"],
   [["U", "Ctrl Z"], "Undo; with nothing to undo, go back"],
   [["Y", "Ctrl Shift Z"], "Redo"],
+  [["C"], "Save for the post's copies too, or not"],
   [["T"], "Write a note; Esc leaves it, and Ctrl Enter saves"],
   [["?"], "Show these keys"],
 ];
@@ -57,6 +58,7 @@ function commandFor(event, card, moves) {
     backspace: remove,
     u: undo,
     y: redo,
+    c: () => card.toggleCarry(),
     t: () => card.openNote(),
   }[key];
 }

@@ -3,6 +3,7 @@
 import { Desk } from "./desk.js";
 import { el } from "./dom.js";
 import { examplesView } from "./examples.js";
+import { findingsView } from "./findings.js";
 import { listView } from "./list.js";
 import { queueView } from "./queue.js";
 import { retrainView } from "./retrain.js";
@@ -11,6 +12,7 @@ import { statusView } from "./status.js";
 
 const VIEWS = {
   examples: examplesView,
+  findings: findingsView,
   list: listView,
   queue: queueView,
   retrain: retrainView,

@@ -16,6 +16,7 @@ class Queue {
   at = 0;
   upcoming = [];
   left = new Set(); // The ids of posts that this pass has shown.
+  unsettled = new Set();
   exhausted = false;
   fetchedAt = -Infinity;
 
@@ -35,6 +36,7 @@ class Queue {
   #cardFor(post) {
     const buttons = [button("Skip", () => this.skip(), { key: "S" }), button("Back", () => this.back(), { key: "B" })];
     this.left.add(post.id);
+    this.unsettled.add(post.group);
     const onSave = (first) => {
       if (first) this.pace.count("reviewed");
       this.next();
@@ -61,9 +63,11 @@ class Queue {
     if (!(stale && moving) && (this.exhausted || this.upcoming.length >= REFILL_BELOW)) return this.#scoreAhead();
     // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
     const order = status === "skipped" ? "skipped" : this.order;
+    // Copies wait until the server knows what became of the one that was shown.
+    this.unsettled = new Set([this.card?.post, ...this.desk.outbox.waiting()].map((one) => one?.group));
     const posts = await this.desk.call("queue", { import_id: this.importId, order, status, limit });
     if (status !== this.status) return;
-    this.upcoming = posts.filter((post) => this.#isNew(post));
+    this.upcoming = posts.filter((post) => this.#isNew(post) && !this.unsettled.has(post.group));
     this.exhausted = posts.length < limit || (status === "skipped" && this.left.has(posts.at(-1).id));
     this.fetchedAt = performance.now();
     if (!this.card) this.#show();

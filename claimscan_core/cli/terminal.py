@@ -5,7 +5,7 @@ import time
 from collections.abc import Callable, Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress, SpinnerColumn, TaskID, TextColumn
@@ -13,12 +13,24 @@ from rich.progress import DownloadColumn, Progress, SpinnerColumn, TaskID, TextC
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.archives import spooled
 
-_LOG_SECONDS = 30
+if TYPE_CHECKING:
+    from claimscan_core.desk.ingest import Report
+
+_LOG_SECONDS, _REMARKS_SHOWN = 30, 20
 
 
 def say(message: str) -> None:
     """Print a message as it is: it may quote a user's text."""
     print(message, file=sys.stderr, flush=True)
+
+
+def say_remarks(report: "Report") -> None:
+    """List the first rows of each outcome of an import."""
+    for outcome, remarks in report.remarks.items():
+        for place, reason in remarks[:_REMARKS_SHOWN]:
+            say(f"{outcome.capitalize()}, {place}: {reason}")
+        if (more := getattr(report, outcome) - _REMARKS_SHOWN) > 0:
+            say(f"{more:,} more rows were {outcome}.")
 
 
 @contextmanager

@@ -1,0 +1,96 @@
+"""Accuracy and speed of `claimscan checks match`. The baselines are BM25 and the embeddings, each alone."""
+
+import json
+import time
+from collections.abc import Sequence
+from pathlib import Path
+from statistics import fmean, median, quantiles
+
+import numpy as np
+import torch
+import typer
+
+from claimscan_core.desk import archive
+from claimscan_core.desk.matching import Matcher, load_embedder
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.models.ranking import LIKELY_FROM, WEIGHTS
+from claimscan_core.settings import Settings
+
+_CANDIDATES = 100
+
+
+class Queries:
+    """A file's queries, each with its candidates' features and which of them are right."""
+
+    def __init__(self, path: Path, matcher: Matcher) -> None:
+        assert matcher.ranker
+        self.records = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+        ids = np.array([row.source_id for row in matcher.checks])
+        features, right = [], []
+        for record in self.records:
+            found = matcher.ranker.features(record["text"], None)
+            ranked = [np.argsort(-scores) for scores in (found[:, 0], found[:, 1], (found * WEIGHTS).sum(axis=1))]
+            kept = list(dict.fromkeys(np.stack(ranked, axis=1)[:_CANDIDATES].flat))[:_CANDIDATES]
+            features.append(found[kept])
+            right.append(np.isin(ids[kept], record["matches"]))
+        self.features, self.right = np.array(features), np.array(right)
+
+    def map_at_5(self, weights: Sequence[float] | np.ndarray) -> float:
+        """Mean average precision of the best five."""
+        hits = np.take_along_axis(self.right, np.argsort(-self.features @ weights)[:, :5], axis=1)
+        sums = (hits * hits.cumsum(axis=1) / np.arange(1, 6)).sum(axis=1)
+        return fmean(total / len(record["matches"]) for total, record in zip(sums, self.records, strict=True))
+
+    def shown(self, threshold: float) -> str:
+        """How often the right fact-check passes the threshold, and how often another does with it removed."""
+        passes = self.features[..., :2] @ WEIGHTS[:2] >= threshold
+        right, wrong = ((passes & side).any(axis=1).mean() for side in (self.right, ~self.right))
+        return f"threshold {threshold:.0f}: the right one is shown for {right:.1%}; without it, another for {wrong:.1%}"
+
+    def fit(self) -> np.ndarray:
+        """The weights under which a softmax over the candidates picks the right one most surely."""
+        solvable = self.right.any(axis=1)
+        features, right = torch.tensor(self.features[solvable]).float(), torch.tensor(self.right[solvable])
+        weights = torch.zeros(len(WEIGHTS), requires_grad=True)
+        optimizer = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")
+
+        def loss() -> torch.Tensor:
+            optimizer.zero_grad()
+            value = -(features @ weights).log_softmax(1).masked_fill(~right, -1e9).logsumexp(1).mean()
+            value.backward()
+            return value
+
+        optimizer.step(loss)
+        return weights.detach().numpy()
+
+
+def main(data: Path = Path("../shared/data"), home: Path = Path("runs/matching"), tune: bool = False) -> None:
+    """Report on dev and test, or with --tune fit the weights and list thresholds on the training queries."""
+    workspace = Workspace(Settings(home=home))
+    with (data / "matching/fact-checks.jsonl.gz").open("rb") as stream:
+        archive.import_checks(workspace, stream, stream.name)
+    matcher, start = Matcher(workspace, load_embedder(workspace)), time.perf_counter()
+    while matcher.embed_some(1024):
+        pass
+    matcher.refresh()
+    print(f"{len(matcher.checks):,} fact-checks ready in {time.perf_counter() - start:.0f} s")
+
+    for split in ["train"] if tune else ["dev", "test"]:
+        queries = Queries(data / f"matching/queries-{split}.jsonl", matcher)
+        mixes = {"BM25": [1, 0, 0], "embeddings": [0, 1, 0], "both": [*WEIGHTS[:2], 0], "both and dates": WEIGHTS}
+        print(
+            split, "MAP@5:", ", ".join(f"{name} {queries.map_at_5(np.array(mix)):.3f}" for name, mix in mixes.items())
+        )
+        print(*map(queries.shown, range(16, 30) if tune else [LIKELY_FROM]), sep="\n")
+    if tune:
+        print("fitted weights:", queries.fit().round(1))
+    times = []
+    for record in queries.records[:200]:
+        start = time.perf_counter()
+        matcher.match(record["text"], None, 5)
+        times.append(1000 * (time.perf_counter() - start))
+    print(f"a match: median {median(times):.0f} ms, 95% {quantiles(times, n=20)[-1]:.0f} ms")
+
+
+if __name__ == "__main__":
+    typer.run(main)

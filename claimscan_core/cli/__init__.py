@@ -1,0 +1,50 @@
+"""The `claimscan` command. Each command imports what it needs, so that `--help` answers at once."""
+
+import gc
+import logging
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from claimscan_core.cli import checks, models, posts
+from claimscan_core.cli.terminal import say
+from claimscan_core.errors import ClaimScanError
+
+app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(posts.app)
+app.add_typer(models.app)
+app.add_typer(checks.app, name="checks")
+
+
+@app.callback(invoke_without_command=True)
+def claimscan(context: typer.Context) -> None:
+    """Find, correct and export the claims in posts. With no command, open the app."""
+    if context.invoked_subcommand is None:
+        serve()
+
+
+@app.command()
+def serve(port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None) -> None:
+    """Start the app and its worker."""
+    from streamlit.web import cli as streamlit
+
+    from claimscan_core.desk.workspace import Workspace
+    from claimscan_core.locations import APP_ROOT
+
+    workspace = Workspace()  # Fail here with one clear message, and not inside the server.
+    say(f"Workspace: {workspace.home}\nModel: {workspace.model}")
+    streamlit.main(["run", str(APP_ROOT / "app.py"), *(["--server.port", str(port)] if port else [])])
+
+
+def main() -> None:
+    """Run a command. A failure is one message and a non-zero exit."""
+    gc.set_threshold(50_000)  # At Python's 700, looking for cycles takes a fifth of an export's time.
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
+    logging.getLogger("claimscan_core").addHandler(logging.StreamHandler())
+    try:
+        app(prog_name="claimscan")
+    except (ClaimScanError, OSError) as error:
+        say(f"Error: {error}")
+        sys.exit(1)

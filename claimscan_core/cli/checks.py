@@ -1,0 +1,75 @@
+"""Commands for the archive of earlier fact-checks."""
+
+import json
+from dataclasses import asdict
+from typing import TYPE_CHECKING
+
+import typer
+
+from claimscan_core.cli.options import Column, File, Output
+from claimscan_core.cli.terminal import counter, download_bar, open_input, open_output, say, say_remarks
+from claimscan_core.errors import ClaimScanError
+
+if TYPE_CHECKING:
+    from claimscan_core.desk.matching import Matcher
+    from claimscan_core.desk.workspace import Workspace
+
+app = typer.Typer(help="The archive of earlier fact-checks.", no_args_is_help=True)
+
+_MATCHES, _EMBEDDED_AT_ONCE = 5, 1024
+
+
+def _caught_up(workspace: "Workspace") -> "Matcher":
+    """A matcher that has read every fact-check. After a kill it goes on where it was."""
+    from claimscan_core.desk.matching import Matcher, load_embedder
+
+    with download_bar() as on_download:
+        matcher = Matcher(workspace, load_embedder(workspace, on_download))
+    with counter("fact-checks indexed") as show:
+        done = 0
+        while more := matcher.embed_some(_EMBEDDED_AT_ONCE):
+            show(done := done + more)
+    return matcher
+
+
+@app.command("import")
+def import_(file: File, text_column: Column = None) -> None:
+    """Add fact-checks: ClaimReview JSON, or a table with a claim column."""
+    from claimscan_core.desk.archive import import_checks
+    from claimscan_core.desk.workspace import Workspace
+
+    with open_input(file) as source:
+        report = import_checks(workspace := Workspace(), source, file.name, text_column)
+    say_remarks(report)
+    print(f"Fact-checks: {report.summary()}", flush=True)
+    _caught_up(workspace)
+
+
+@app.command()
+def match(file: File, output: Output = None, text_column: Column = None, id_column: Column = None) -> None:
+    """Write each post with its five closest fact-checks, the best first."""
+    from claimscan_core.desk import archive
+    from claimscan_core.desk.workspace import Workspace
+    from claimscan_core.formats.reader import open_posts
+    from claimscan_core.store.checks import as_check
+    from claimscan_core.text.wording import parse_date
+
+    columns = {role: (name,) for role, name in (("text", text_column), ("id", id_column)) if name}
+    with (
+        open_output(output) as target,
+        open_input(file) as source,
+        open_posts(source, file.name, columns, verbatim=True) as reading,
+    ):
+        if not archive.size(workspace := Workspace())[0]:
+            raise ClaimScanError("The archive is empty. Add fact-checks with `claimscan checks import FILE`.")
+        (matcher := _caught_up(workspace)).refresh()
+        for number, entry in enumerate(reading.entries, start=1):
+            if not (post := entry.post):
+                say(f"Skipped, {entry.place}: {entry.remark}")
+                continue
+            matches = [
+                {"id": row.source_id, "score": round(ranked.score, 6), "likely": ranked.likely} | asdict(as_check(row))
+                for row, ranked in matcher.match(post.text, parse_date(post.date), _MATCHES)
+            ]
+            line = {"id": post.id or str(number), "text": post.text, "matches": matches}
+            target.write(f"{json.dumps(line)}\n".encode())

@@ -1,0 +1,90 @@
+"""Commands that train and measure models."""
+
+import json
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from claimscan_core.cli.options import SCAN_CHUNK, Device, File, Model, Output
+from claimscan_core.cli.terminal import counter, download_bar, open_input, open_output, say, training_bars
+from claimscan_core.errors import ClaimScanError
+
+app = typer.Typer()
+
+
+@app.command()
+def retrain() -> None:
+    """Learn from the saved reviews, and use the new model if it is better. Prints the new model's version."""
+    from claimscan_core.desk import retraining, runs
+    from claimscan_core.desk.workspace import Workspace
+
+    workspace = Workspace()
+    if not (run_id := runs.register(workspace)):
+        raise ClaimScanError("Retrain is running already. Follow or cancel it on the Models page.")
+    with training_bars() as show:
+        run = retraining.retrain(
+            workspace, run_id, lambda now: show("Retrain", round(100 * now["share"]), 100, [0, *now["losses"]][-1])
+        )
+    if not run.model:
+        raise ClaimScanError(run.message)
+    say(run.message)
+    print(run.model)
+
+
+@app.command()
+def train(
+    recipe: Annotated[str, typer.Argument(help="A TOML file, or the name of a shipped recipe: default.")],
+    data: Annotated[Path, typer.Option(help="The folder that the recipe's paths start from.")] = Path("../shared/data"),
+    run: Annotated[Path | None, typer.Option(help="The folder for checkpoints. Default: runs/NAME.")] = None,
+    device: Device = None,
+) -> None:
+    """Train a bundle and print its folder. After a kill, the same command goes on from the last checkpoint."""
+    from claimscan_core.settings import Settings
+    from claimscan_core.training.recipe import read_recipe
+
+    plan = read_recipe(recipe)
+    from claimscan_core.training import train as training
+
+    with training_bars() as on_progress:
+        bundle = training.train(plan, data, run or Path("runs", plan.name), on_progress, device or Settings().device)
+    print(bundle)
+
+
+@app.command()
+def evaluate(
+    file: Annotated[Path, typer.Argument(help="A file with spans, or JSONL with a label of 0 or 1.")],
+    model: Model = None,
+    device: Device = None,
+) -> None:
+    """Measure a model on a labelled file, and print the metrics as JSON."""
+    from claimscan_core.training.corpora import read_examples
+    from claimscan_core.training.metrics import measure
+
+    examples = read_examples(file)
+    from claimscan_core.scanner import Scanner
+
+    with download_bar() as on_download:
+        scanner = Scanner(model, device=device, on_download=on_download)
+    scans = []
+    with counter("posts scanned") as show:
+        for start in range(0, len(examples), SCAN_CHUNK):
+            scans += scanner.scan(example.text for example in examples[start : start + SCAN_CHUNK])
+            show(len(scans))
+    print(json.dumps({"model": scanner.version, **measure(examples, scans)}, indent=2))
+
+
+@app.command()
+def mine_imho(
+    dump: File,
+    output: Output = None,
+    per_subreddit: Annotated[int | None, typer.Option(min=1, help="Keep at most so many from each subreddit.")] = None,
+) -> None:
+    """Write the opinion sentences of a Reddit dump (.zst, .gz or NDJSON), one a line."""
+    from claimscan_core.formats.reddit import read_comments
+    from claimscan_core.training.imho import mine
+
+    with open_output(output) as target, open_input(dump, rewind=False) as source, counter("sentences") as show:
+        for done, sentence in enumerate(mine(read_comments(source), per_subreddit), start=1):
+            target.write(f"{sentence}\n".encode())
+            show(done)

@@ -1,0 +1,113 @@
+"""Commands that take posts in and hand them out."""
+
+from enum import StrEnum
+from itertools import islice
+from typing import Annotated
+
+import typer
+
+from claimscan_core.cli.options import SCAN_CHUNK, Column, Device, File, Model, Output
+from claimscan_core.cli.terminal import counter, download_bar, open_input, open_output, say, say_remarks
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.reading import ROLES, Columns
+from claimscan_core.formats.writers import WRITERS
+
+app = typer.Typer()
+
+ExportFormat = StrEnum("ExportFormat", {name: name for name in WRITERS})  # type: ignore[misc]
+
+
+class ScanFormat(StrEnum):
+    """What `scan` can write."""
+
+    JSONL = "jsonl"
+
+
+def _columns(*names: str | None) -> Columns:
+    """Take the flags in the order of ROLES. An empty name means that there is no such column."""
+    return {role: (name,) if name else () for role, name in zip(ROLES, names, strict=False) if name is not None}
+
+
+@app.command()
+def scan(
+    file: File,
+    _format: Annotated[ScanFormat, typer.Option("--format")] = ScanFormat.JSONL,
+    model: Model = None,
+    output: Output = None,
+    device: Device = None,
+    text_column: Column = None,
+    id_column: Column = None,
+) -> None:
+    """Highlight the claims in a file, and store nothing."""
+    from claimscan_core.formats.reader import open_posts
+    from claimscan_core.formats.tools.jsonl import scan_line
+
+    with (
+        open_output(output) as target,
+        open_input(file) as source,
+        open_posts(source, file.name, _columns(text_column, id_column), verbatim=True) as reading,
+    ):
+        from claimscan_core.scanner import Scanner
+
+        with download_bar() as on_download:
+            scanner = Scanner(model, device=device, on_download=on_download)
+        with counter("posts scanned") as show:
+            done = 0
+            while entries := list(islice(reading.entries, SCAN_CHUNK)):
+                for entry in entries:
+                    if entry.remark:
+                        say(f"{'Warning' if entry.post else 'Skipped'}, {entry.place}: {entry.remark}")
+                posts = [entry.post for entry in entries if entry.post]
+                for post, result in zip(posts, scanner.scan(post.text for post in posts), strict=True):
+                    done += 1
+                    target.write(scan_line(post.id or str(done), result))
+                target.flush()
+                show(done)
+        if not done:
+            raise ClaimScanError(f"No posts were found in {file}. Check the file, or name a column with --text-column.")
+
+
+@app.command("import")
+def import_(
+    file: File,
+    as_reviews: Annotated[
+        bool, typer.Option("--as-reviews", help="Count the file's spans as finished reviews.")
+    ] = False,
+    text_column: Column = None,
+    id_column: Column = None,
+    author_column: Column = None,
+    date_column: Column = None,
+    url_column: Column = None,
+    reach_column: Column = None,
+) -> None:
+    """Add a file's posts to the workspace."""
+    from claimscan_core.desk.ingest import import_file
+    from claimscan_core.desk.workspace import Workspace
+
+    columns = _columns(text_column, id_column, author_column, date_column, url_column, reach_column)
+    name = "Standard input" if file.name == "-" else file.name
+    with open_input(file) as source, counter("posts read") as show:
+        report = import_file(
+            Workspace(), source, name, columns, as_reviews, lambda done: show(done.added + done.repeated)
+        )
+    say(f"Read as: {report.read_as}.")
+    say_remarks(report)
+    if as_reviews and not report.reviews:
+        say("No review was added: the file has no spans by a person that the workspace lacks.")
+    print(f"Import {report.import_id}: {report.summary()}")
+
+
+@app.command()
+def export(
+    format_name: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat["jsonl"],
+    everything: Annotated[bool, typer.Option("--all", help="Include the posts that nobody has reviewed.")] = False,
+    import_id: Annotated[int | None, typer.Option(min=1, max=2**62, help="Only this import's posts.")] = None,
+    output: Output = None,
+) -> None:
+    """Write the reviewed posts."""
+    from claimscan_core.desk import export as exporting
+    from claimscan_core.desk.workspace import Workspace
+
+    with open_output(output) as target:
+        count = exporting.export(Workspace(), format_name, target, everything, import_id)
+    say(f"Posts exported: {count:,}." + ("" if count or everything else " Add --all for the unreviewed ones."))
