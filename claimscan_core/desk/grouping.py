@@ -18,7 +18,7 @@ from claimscan_core.store.tables import Rows, now
 from claimscan_core.text.differences import conflict, overlap
 from claimscan_core.text.wording import parse_date, spell_out, unsign
 
-SAME_CLAIM = 0.75
+SAME_CLAIM = 0.7
 """The least cosine with a group's first span. `python -m benchmarks.grouping accuracy --tune` shows the choice."""
 _SAME_SPAN = 0.5
 """The share of words by which a span that was drawn again is still known."""

@@ -13,10 +13,11 @@ from claimscan_core.text.wording import spell_out, unsign
 
 Embed = Callable[[Sequence[str]], np.ndarray]
 
-# `python -m benchmarks.matching --tune` fits these on the training queries.
-WEIGHTS = np.array([5.5, 21.3, 6.3])
+# `python -m benchmarks.matching --tune` fits these on the training queries. The threshold is the
+# lowest at which under 10% of them are shown a match once the right one has been removed.
+WEIGHTS = np.array([4.5, 21.0, 6.3])
 """Of BM25, the cosine, and the nearness in time."""
-LIKELY_FROM = 19.0
+LIKELY_FROM = 18.0
 """The first two alone must reach this. The date has no say, since an old claim may well come round again."""
 _NEAR_DAYS = 14
 _SCORE_SPREAD = 4.0
