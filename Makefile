@@ -9,7 +9,7 @@ run: .venv/installed
 	$(BIN)/claimscan
 
 test: lint
-	$(BIN)/pytest
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
 
 lint: .venv/installed-dev
 	$(BIN)/ruff check .
@@ -24,9 +24,9 @@ benchmark: .venv/installed-dev
 .venv/installed: requirements.txt pyproject.toml
 	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 or later. Install it from python.org."; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install -r requirements.txt -e .
+	$(BIN)/pip install --no-compile -r requirements.txt -e .
 	touch $@
 
 .venv/installed-dev: .venv/installed
-	$(BIN)/pip install -r requirements.txt -e '.[dev]'
+	$(BIN)/pip install --no-compile -r requirements.txt -e '.[dev]'
 	touch $@

@@ -1,4 +1,4 @@
-"""Builds the Streamlit app: its pages, its routes and its worker."""
+"""Builds the Streamlit app: its pages, its sign-in, its routes and its worker."""
 
 import sys
 import threading
@@ -14,29 +14,60 @@ from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.supervisor import Supervisor
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.ui import editor
-from claimscan_core.ui.widgets import show_error, workspace
+from claimscan_core.ui.widgets import served, show_error, workspace
 
-supervisor = Supervisor(workspace())
+# Each page's title and icon. One without an icon is reached by a link, and not from the menu.
+PAGES = {
+    "scan": ("Scan", "ink_highlighter"),
+    "upload": ("Upload", "upload_file"),
+    "review": ("Review", "fact_check"),
+    "claims": ("Claims", "workspaces"),
+    "posts": ("Posts", "search"),
+    "export": ("Export", "download"),
+    "models": ("Models", "model_training"),
+    "team": ("Team", "groups"),
+    "archive": ("Earlier fact-checks", None),
+    "people": ("People", None),
+    "account": ("Your account", None),
+}
+FOR_REVIEWERS = ("review", "claims", "posts", "account")
+
+try:
+    api.check_address(served(), st.get_option("server.address"))
+except ClaimScanError as refusal:
+    sys.exit(f"Error: {refusal}")
+supervisor = Supervisor(served())
+
+
+def draw() -> None:
+    """Draw the page that was asked for, under the model's status. The desk checks each action's rights again."""
+    desk = workspace()
+    note_activity(desk)
+    allowed = list(PAGES) if desk.is_lead else FOR_REVIEWERS
+    pages = {
+        name: st.Page(
+            f"pages/{name}.py",
+            title=title,
+            icon=icon and f":material/{icon}:",
+            default=name == "scan",
+            visibility="visible" if icon and name in allowed and (desk.user or name != "team") else "hidden",
+        )
+        for name, (title, icon) in PAGES.items()
+    }
+    page = st.navigation(list(pages.values()), position="top")
+    if not page.url_path and not desk.is_lead:
+        st.switch_page(pages["review"])
+    editor.frame()
+    if page.url_path not in FOR_REVIEWERS:
+        desk.require_lead("open this page")
+    page.run()
 
 
 def main() -> None:
-    """Draw the page that was asked for, under the model's status."""
+    """Streamlit runs this for every click."""
     st.set_page_config("ClaimScan", "🔎")
-    note_activity(workspace())
-    pages = [
-        st.Page("pages/scan.py", title="Scan", icon=":material/ink_highlighter:", default=True),
-        st.Page("pages/upload.py", title="Upload", icon=":material/upload_file:"),
-        st.Page("pages/review.py", title="Review", icon=":material/fact_check:"),
-        st.Page("pages/claims.py", title="Claims", icon=":material/workspaces:"),
-        st.Page("pages/archive.py", title="Earlier fact-checks", visibility="hidden"),
-        st.Page("pages/posts.py", title="Posts", icon=":material/search:"),
-        st.Page("pages/export.py", title="Export", icon=":material/download:"),
-        st.Page("pages/models.py", title="Models", icon=":material/model_training:"),
-    ]
-    page = st.navigation(pages, position="top")
-    editor.frame()
     try:
-        page.run()
+        draw()
     except ClaimScanError as error:
         show_error(str(error))
 
@@ -45,7 +76,9 @@ def main() -> None:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Run the worker for as long as the server runs."""
     with supervisor:
-        url = f"http://127.0.0.1:{st.get_option('server.port')}"
+        address = st.get_option("server.address")
+        host = "127.0.0.1" if address in (None, "", "0.0.0.0", "::") else f"[{address}]" if ":" in address else address
+        url = f"http://{host}:{st.get_option('server.port')}"
         print(f"ClaimScan is at {url}. Press Ctrl+C to stop it.", file=sys.stderr)
         if not st.get_option("server.headless"):
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()
@@ -54,5 +87,5 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 # A callable entry, unlike a script, also runs for a deep link to a freshly started server.
 app = st.App(
-    main, routes=api.routes(workspace(), supervisor), middleware=[Middleware(api.LocalOnly)], lifespan=lifespan
+    main, routes=api.routes(served(), supervisor), middleware=[Middleware(api.Gate, served())], lifespan=lifespan
 )

@@ -62,7 +62,7 @@ def accuracy(data: Path = Path("../shared/data"), tune: bool = False) -> None:
     truth = _pairs((check, post) for post, checks in enumerate(answers.values(), start=1) for check in checks)
     scans = dict(enumerate(Scanner("default").scan(answers), start=1))
     with _scratch() as workspace:
-        model = load_embedder(workspace)
+        model = load_embedder(workspace.settings)
     vector = cache(lambda text: model([text])[0])
     found = {"copies only": _pairs((copy_key(scan.text), post) for post, scan in scans.items())}
     for threshold in (0.55, 0.6, 0.65, 0.7, 0.75, 0.8) if tune else (SAME_CLAIM,):

@@ -69,7 +69,7 @@ def main(data: Path = Path("../shared/data"), home: Path = Path("runs/matching")
     workspace = Workspace(Settings(home=home))
     with (data / "matching/fact-checks.jsonl.gz").open("rb") as stream:
         archive.import_checks(workspace, stream, stream.name)
-    matcher, start = Matcher(workspace, load_embedder(workspace)), time.perf_counter()
+    matcher, start = Matcher(workspace, load_embedder(workspace.settings)), time.perf_counter()
     while matcher.embed_some(1024):
         pass
     matcher.refresh()
@@ -81,7 +81,7 @@ def main(data: Path = Path("../shared/data"), home: Path = Path("runs/matching")
         print(
             split, "MAP@5:", ", ".join(f"{name} {queries.map_at_5(np.array(mix)):.3f}" for name, mix in mixes.items())
         )
-        print(*map(queries.shown, range(16, 30) if tune else [LIKELY_FROM]), sep="\n")
+        print(*map(queries.shown, range(15, 23) if tune else [LIKELY_FROM]), sep="\n")
     if tune:
         print("fitted weights:", queries.fit().round(1))
     times = []

@@ -26,6 +26,7 @@ class Settings(BaseSettings):
     model: str = "default"
     backbone: str | None = None
     embedder: str | None = None
+    database_url: str | None = Field(default=None, repr=False)
 
     @field_validator("home")
     @classmethod

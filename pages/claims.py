@@ -89,9 +89,10 @@ order = fourth.selectbox("Order", Order, key="sort", persist_state="session")
 with st.container(horizontal=True, vertical_alignment="center"):
     heading = st.container(width="stretch")
     selection = Selection(import_id, status, text, st.checkbox("Only those checked before"))
-    st.page_link("pages/archive.py", label="Earlier fact-checks", icon=":material/inventory_2:")
-    with st.popover("Export", icon=":material/download:"):
-        downloads(selection, order)
+    if workspace().is_lead:
+        st.page_link("pages/archive.py", label="Earlier fact-checks", icon=":material/inventory_2:")
+        with st.popover("Export", icon=":material/download:"):
+            downloads(selection, order)
 count = claims.count(workspace(), selection)
 heading.markdown(f"**{plural(count, 'claim')}**")
 

@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from claimscan_core.desk import browse, imports
-from claimscan_core.desk.export import export_apart, fits_excel
+from claimscan_core.desk.export import export_apart, export_raw_apart, fits_excel
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.ui.widgets import choose_import, empty_state, plural, workspace
 
@@ -51,3 +51,8 @@ for title, names in GROUPS.items():
                     on_click="ignore",
                     disabled=not count or (name.startswith("xlsx") and not fits),
                 )
+
+with st.container(border=True):
+    st.markdown("**For the record:** every review in the workspace, with earlier versions and both sides of a dispute")
+    content, name = partial(export_raw_apart, workspace()), f"claimscan-{date.today()}-raw.jsonl"
+    st.download_button("Raw reviews", content, name, icon=":material/download:", on_click="ignore")

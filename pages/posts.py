@@ -102,7 +102,7 @@ count = browse.count(workspace(), selection)
 pages = max(1, math.ceil(count / PAGE_SIZE))
 
 with st.container():
-    if import_id:
+    if import_id and workspace().is_lead:
         manage(import_id)
     with st.container(horizontal=True, vertical_alignment="center"):
         st.markdown(f"**{plural(count, 'post')}**", width="stretch")

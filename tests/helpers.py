@@ -11,14 +11,16 @@ import pytest
 from hypothesis import strategies as st
 
 from claimscan_core import Scan, Span
-from claimscan_core.desk import browse, review
+from claimscan_core.desk import accounts, browse, review
 from claimscan_core.desk.export import export
 from claimscan_core.desk.ingest import import_file
 from claimscan_core.desk.sorting import Sorter
 from claimscan_core.desk.worker import score_next
+from claimscan_core.desk.workspace import Role, User
 from claimscan_core.formats.reader import open_posts
 
 ROOT = Path(__file__).parent.parent
+PASSWORD = "correct horse battery"
 SHARED = ROOT.parent / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the corpora in ../shared/data are absent")
 
@@ -98,6 +100,12 @@ def stand_in_scan(texts):
 def score_all(workspace):
     while score_next(workspace, workspace.model, stand_in_scan):
         pass
+
+
+def hire(workspace, name, role="reviewer"):
+    """Make an account, and return the workspace as that person."""
+    accounts.add(workspace, name, PASSWORD, Role(role))
+    return workspace.acting_as(User(name, Role(role)))
 
 
 def stand_in_embed(texts):

@@ -1,35 +1,33 @@
-"""The private routes that the editor calls, and the guard in front of the whole server."""
+"""The private routes that the editor calls."""
 
 import json
 from collections.abc import Awaitable, Callable
-from pathlib import Path
 from typing import Any
-from urllib.parse import urlsplit
 
 from pydantic import BaseModel, Field
 from starlette.concurrency import run_in_threadpool
-from starlette.datastructures import Headers
 from starlette.requests import Request
-from starlette.responses import JSONResponse, PlainTextResponse, Response
+from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
-from starlette.types import ASGIApp, Receive, Scope, Send
-from starlette.websockets import WebSocketClose
+from starlette.types import Scope
 
-from claimscan_core.desk import browse, cards, curation, findings, review, runs
+from claimscan_core.api.gate import workspace_of
+from claimscan_core.desk import browse, cards, curation, findings, queues, review, runs, team
 from claimscan_core.desk.review import RowId
 from claimscan_core.desk.supervisor import Supervisor
-from claimscan_core.desk.workspace import Workspace
+from claimscan_core.desk.workspace import NotAllowedError, Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.locations import PACKAGE
 
 MAX_POSTS_PER_CALL = 500
-_LOOPBACK = {"localhost", "127.0.0.1", "::1"}
 
 
 class Call(BaseModel):
-    """The arguments of every route. A tab left open may belong to a workspace that is no longer served."""
+    """The arguments of every route. A tab left open may belong to another workspace, or to another person."""
 
     workspace: str
+    reviewer: str = ""
     ids: list[RowId] = Field([], max_length=MAX_POSTS_PER_CALL)
     saves: list[Any] = Field([], max_length=MAX_POSTS_PER_CALL)
     import_id: RowId | None = None
@@ -42,8 +40,8 @@ class Call(BaseModel):
 
 
 def _queue(workspace: Workspace, call: Call) -> list[cards.Card]:
-    selection = browse.Selection(call.import_id, call.status)
-    return cards.load_cards(workspace, browse.queue(workspace, selection, call.order, call.limit))
+    ids = queues.next_posts(workspace, call.import_id, call.status, call.order, call.limit, on_screen=call.ids)
+    return cards.load_cards(workspace, ids)
 
 
 def _status(workspace: Workspace) -> dict[str, Any]:
@@ -60,24 +58,26 @@ _HANDLERS: dict[str, Callable[[Workspace, Call], Any]] = {
     "findings": lambda workspace, call: findings.for_posts(workspace, call.ids),
     "claims": lambda workspace, call: list(findings.for_claims(workspace, call.ids).values()),
     "judge": lambda workspace, call: curation.judge_match(workspace, call.claim, call.check, call.confirmed),
+    "disputes": lambda workspace, call: team.disputes(workspace, call.limit),
     "progress": lambda workspace, call: browse.progress(workspace, call.import_id)._asdict(),
 }
 
 
-def _endpoint(
-    workspace: Workspace, handler: Callable[[Workspace, Call], Any]
-) -> Callable[[Request], Awaitable[Response]]:
+def _endpoint(handler: Callable[[Workspace, Call], Any]) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
+        workspace = workspace_of(request)
         try:
             call = Call.model_validate(json.loads(await request.body()))
         except (ValueError, RecursionError):
             return JSONResponse({"error": "The server did not understand the page. Reload it."}, 400)
         if call.workspace != workspace.id:
             return JSONResponse({"error": "The server now has another workspace open. Reload the page."}, 409)
+        if workspace.user and call.reviewer != workspace.reviewer:
+            return JSONResponse({"error": "Someone else is now signed in on this browser. Reload the page."}, 409)
         try:
             return JSONResponse(await run_in_threadpool(handler, workspace, call))
         except ClaimScanError as error:
-            return JSONResponse({"error": str(error)}, 503)
+            return JSONResponse({"error": str(error)}, 403 if isinstance(error, NotAllowedError) else 503)
 
     return endpoint
 
@@ -91,41 +91,10 @@ class _Scripts(StaticFiles):
         return response
 
 
-def routes(workspace: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
+def routes(supervisor: Supervisor) -> list[BaseRoute]:
     """The editor's scripts, and a route for each handler."""
     handlers = _HANDLERS | {"status": lambda workspace, _: supervisor.status | _status(workspace)}
     return [
-        Mount("/_desk/static", _Scripts(directory=Path(__file__).parent / "ui" / "static")),
-        *(
-            Route(f"/_desk/{name}", _endpoint(workspace, handler), methods=["POST"])
-            for name, handler in handlers.items()
-        ),
+        Mount("/_desk/static", _Scripts(directory=PACKAGE / "ui" / "static")),
+        *(Route(f"/_desk/{name}", _endpoint(handler), methods=["POST"]) for name, handler in handlers.items()),
     ]
-
-
-class LocalOnly:
-    """Refuses what another site's page could send through the user's browser.
-
-    The Host check stops DNS rebinding. The Origin check stops cross-site writes, and also keeps
-    Streamlit from looking up this machine's public address, as it does for an origin that it does not know.
-    """
-
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
-
-    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        """Pass the request on, or refuse it."""
-        if scope["type"] == "lifespan" or _is_local(Headers(scope=scope)):
-            await self.app(scope, receive, send)
-        elif scope["type"] == "websocket":
-            await WebSocketClose(1008)(scope, receive, send)
-        else:
-            await PlainTextResponse("ClaimScan answers only its own pages, at localhost.", 403)(scope, receive, send)
-
-
-def _is_local(headers: Headers) -> bool:
-    host, origin = headers.get("host", ""), headers.get("origin")
-    try:
-        return urlsplit(f"//{host}").hostname in _LOOPBACK and (origin is None or urlsplit(origin).netloc == host)
-    except ValueError:
-        return False

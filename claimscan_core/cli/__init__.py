@@ -8,7 +8,7 @@ from typing import Annotated
 
 import typer
 
-from claimscan_core.cli import checks, models, posts
+from claimscan_core.cli import checks, models, people, posts, upkeep
 from claimscan_core.cli.terminal import say
 from claimscan_core.errors import ClaimScanError
 
@@ -16,6 +16,9 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(posts.app)
 app.add_typer(models.app)
 app.add_typer(checks.app, name="checks")
+app.add_typer(people.users, name="users")
+app.add_typer(people.tokens, name="tokens")
+app.add_typer(upkeep.app)
 
 
 @app.callback(invoke_without_command=True)
@@ -26,7 +29,10 @@ def claimscan(context: typer.Context) -> None:
 
 
 @app.command()
-def serve(port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None) -> None:
+def serve(
+    port: Annotated[int | None, typer.Option(min=1, max=65535, help="Default: 8501.")] = None,
+    host: Annotated[str | None, typer.Option(help="Default: 127.0.0.1. Any other address needs accounts.")] = None,
+) -> None:
     """Start the app and its worker."""
     from streamlit.web import cli as streamlit
 
@@ -35,7 +41,9 @@ def serve(port: Annotated[int | None, typer.Option(min=1, max=65535, help="Defau
 
     workspace = Workspace()  # Fail here with one clear message, and not inside the server.
     say(f"Workspace: {workspace.home}\nModel: {workspace.model}")
-    streamlit.main(["run", str(APP_ROOT / "app.py"), *(["--server.port", str(port)] if port else [])])
+    workspace.database.close()
+    flags = [f"--server.{name}={value}" for name, value in (("port", port), ("address", host)) if value]
+    streamlit.main(["run", str(APP_ROOT / "app.py"), *flags])
 
 
 def main() -> None:

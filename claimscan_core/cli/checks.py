@@ -1,6 +1,5 @@
 """Commands for the archive of earlier fact-checks."""
 
-import json
 from dataclasses import asdict
 from typing import TYPE_CHECKING
 
@@ -24,7 +23,7 @@ def _caught_up(workspace: "Workspace") -> "Matcher":
     from claimscan_core.desk.matching import Matcher, load_embedder
 
     with download_bar() as on_download:
-        matcher = Matcher(workspace, load_embedder(workspace, on_download))
+        matcher = Matcher(workspace, load_embedder(workspace.settings, on_download))
     with counter("fact-checks indexed") as show:
         done = 0
         while more := matcher.embed_some(_EMBEDDED_AT_ONCE):
@@ -51,6 +50,7 @@ def match(file: File, output: Output = None, text_column: Column = None, id_colu
     from claimscan_core.desk import archive
     from claimscan_core.desk.workspace import Workspace
     from claimscan_core.formats.reader import open_posts
+    from claimscan_core.formats.tools.jsonl import dump
     from claimscan_core.store.checks import as_check
     from claimscan_core.text.wording import parse_date
 
@@ -72,4 +72,4 @@ def match(file: File, output: Output = None, text_column: Column = None, id_colu
                 for row, ranked in matcher.match(post.text, parse_date(post.date), _MATCHES)
             ]
             line = {"id": post.id or str(number), "text": post.text, "matches": matches}
-            target.write(f"{json.dumps(line)}\n".encode())
+            target.write(dump(line))

@@ -40,7 +40,7 @@ def scan(
 ) -> None:
     """Highlight the claims in a file, and store nothing."""
     from claimscan_core.formats.reader import open_posts
-    from claimscan_core.formats.tools.jsonl import scan_line
+    from claimscan_core.formats.tools.jsonl import dump, scan_record
 
     with (
         open_output(output) as target,
@@ -60,7 +60,7 @@ def scan(
                 posts = [entry.post for entry in entries if entry.post]
                 for post, result in zip(posts, scanner.scan(post.text for post in posts), strict=True):
                     done += 1
-                    target.write(scan_line(post.id or str(done), result))
+                    target.write(dump(scan_record(post.id or str(done), result)))
                 target.flush()
                 show(done)
         if not done:
@@ -101,13 +101,23 @@ def import_(
 def export(
     format_name: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat["jsonl"],
     everything: Annotated[bool, typer.Option("--all", help="Include the posts that nobody has reviewed.")] = False,
-    import_id: Annotated[int | None, typer.Option(min=1, max=2**62, help="Only this import's posts.")] = None,
+    import_id: Annotated[int | None, typer.Option(min=1, max=2**31 - 1, help="Only this import's posts.")] = None,
+    raw: Annotated[
+        bool, typer.Option("--raw", help="Write every review as JSONL, those that do not count too.")
+    ] = False,
     output: Output = None,
 ) -> None:
     """Write the reviewed posts."""
     from claimscan_core.desk import export as exporting
+    from claimscan_core.desk import raw_reviews
     from claimscan_core.desk.workspace import Workspace
 
+    if raw:
+        if format_name != "jsonl" or everything or import_id:
+            raise ClaimScanError("--raw writes all reviews as JSONL. Leave out --format, --all and --import-id.")
+        with open_output(output) as target:
+            say(f"Reviews exported: {raw_reviews.export(Workspace(), target):,}.")
+        return
     with open_output(output) as target:
         count = exporting.export(Workspace(), format_name, target, everything, import_id)
     say(f"Posts exported: {count:,}." + ("" if count or everything else " Add --all for the unreviewed ones."))

@@ -45,7 +45,7 @@ def open_input(path: Path, rewind: bool = True) -> Iterator[BinaryIO]:
 
 
 @contextmanager
-def open_output(path: Path | None) -> Iterator[BinaryIO]:
+def open_output(path: Path | None, private: bool = False) -> Iterator[BinaryIO]:
     """Write to standard output, or to a file that replaces an older one only once it is complete."""
     if path is None or str(path) == "-":
         yield sys.stdout.buffer
@@ -60,6 +60,8 @@ def open_output(path: Path | None) -> Iterator[BinaryIO]:
         if not is_device:
             stack.callback(draft.unlink, missing_ok=True)
         with stream:
+            if private and not is_device:
+                draft.chmod(0o600)
             yield stream
         if not is_device:
             draft.replace(path)

@@ -18,6 +18,7 @@ _CHUNK_ROWS = 500
 
 def import_checks(workspace: Workspace, stream: BinaryIO, name: str, column: str | None = None) -> Report:
     """Add a seekable file's fact-checks. Those that are there already only have their details brought up to date."""
+    workspace.require_lead("import")
     report, rows = Report(), read_checks(stream, name, column)
     while chunk := list(islice(rows, _CHUNK_ROWS)):
         for entry, check in chunk:
@@ -42,6 +43,7 @@ def size(workspace: Workspace) -> tuple[int, int]:
 
 def remove_imported(workspace: Workspace) -> None:
     """Delete the imported fact-checks, with their matches."""
+    workspace.require_lead("delete")
     with workspace.database.write() as connection:
         checks.remove_imported(connection)
 
@@ -54,5 +56,6 @@ def publishable(workspace: Workspace) -> list[FactCheck]:
 
 def export_claim_reviews(workspace: Workspace, publisher: str) -> bytes:
     """Those claims as JSON-LD, under an organisation's name."""
+    workspace.require_lead("export")
     claim_review.write((replace(one, publisher=publisher) for one in publishable(workspace)), stream := io.BytesIO())
     return stream.getvalue()

@@ -9,14 +9,17 @@ from functools import cache
 from typing import Any
 
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.locations import child_environment
+from claimscan_core.locations import PACKAGE
 
 _MARKER, _AT_WORK_SECONDS = "activity", 10
 
 
 def spawn(workspace: Workspace, module: str, *arguments: str, **pipes: Any) -> subprocess.Popen[bytes]:
     """Run one of our modules on this workspace."""
-    environment = child_environment() | {"CLAIMSCAN_HOME": str(workspace.home), "HF_HUB_DISABLE_TELEMETRY": "1"}
+    # The child must import this same package, even from a checkout that was never installed.
+    paths = os.pathsep.join([str(PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])])
+    settings = {"CLAIMSCAN_HOME": str(workspace.home), "HF_HUB_DISABLE_TELEMETRY": "1"}
+    environment = os.environ | settings | {"PYTHONPATH": paths, "PYTHONUTF8": "1"}
     # In its own process group, Ctrl+C reaches only the parent.
     # A session of its own would do that too, but Linux would then ignore its low priority.
     return subprocess.Popen([sys.executable, "-P", "-m", module, *arguments], env=environment, process_group=0, **pipes)

@@ -14,7 +14,6 @@ __all__ = [
     "has_reach",
     "page",
     "progress",
-    "queue",
     "reviewers",
 ]
 
@@ -23,12 +22,6 @@ def page(workspace: Workspace, selection: Selection, order: Order, limit: int, o
     """The ids of one page of posts."""
     with workspace.database.read() as connection:
         return search.page(connection, selection, order, limit, offset)
-
-
-def queue(workspace: Workspace, selection: Selection, order: Order, limit: int) -> list[int]:
-    """The ids of the next posts to review, one for each group of copies."""
-    with workspace.database.read() as connection:
-        return search.queue(connection, selection, order, limit)
 
 
 def count(workspace: Workspace, selection: Selection) -> int:

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Row
 
-from claimscan_core.desk import copies
+from claimscan_core.desk import copies, double_review
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import posts, reviews, suggestions
 from claimscan_core.text.types import Span
@@ -21,16 +21,30 @@ def load_cards(workspace: Workspace, ids: Sequence[int]) -> list[Card]:
     with workspace.database.read() as connection:
         rows = posts.load(connection, ids)
         groups = copies.describe(connection, rows)
+        offers = {post_id for post_id, group in groups.items() if group["offer"]}
+        blinkers = double_review.blinkers(connection, workspace, rows, offers)
     model = workspace.model
     if waiting := [row.id for row in rows[:_HURRIED] if row.scored_by != model and not row.wanted_at]:
         with workspace.database.write() as connection:
             suggestions.hurry(connection, waiting, model)
-    return [_card(row, model, groups[row.id]) for row in rows]
+    return [_card(row, groups[row.id] | _labels(row, model, blinkers.get(row.id))) for row in rows]
 
 
-def _card(row: Row[Any], model: str, group: dict[str, Any]) -> Card:
-    marked = group["offer"]["spans"] if group["offer"] else row.reviewed or ()
-    words = word_offsets(row.text, [Span(*pair) for pair in marked])
+def _labels(row: Row[Any], model: str, blinker: dict[str, Any] | None) -> dict[str, Any]:
+    """The suggestion and the review, as far as a double review lets this person see them."""
+    suggestion, review = _suggestion_of(row, model), review_of(row)
+    if blinker is None:
+        return {"suggestion": suggestion, "review": review, "blind": False}
+    if suggestion and blinker["hide_model"]:
+        sentences = [[start, end, 0] for start, end, _ in suggestion["sentences"]]
+        suggestion = {"id": None, "model": model, "hidden": True, "spans": [], "sentences": sentences}
+    review = own_review(blinker["own"]) if blinker["own"] else None if blinker["blind"] else review
+    return {"suggestion": suggestion, "review": review, "blind": blinker["blind"], "offer": None}
+
+
+def _card(row: Row[Any], labels: dict[str, Any]) -> Card:
+    shown = labels["review"] or labels["offer"]
+    words = word_offsets(row.text, [Span(*pair) for pair in shown["spans"]] if shown else ())
     return {
         "id": row.id,
         "sourceId": row.source_id,
@@ -42,9 +56,7 @@ def _card(row: Row[Any], model: str, group: dict[str, Any]) -> Card:
         "reach": row.reach,
         "quoted": row.quoted,
         "skipped": row.skipped_at is not None,
-        "suggestion": _suggestion_of(row, model),
-        "review": review_of(row),
-        **group,
+        **labels,
     }
 
 
@@ -65,10 +77,16 @@ def review_of(row: Row[Any]) -> dict[str, Any] | None:
     return {"id": row.review_id, "spans": row.reviewed, **fields}
 
 
+def own_review(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+    """The same for a row of `reviews`, whether or not it counts."""
+    return {"id": row.id, "spans": row.spans, "note": row.note or "", "reviewer": row.reviewer, "carried": False}
+
+
 def history(workspace: Workspace, post_id: int) -> list[dict[str, Any]]:
-    """Every review of a post, the newest first."""
+    """Every review of a post, the newest first. It is empty for someone who may yet review it blind."""
     with workspace.database.read() as connection:
-        rows = reviews.history(connection, [post_id])
+        blinker = double_review.blinkers(connection, workspace, posts.load(connection, [post_id]), set()).get(post_id)
+        rows = [] if blinker and blinker["blind"] else reviews.history(connection, [post_id])
     fields = ("id", "reviewer", "spans", "note", "outdated", "carried_from")
     return [
         {name: getattr(row, name) for name in fields} | {"at": f"{row.created_at.isoformat()}Z"} for row in rows[::-1]

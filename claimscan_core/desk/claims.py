@@ -111,6 +111,7 @@ def _timeline(claim: Row[*tuple[Any, ...]], times: Rows) -> list[int]:
 
 def export(workspace: Workspace, selection: Selection, order: Order, excel: bool) -> bytes:
     """The selected claims, as XLSX or CSV."""
+    workspace.require_lead("export")
 
     def rows(connection: Connection) -> Iterator[Sequence[Value]]:
         selected = claims.page(connection, selection, order, limit=None)

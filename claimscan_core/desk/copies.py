@@ -49,7 +49,13 @@ def carry_over(connection: Connection, review: reviews.Review, post: Row[Any]) -
     for copy in copies.followers(connection, post.copy_key):
         spans = _aligned(review.spans, post.text, copy.text)
         if copy.id != post.id and spans is not None and spans != copy.spans:
-            fields: dict[str, Any] = {"post_id": copy.id, "spans": spans, "supersedes": copy.review_id}
+            fields: dict[str, Any] = {
+                "post_id": copy.id,
+                "spans": spans,
+                "supersedes": copy.review_id,
+                "opinion": False,
+            }
             origin = review.carried_from or review.id
             carried.append(replace(review, id=str(uuid.uuid4()), suggestion_id=None, carried_from=origin, **fields))
     reviews.append(connection, carried)
+    copies.let_go(connection, post.copy_key)

@@ -1,16 +1,15 @@
 """Hands the labels to other tools."""
 
 import subprocess
-import sys
 from collections.abc import Sequence
 from itertools import starmap
 from typing import Any, BinaryIO
 
+from claimscan_core.desk.background import spawn
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.tools.xlsx import EXCEL_CELL, EXCEL_ROWS
 from claimscan_core.formats.writers import WRITERS
-from claimscan_core.locations import child_environment
 from claimscan_core.store import imports, search
 from claimscan_core.text.types import Post, Source, Span
 
@@ -22,6 +21,7 @@ def export(
     workspace: Workspace, format_name: str, stream: BinaryIO, everything: bool = False, import_id: int | None = None
 ) -> int:
     """Write the reviewed posts, or with `everything` the others too, and return how many."""
+    workspace.require_lead("export")
     selection = _selection(everything, import_id)
     with workspace.database.read() as connection:
         if import_id is not None and imports.report(connection, import_id) is None:
@@ -38,13 +38,23 @@ def fits_excel(workspace: Workspace, everything: bool, import_id: int | None, co
 
 def export_apart(workspace: Workspace, format_name: str, everything: bool, import_id: int | None) -> bytes:
     """Export in a child process, so that a large file holds up no save, and spaCy brings no torch into the app."""
-    command = [sys.executable, "-P", "-m", "claimscan_core", "export", "--format", format_name]
-    command += ["--all"] * everything + ([] if import_id is None else ["--import-id", str(import_id)])
-    environment = child_environment() | {"CLAIMSCAN_HOME": str(workspace.home)}
-    done = subprocess.run(command, capture_output=True, env=environment, check=False)
-    if done.returncode:
-        raise ClaimScanError(done.stderr.decode(errors="replace").strip().removeprefix("Error: "))
-    return done.stdout
+    workspace.require_lead("export")
+    flags = ["--all"] * everything + ([] if import_id is None else ["--import-id", str(import_id)])
+    return _in_child(workspace, "--format", format_name, *flags)
+
+
+def export_raw_apart(workspace: Workspace) -> bytes:
+    """Likewise for every review, those that do not count included."""
+    workspace.require_lead("export")
+    return _in_child(workspace, "--raw")
+
+
+def _in_child(workspace: Workspace, *flags: str) -> bytes:
+    with spawn(workspace, "claimscan_core", "export", *flags, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
+        content, complaint = child.communicate()
+    if child.returncode:
+        raise ClaimScanError(complaint.decode(errors="replace").strip().removeprefix("Error: "))
+    return content
 
 
 def _selection(everything: bool, import_id: int | None) -> search.Selection:

@@ -33,6 +33,7 @@ def report(workspace: Workspace, import_id: int) -> Report | None:
 
 def rename(workspace: Workspace, import_id: int, name: str) -> None:
     """Give an import another name."""
+    workspace.require_lead("change imports")
     if not (name := clean(name)):
         raise ClaimScanError("The name is empty. Type one.")
     with workspace.database.write() as connection:
@@ -47,6 +48,7 @@ def holdings(workspace: Workspace, import_id: int) -> tuple[int, int]:
 
 def delete(workspace: Workspace, import_id: int, keep_reviewed: bool = False) -> None:
     """Delete an import with the posts that no other holds. With `keep_reviewed`, it shrinks to its reviewed posts."""
+    workspace.require_lead("change imports")
     removed = _POSTS_PER_TRANSACTION
     while removed == _POSTS_PER_TRANSACTION:
         with workspace.database.write() as connection:

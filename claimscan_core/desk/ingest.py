@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.reader import open_posts
+from claimscan_core.formats.reader import check_entry, open_posts
 from claimscan_core.formats.reading import Columns, Entry
 from claimscan_core.store import imports, posts, reviews
 from claimscan_core.text.cleaning import storable, unescape
@@ -23,7 +23,7 @@ from claimscan_core.text.types import MAX_POST_LENGTH, Post
 
 MAX_REMARKS = 1000
 """Rows that a report lists for each outcome. Its counts are always complete."""
-_CHUNK_ROWS, _CHUNK_CHARACTERS = 2000, 2_000_000
+_CHUNK_ROWS, _CHUNK_CHARACTERS = 500, 500_000
 
 
 @dataclass
@@ -63,6 +63,7 @@ def import_file(
     on_progress: Callable[[Report], None] | None = None,
 ) -> Report:
     """Add a seekable file's posts, a short transaction at a time. Running it again adds only what is missing."""
+    workspace.require_lead("import")
     content = hashlib.sha256()
     while chunk := stream.read(2**20):
         content.update(chunk)
@@ -74,6 +75,7 @@ def import_file(
 
 def import_paste(workspace: Workspace, texts: Sequence[str], name: str | None = None) -> Report:
     """Add cleaned texts. One that is only a link is skipped, since ClaimScan fetches nothing."""
+    workspace.require_lead("import")
 
     def entry(number: int, text: str) -> Entry:
         if is_bare_link(text):
@@ -87,6 +89,14 @@ def import_paste(workspace: Workspace, texts: Sequence[str], name: str | None = 
     return _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", digest, False, None)
 
 
+def import_posts(workspace: Workspace, new: Sequence[Post], name: str) -> Report:
+    """Add posts from a program, to the one import that it keeps under this name."""
+    workspace.require_lead("import")
+    entries = (check_entry(Entry(number, post), tidy=True, escaped=True) for number, post in enumerate(new, start=1))
+    digest = hashlib.sha256(f"program\0{storable(name)}".encode()).hexdigest()
+    return _ingest(workspace, entries, Report(), name, digest, False, None)
+
+
 def _ingest(
     workspace: Workspace,
     entries: Iterable[Entry],
@@ -96,16 +106,22 @@ def _ingest(
     as_reviews: bool,
     on_progress: Callable[[Report], None] | None,
 ) -> Report:
+    with workspace.database.read() as connection:
+        position = imports.next_position(connection, digest)
     try:
         for chunk in _chunks(entries, report):
+            identities = [posts.identify(post) for _, post in chunk]  # Others can write meanwhile.
             with workspace.database.write() as connection:
                 report.import_id = imports.find_or_create(connection, digest, storable(name))
-                ids = _add_posts(connection, chunk, report)
+                ids = _add_posts(connection, chunk, identities, report)
+                places = {post_id: place for place, post_id in reversed(list(enumerate(ids, position)))}
+                imports.add_members(connection, report.import_id, places)
+                position += len(ids)
                 if as_reviews:
                     labelled = [
                         (post_id, post) for post_id, (_, post) in zip(ids, chunk, strict=True) if post.is_labelled
                     ]
-                    report.reviews += _add_reviews(connection, labelled, workspace.settings.reviewer)
+                    report.reviews += _add_reviews(connection, labelled, workspace.reviewer)
                 imports.change(connection, report.import_id, report=asdict(report) | {"remarks": {}})
             if on_progress:
                 on_progress(report)
@@ -143,10 +159,10 @@ def _chunks(entries: Iterable[Entry], report: Report) -> Iterator[list[tuple[Ent
         yield chunk
 
 
-def _add_posts(connection: Connection, chunk: Sequence[tuple[Entry, Post]], report: Report) -> list[int]:
-    identities = [posts.identify(post) for _, post in chunk]
+def _add_posts(
+    connection: Connection, chunk: Sequence[tuple[Entry, Post]], identities: Sequence[posts.Identity], report: Report
+) -> list[int]:
     stored = posts.find(connection, [identity.key for identity in identities])
-    first_position = report.added + report.repeated
     new: dict[posts.Identity, Post] = {}
     for identity, (entry, post) in zip(identities, chunk, strict=True):
         if identity.key in stored or identity in new:
@@ -155,10 +171,7 @@ def _add_posts(connection: Connection, chunk: Sequence[tuple[Entry, Post]], repo
             new[identity] = post
     stored |= posts.add(connection, new)
     report.added += len(new)
-    ids = [stored[identity.key] for identity in identities]
-    positions = {post_id: position for position, post_id in reversed(list(enumerate(ids, first_position)))}
-    imports.add_members(connection, report.import_id, positions)
-    return ids
+    return [stored[identity.key] for identity in identities]
 
 
 def _add_reviews(connection: Connection, labelled: Sequence[tuple[int, Post]], reviewer: str) -> int:

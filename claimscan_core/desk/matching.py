@@ -10,6 +10,7 @@ from sqlalchemy import Connection, Row
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.backbone import OnDownload, fetch_backbone
 from claimscan_core.models.ranking import Embed, Ranked, Ranker
+from claimscan_core.settings import Settings
 from claimscan_core.store import checks, claims, matches, mentions
 from claimscan_core.store.tables import Rows
 from claimscan_core.text.wording import parse_date, spell_out
@@ -22,13 +23,13 @@ _SHORT_POST = 400
 Nearest = Callable[[np.ndarray, int], dict[int, float]]
 
 
-def load_embedder(workspace: Workspace, on_download: OnDownload | None = None) -> Embed:
+def load_embedder(settings: Settings, on_download: OnDownload | None = None) -> Embed:
     """The model that compares meanings. It is downloaded the first time."""
     from claimscan_core.models.device import choose_device
     from claimscan_core.models.embedder import Embedder
 
-    folder = fetch_backbone(workspace.settings.embedder or EMBEDDER, on_download, "CLAIMSCAN_EMBEDDER")
-    return Embedder(folder, choose_device(workspace.settings.device))
+    folder = fetch_backbone(settings.embedder or EMBEDDER, on_download, "CLAIMSCAN_EMBEDDER")
+    return Embedder(folder, choose_device(settings.device))
 
 
 class Matcher:

@@ -1,27 +1,29 @@
 """Takes the editor's saves, each exactly once."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any, Literal
+from dataclasses import replace
+from typing import Annotated, Any
 from uuid import UUID
 
 from pydantic import BaseModel, Field, ValidationError
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
-from claimscan_core.desk import copies
+from claimscan_core.desk import copies, double_review
 from claimscan_core.desk.background import note_activity
-from claimscan_core.desk.cards import review_of
+from claimscan_core.desk.cards import own_review, review_of
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import copies as stored_copies
-from claimscan_core.store import posts, reviews, suggestions
+from claimscan_core.store import holds, posts, reviews, suggestions, team
+from claimscan_core.store.tables import Agreement
 from claimscan_core.text.cleaning import clean
 from claimscan_core.text.spans import tidy_spans
 from claimscan_core.text.types import Span
 
 MAX_NOTE_LENGTH = 10_000
 
-RowId = Annotated[int, Field(ge=0, lt=2**63)]
-Outcome = Literal["saved", "outdated", "rejected"]
+RowId = Annotated[int, Field(ge=0, lt=2**31)]
+_SAVED = {"outcome": "saved"}
 
 
 class Save(BaseModel):
@@ -37,6 +39,8 @@ class Save(BaseModel):
     """Save it for the post's copies too."""
     offer: str | None = None
     """The review of a copy that was on screen."""
+    settle: bool = False
+    """A lead's last word on a dispute."""
 
 
 def save_all(workspace: Workspace, saves: Sequence[Any]) -> list[dict[str, Any]]:
@@ -46,48 +50,62 @@ def save_all(workspace: Workspace, saves: Sequence[Any]) -> list[dict[str, Any]]
     """
     note_activity(workspace)
     with workspace.database.write() as connection:
-        return [_answer(connection, save, workspace.settings.reviewer) for save in saves]
+        return [_answer(connection, workspace, save) for save in saves]
 
 
-def _answer(connection: Connection, fields: Any, reviewer: str) -> dict[str, Any]:
+def _answer(connection: Connection, workspace: Workspace, fields: Any) -> dict[str, Any]:
     try:
-        save = Save.model_validate(fields)
-        outcome = _save(connection, save, reviewer)
+        return _save(connection, workspace, Save.model_validate(fields))
     except ValidationError as error:
         fault = error.errors()[0]
         return {"outcome": "rejected", "reason": f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}."}
     except ClaimScanError as error:
         return {"outcome": "rejected", "reason": str(error)}
-    if outcome == "outdated":
-        return {"outcome": outcome, "current": review_of(posts.load(connection, [save.post])[0])}
-    return {"outcome": outcome}
 
 
-def _save(connection: Connection, save: Save, reviewer: str) -> Outcome:
+def _save(connection: Connection, workspace: Workspace, save: Save) -> dict[str, Any]:
     if not (found := posts.load(connection, [save.post])):
         raise ClaimScanError("The post has been deleted. Import it again to review it.")
-    if save.spans is None:
-        stored_copies.skip(connection, found[0].copy_key)
-        return "saved"
-    if earlier := reviews.find(connection, str(save.id)):
-        return "outdated" if earlier.outdated else "saved"
-
     post = found[0]
-    superseded = reviews.find(connection, str(save.supersedes))
-    supersedes = superseded.id if superseded and superseded.post_id == post.id else None
-    spans = [[span.start, span.end] for span in tidy_spans(post.text, [Span(*pair) for pair in save.spans])]
-    review = reviews.Review(
+    if workspace.user:
+        holds.release(connection, workspace.user.name, post.copy_key)
+    if save.spans is None:
+        stored_copies.skip(connection, post.copy_key)
+        return _SAVED
+    if earlier := reviews.find(connection, str(save.id)):
+        outdated = earlier.outdated
+    else:
+        outdated = _add(connection, workspace, post, save, _review(connection, workspace, post, save))
+    if not outdated:
+        return _SAVED
+    own = team.opinions(connection, [post.id])[post.id].get(workspace.reviewer)
+    blind = own is not None and post.agreement != Agreement.SETTLED
+    return {"outcome": "outdated", "current": own_review(own) if own and blind else review_of(post)}
+
+
+def _review(connection: Connection, workspace: Workspace, post: Row[Any], save: Save) -> reviews.Review:
+    superseded = reviews.find(connection, str(save.supersedes)) if save.supersedes else None
+    spans = [[span.start, span.end] for span in tidy_spans(post.text, [Span(*pair) for pair in save.spans or ()])]
+    return reviews.Review(
         id=str(save.id),
         post_id=post.id,
-        reviewer=reviewer,
+        reviewer=workspace.reviewer,
         spans=spans,
         note=clean(save.note) or None,
-        supersedes=supersedes,
+        supersedes=superseded.id if superseded and superseded.post_id == post.id else None,
         suggestion_id=save.suggestion if suggestions.belongs_to(connection, save.suggestion, post.id) else None,
-        outdated=supersedes != post.review_id,
         carried_from=copies.accepted_offer(connection, post, spans, save.offer),
     )
+
+
+def _add(connection: Connection, workspace: Workspace, post: Row[Any], save: Save, review: reviews.Review) -> bool:
+    """Store a new review, and say whether it is outdated."""
+    if save.settle or post.agreement == Agreement.SETTLED:
+        workspace.require_lead("settle a dispute, or change a post that is settled")
+    elif double_review.applies(workspace, team.policy(connection), post, has_offer=save.offer is not None):
+        return double_review.add_opinion(connection, post, review, save.carry)
+    review = replace(review, outdated=review.supersedes != post.review_id)
     reviews.append(connection, [review])
-    if save.carry and not review.outdated:
+    if (save.carry or save.settle) and not review.outdated:
         copies.carry_over(connection, review, post)
-    return "outdated" if review.outdated else "saved"
+    return review.outdated

@@ -85,6 +85,7 @@ def _is_dead(workspace: Workspace, row: Row[Any]) -> bool:
 
 def register(workspace: Workspace) -> int | None:
     """Add a run and return its id, or None if one is going already."""
+    workspace.require_lead("retrain")
     if short := labels.missing(workspace):
         raise ClaimScanError(f"Retrain needs {short} more reviewed post{'s' * (short > 1)}. Copies count as one.")
     if is_full(workspace):
@@ -103,6 +104,7 @@ def start(workspace: Workspace) -> None:
 
 def cancel(workspace: Workspace) -> None:
     """Ask the newest run to stop after its current step."""
+    workspace.require_lead("retrain")
     with workspace.database.write() as connection:
         if row := runs.latest(connection):
             runs.change(connection, row.id, cancel_wanted=True)

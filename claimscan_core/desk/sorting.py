@@ -8,6 +8,7 @@ from claimscan_core.desk.matching import Matcher, load_embedder
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.ranking import Embed
+from claimscan_core.settings import Settings
 from claimscan_core.store import checks, matches, mentions
 
 _RETRY_SECONDS = 60
@@ -16,7 +17,7 @@ _RETRY_SECONDS = 60
 class Sorter:
     """Loads the embedder when there is first something to do."""
 
-    def __init__(self, workspace: Workspace, load: Callable[[Workspace], Embed] = load_embedder) -> None:
+    def __init__(self, workspace: Workspace, load: Callable[[Settings], Embed] = load_embedder) -> None:
         self._workspace, self._load = workspace, load
         self._tools: tuple[Grouper, Matcher] | None = None
         self._resting_until = 0.0
@@ -28,7 +29,7 @@ class Sorter:
             return 0
         try:
             if self._tools is None:
-                embed = self._load(self._workspace)
+                embed = self._load(self._workspace.settings)
                 self._tools = Grouper(self._workspace, embed), Matcher(self._workspace, embed)
             grouper, matcher = self._tools
             done, self.fault = grouper.step(), None

@@ -100,21 +100,25 @@ def add_retrained(workspace: Workspace, draft: Path, facts: dict[str, Any]) -> s
 
 def activate(workspace: Workspace, key: str | None) -> None:
     """Switch models. The worker then scores the unreviewed posts again."""
+    workspace.require_lead("manage models")
     workspace.models.activate(key)
 
 
 def delete(workspace: Workspace, key: str) -> None:
     """Remove a model. Its suggestions and the reviews stay."""
+    workspace.require_lead("manage models")
     workspace.models.delete(key)
 
 
 def download(workspace: Workspace, key: str) -> bytes:
     """A model as one file."""
+    workspace.require_lead("manage models")
     return packing.pack(workspace.models.bundle(key))
 
 
 def load(workspace: Workspace, content: bytes) -> str:
     """Add a downloaded model, once it has been checked and has scanned a post, and return its version."""
+    workspace.require_lead("manage models")
     with FileLock(workspace.home / "loading.lock"):
         draft = workspace.models.draft("loading")
         try:

@@ -6,16 +6,17 @@ import os
 import threading
 import time
 from collections.abc import Callable, Sequence
+from contextlib import closing
 from typing import Any, NoReturn
 
-from filelock import FileLock
-
+from claimscan_core.desk import scans
 from claimscan_core.desk.background import lower_priority, share_cores
 from claimscan_core.desk.runs import is_training
 from claimscan_core.desk.sorting import Sorter
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import suggestions
+from claimscan_core.store.engines import LeaseLostError
 from claimscan_core.text.types import Scan
 
 # About a second of work on a laptop, which is the longest that a paste has to wait for its turn.
@@ -23,25 +24,22 @@ BATCH_POSTS, BATCH_CHARACTERS = 16, 4000
 _IDLE_SECONDS, _RETRY_SECONDS = 0.05, 10
 
 
-def score_next(workspace: Workspace, model: str, scan: Callable[[Sequence[str]], list[Scan]]) -> int:
+def score_next(
+    workspace: Workspace, model: str, scan: Callable[[Sequence[str]], list[Scan]], only_wanted: bool = False
+) -> int:
     """Score one short batch, and return its size. While Retrain runs, the backlog waits."""
     with workspace.database.read() as connection:
-        texts = suggestions.next_to_score(connection, model, BATCH_POSTS, only_wanted=is_training(workspace))
-        scans = suggestions.known(connection, model, texts)
-    texts = {post_id: text for post_id, text in texts.items() if post_id not in scans}
+        texts = suggestions.next_to_score(connection, model, BATCH_POSTS, only_wanted or is_training(workspace))
+        found = suggestions.known(connection, model, texts)
+    texts = {post_id: text for post_id, text in texts.items() if post_id not in found}
     while len(texts) > 1 and sum(map(len, texts.values())) > BATCH_CHARACTERS:
         texts.popitem()
     if texts:
-        scans.update(zip(texts, scan(list(texts.values())), strict=True))
-    if scans:
+        found.update(zip(texts, scan(list(texts.values())), strict=True))
+    if found:
         with workspace.database.write() as connection:
-            suggestions.record(connection, model, scans)
-    return len(scans)
-
-
-def lease(workspace: Workspace) -> FileLock:
-    """Only its holder scores posts. The system frees it when the holder dies."""
-    return FileLock(workspace.home / "worker.lock")
+            suggestions.record(connection, model, found)
+    return len(found)
 
 
 def _report(stage: str, **details: Any) -> None:
@@ -49,7 +47,18 @@ def _report(stage: str, **details: Any) -> None:
     print(json.dumps({"stage": stage, **details}), flush=True)
 
 
-def _work(workspace: Workspace, sorter: Sorter) -> None:
+def _serve(workspace: Workspace) -> NoReturn:
+    """Only the holder of the lease scores posts."""
+    _report("waiting")
+    with closing(workspace.database), workspace.database.backend.lease() as check_lease:
+        sorter = Sorter(workspace)
+        while True:
+            _report("loading")
+            gc.collect()  # Frees the model before.
+            _work(workspace, sorter, check_lease)
+
+
+def _work(workspace: Workspace, sorter: Sorter, check_lease: Callable[[], object]) -> None:
     """Load the active model, and score with it until another becomes active."""
     from claimscan_core.models.device import gpu_hint
     from claimscan_core.scanner import Scanner
@@ -60,8 +69,10 @@ def _work(workspace: Workspace, sorter: Sorter) -> None:
     _report("ready", device=scanner.device, hint=sorter.fault or gpu_hint())
     while workspace.models.active == active:
         share_cores(workspace)
-        done, fault = score_next(workspace, active or scanner.version, scanner.scan), sorter.fault
-        if not (_someone_waits(workspace) or is_training(workspace)):
+        check_lease()
+        asked, fault = scans.answer_next(workspace, scanner.scan), sorter.fault
+        done = asked + score_next(workspace, active or scanner.version, scanner.scan, only_wanted=asked > 0)
+        if not (asked or _someone_waits(workspace) or is_training(workspace)):
             done += sorter.step()
         if sorter.fault != fault:
             _report("ready", device=scanner.device, hint=sorter.fault or gpu_hint())
@@ -97,19 +108,12 @@ def main() -> NoReturn:
     """Work until standard input closes, which it does however the server ends."""
     _exit_with_parent()
     lower_priority(12)
-    workspace = Workspace()
-    _report("waiting")
-    with lease(workspace):
-        _report("loading")
-        sorter = Sorter(workspace)
-        while True:
-            try:
-                _work(workspace, sorter)
-                _report("loading")
-                gc.collect()
-            except ClaimScanError as error:
-                _report("failed", message=str(error))
-                time.sleep(_RETRY_SECONDS)
+    while True:
+        try:
+            _serve(Workspace())
+        except (ClaimScanError, LeaseLostError) as error:
+            _report("failed", message=str(error))
+            time.sleep(_RETRY_SECONDS)
 
 
 if __name__ == "__main__":

@@ -1,6 +1,9 @@
-"""A desk's folder: its database, its reviewer and its active model."""
+"""A desk's folder, its database and its models, as one person may use them."""
 
-from functools import cached_property
+import copy
+from enum import StrEnum
+from functools import cache
+from typing import NamedTuple, Self
 
 from sqlalchemy import select
 
@@ -9,19 +12,38 @@ from claimscan_core.models.manifest import bundle_version
 from claimscan_core.models.shelf import Shelf
 from claimscan_core.settings import Settings
 from claimscan_core.store import tables
-from claimscan_core.store.database import Database
+from claimscan_core.store.database import FILE, Database
+
+
+class Role(StrEnum):
+    """Reviewers review. Leads also import, delete, export, retrain and manage people."""
+
+    REVIEWER = "reviewer"
+    LEAD = "lead"
+
+
+class User(NamedTuple):
+    """Someone who has signed in."""
+
+    name: str
+    role: Role
+
+
+class NotAllowedError(ClaimScanError):
+    """The person's role does not reach this far."""
 
 
 class Workspace:
-    """Opening one creates or migrates its database."""
+    """Opening one creates or migrates its database. Without a user, it acts for whoever runs the machine."""
 
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
         self.home = self.settings.home
         self.models = Shelf(self.home, self.settings.model)
+        self.user: User | None = None
         try:
             self.home.mkdir(parents=True, exist_ok=True)
-            self.database = Database(self.home / "claimscan.db")
+            self.database = Database(self.settings.database_url or self.home / FILE)
         except OSError as error:
             raise ClaimScanError(
                 f"The workspace {self.home} cannot be opened: {error.strerror}. "
@@ -29,13 +51,35 @@ class Workspace:
             ) from error
         with self.database.read() as connection:
             self.id: str = connection.execute(select(tables.workspace.c.id)).scalar_one()
+        self._base_version = cache(lambda: bundle_version(self.models.bundle(None)))
+
+    def acting_as(self, user: User | None) -> Self:
+        """The same workspace, with this person's name and rights."""
+        view = copy.copy(self)
+        view.user = user
+        return view
+
+    @property
+    def reviewer(self) -> str:
+        """The name that reviews are saved under."""
+        return self.user.name if self.user else self.settings.reviewer
+
+    @property
+    def is_lead(self) -> bool:
+        """Whether everything is allowed."""
+        return self.user is None or self.user.role == Role.LEAD
+
+    def require_lead(self, action: str) -> None:
+        """Refuse a reviewer."""
+        if not self.is_lead:
+            raise NotAllowedError(f"Only a lead can {action}. Ask yours.")
 
     @property
     def model(self) -> str:
         """The version of the active model."""
         return self.models.active or self.base_model
 
-    @cached_property
+    @property
     def base_model(self) -> str:
         """The version of the model that Retrain starts from."""
-        return bundle_version(self.models.bundle(None))
+        return self._base_version()

@@ -125,7 +125,7 @@ class _Opener:
     def _finish(self, reading: Reading) -> Reading:
         tidy = not (self.verbatim and reading.plain)
         escaped = bool(reading.header) or reading.plain  # The modules of platforms know their own escaping.
-        return replace(reading, entries=(_checked(entry, tidy, escaped) for entry in reading.entries))
+        return replace(reading, entries=(check_entry(entry, tidy, escaped) for entry in reading.entries))
 
 
 def _cut_short(entries: Iterator[Entry]) -> Iterator[Entry]:
@@ -151,7 +151,7 @@ def _read_x_archive(archive: zipfile.ZipFile, members: Sequence[zipfile.ZipInfo]
     return read_records("X archive", ((None, tweet) for tweet in tweets), {})
 
 
-def _checked(entry: Entry, tidy: bool, escaped: bool) -> Entry:
+def check_entry(entry: Entry, tidy: bool, escaped: bool) -> Entry:
     """Hold every reader's posts to the same rules."""
     if (post := entry.post) is None:
         return entry

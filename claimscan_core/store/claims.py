@@ -9,6 +9,7 @@ from sqlalchemy import Connection, Row, Select, exists, func, insert, select, up
 
 from claimscan_core.store.search import contains
 from claimscan_core.store.tables import Rows, claims, import_posts, matches, mentions, now
+from claimscan_core.text.cleaning import storable
 
 _FIELDS = [column for column in claims.c if column.name != "vector"]
 
@@ -71,7 +72,7 @@ def vectors(connection: Connection, after: int, limit: int) -> Rows:
     return connection.execute(query.order_by(claims.c.id).limit(limit)).all()
 
 
-def _selected(selection: Selection) -> Select[*tuple[Any, ...]]:
+def _selected(connection: Connection, selection: Selection) -> Select[*tuple[Any, ...]]:
     sums = select(
         mentions.c.claim_id,
         func.count().label("posts"),
@@ -95,15 +96,15 @@ def _selected(selection: Selection) -> Select[*tuple[Any, ...]]:
         query = query.where(claims.c.status == selection.status)
     if selection.matched:
         query = query.where(exists().where(matches.c.claim_id == claims.c.id, matches.c.confirmed.is_not(False)))
-    for word in selection.text.split():
-        said = select(mentions.c.claim_id).where(contains(mentions.c.text, word))
-        query = query.where(contains(claims.c.wording, word) | claims.c.id.in_(said))
+    for word in storable(selection.text).split():
+        said = select(mentions.c.claim_id).where(contains(connection, mentions.c.text, word))
+        query = query.where(contains(connection, claims.c.wording, word) | claims.c.id.in_(said))
     return query
 
 
 def page(connection: Connection, selection: Selection, order: Order, limit: int | None, offset: int = 0) -> Rows:
     """Claims with their `posts`, `reach`, `first_seen` and `last_seen`."""
-    query = _selected(selection)
+    query = _selected(connection, selection)
     names = {Order.POSTS: ("posts", "reach"), Order.REACH: ("reach", "posts"), Order.LATEST: ("last_seen", "posts")}
     keys = (query.selected_columns[name].desc().nulls_last() for name in names[order])
     return connection.execute(query.order_by(*keys, claims.c.id).limit(limit).offset(offset)).all()
@@ -111,4 +112,6 @@ def page(connection: Connection, selection: Selection, order: Order, limit: int 
 
 def count(connection: Connection, selection: Selection) -> int:
     """How many claims are selected."""
-    return connection.execute(select(func.count()).select_from(_selected(selection).subquery())).scalar_one()
+    return connection.execute(
+        select(func.count()).select_from(_selected(connection, selection).subquery())
+    ).scalar_one()

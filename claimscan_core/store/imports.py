@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import Connection, RowMapping, delete, exists, func, select, update
-from sqlalchemy.dialects.sqlite import insert
+from sqlalchemy import Connection, RowMapping, delete, exists, func, insert, select, update
 
+from claimscan_core.store.engines import upsert
 from claimscan_core.store.tables import import_posts, imports, posts, reviews
 
 
@@ -33,10 +33,16 @@ def report(connection: Connection, import_id: int) -> dict[str, Any] | None:
     return connection.execute(select(imports.c.report).where(imports.c.id == import_id)).scalar_one_or_none()
 
 
+def next_position(connection: Connection, digest: str) -> int:
+    """Where more posts would go in the import of this content."""
+    last = select(func.max(import_posts.c.position)).join(imports).where(imports.c.digest == digest)
+    return int(connection.scalar(select(func.coalesce(last.scalar_subquery() + 1, 0))) or 0)
+
+
 def add_members(connection: Connection, import_id: int, positions: Mapping[int, int]) -> None:
     """Put posts, given with their positions, in an import. One that is there already keeps its place."""
     rows = [{"import_id": import_id, "post_id": post, "position": position} for post, position in positions.items()]
-    connection.execute(insert(import_posts).on_conflict_do_nothing(), rows)
+    connection.execute(upsert(connection, import_posts).on_conflict_do_nothing(), rows)
 
 
 def holdings(connection: Connection, import_id: int) -> tuple[int, int]:

@@ -32,13 +32,14 @@ class Identity(NamedTuple):
 
     source_id: str
     key: bytes
+    copy_key: int
 
 
 def identify(post: Post) -> Identity:
     """A post without an id gets one from its text, so that its export comes back as the same post."""
     digest = hashlib.sha256(normalise(post.text).encode()).digest()
     source_id = storable(post.id) if post.id else f"cs-{digest[:8].hex()}"
-    return Identity(source_id, hashlib.sha256(digest + source_id.encode()).digest()[:16])
+    return Identity(source_id, hashlib.sha256(digest + source_id.encode()).digest()[:16], copy_key(post.text))
 
 
 def find(connection: Connection, keys: Collection[bytes]) -> dict[bytes, int]:
@@ -49,9 +50,9 @@ def find(connection: Connection, keys: Collection[bytes]) -> dict[bytes, int]:
 def add(connection: Connection, new: Mapping[Identity, Post]) -> dict[bytes, int]:
     """Store posts that are not there yet, and return their ids."""
     rows = [
-        {"key": key, "source_id": source_id, "text": post.text, "reach": post.reach, "copy_key": copy_key(post.text)}
+        {"key": key, "source_id": source_id, "text": post.text, "reach": post.reach, "copy_key": group}
         | {name: (value := getattr(post, name)) and storable(value) for name in ("author", "date", "url", "quoted")}
-        for (source_id, key), post in new.items()
+        for (source_id, key, group), post in new.items()
     ]
     if rows:
         connection.execute(insert(posts), rows)

@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, case, insert, select, update
 
-from claimscan_core.store.tables import now, posts, reviews
+from claimscan_core.store.tables import Agreement, Rows, now, posts, reviews
 
 
 @dataclass(frozen=True)
@@ -22,19 +22,27 @@ class Review:
     suggestion_id: int | None = None
     outdated: bool = False
     carried_from: str | None = None
+    opinion: bool = False
+
+
+def store(connection: Connection, new: Sequence[Review]) -> None:
+    """Add reviews to their posts' history, and no more."""
+    if new:
+        connection.execute(insert(reviews), [vars(review) for review in new])
 
 
 def append(connection: Connection, new: Sequence[Review]) -> None:
-    """Store reviews. Each that is not outdated becomes its post's current one."""
-    if new:
-        connection.execute(insert(reviews), [vars(review) for review in new])
+    """Store reviews. Each that is not outdated becomes its post's current one, and settles any double review."""
+    store(connection, new)
     if current := [{"post": review.post_id, "review": review.id} for review in new if not review.outdated]:
-        point = (
-            update(posts)
-            .where(posts.c.id == bindparam("post"))
-            .values(review_id=bindparam("review"), skipped_at=None, group_due=now())
-        )
-        connection.execute(point, current)
+        agreement = case((posts.c.agreement != Agreement.WAITING, Agreement.SETTLED.value))
+        state: dict[str, Any] = {
+            "review_id": bindparam("review"),
+            "skipped_at": None,
+            "group_due": now(),
+            "agreement": agreement,
+        }
+        connection.execute(update(posts).where(posts.c.id == bindparam("post")).values(state), current)
 
 
 def history(connection: Connection, post_ids: Collection[int]) -> Sequence[Row[Any]]:
@@ -50,3 +58,16 @@ def find(connection: Connection, review_id: str | None) -> Row[Any] | None:
 def reviewers(connection: Connection) -> list[str]:
     """Everyone who has saved a review."""
     return list(connection.scalars(select(reviews.c.reviewer).distinct().order_by(reviews.c.reviewer)))
+
+
+def rename(connection: Connection, old: str, new: str) -> int:
+    """Put one name's reviews under another, and return how many."""
+    return connection.execute(update(reviews).where(reviews.c.reviewer == old).values(reviewer=new)).rowcount
+
+
+def page(connection: Connection, after: int, limit: int, only_counting: bool) -> Rows:
+    """The next reviews by number, with their post's `source_id` and `text`, and whether each `counts`."""
+    counts = posts.c.review_id == reviews.c.id
+    query = select(reviews, posts.c.source_id, posts.c.text, counts.label("counts")).join(posts)
+    query = query.where(reviews.c.number > after, *([counts] if only_counting else []))
+    return connection.execute(query.order_by(reviews.c.number).limit(limit)).all()

@@ -6,7 +6,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, func, insert, select, update
 
-from claimscan_core.store.tables import Rows, posts, reviews, runs, sides, suggestions
+from claimscan_core.store.tables import Agreement, Rows, posts, reviews, runs, sides, suggestions
 
 
 class State(StrEnum):
@@ -43,11 +43,12 @@ def models_made(connection: Connection) -> int:
 def reviewed(connection: Connection, limit: int | None = None) -> Rows:
     """People's own reviews, the newest first: `id`, `text` and `copy_key`, `spans`, and the spans `shown`."""
     shown = suggestions.c.spans.label("shown")
+    disputed = select(posts.c.copy_key).where(posts.c.agreement == Agreement.DISPUTED).correlate(None)
     query = (
         select(posts.c.id, posts.c.text, posts.c.copy_key, reviews.c.spans, shown)
         .join_from(reviews, posts, (posts.c.id == reviews.c.post_id) & (posts.c.review_id == reviews.c.id))
         .outerjoin(suggestions, suggestions.c.id == reviews.c.suggestion_id)
-        .where(reviews.c.carried_from.is_(None))
+        .where(reviews.c.carried_from.is_(None), posts.c.copy_key.not_in(disputed))
     )
     return connection.execute(query.order_by(reviews.c.number.desc()).limit(limit)).all()
 

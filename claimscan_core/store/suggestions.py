@@ -5,8 +5,8 @@ from statistics import fmean
 from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, func, select, update
-from sqlalchemy.dialects.sqlite import insert
 
+from claimscan_core.store.engines import upsert
 from claimscan_core.store.tables import now, posts, suggestions
 from claimscan_core.text.types import Scan, Span
 
@@ -56,7 +56,7 @@ def record(connection: Connection, model: str, scans: Mapping[int, Scan | None])
     for post_id in connection.scalars(select(posts.c.id).where(posts.c.id.in_(scans), ~_KEEPS_SUGGESTION)).all():
         if (scan := scans[post_id]) is None:
             continue
-        suggestion = insert(suggestions).values(
+        suggestion = upsert(connection, suggestions).values(
             post_id=post_id,
             model=model,
             english=scan.english,

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from datetime import UTC, datetime
+from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import (
@@ -20,6 +21,7 @@ from sqlalchemy import (
     Table,
     Text,
     UniqueConstraint,
+    false,
     text,
 )
 
@@ -40,9 +42,30 @@ def now() -> datetime:
     return datetime.now(UTC).replace(tzinfo=None)
 
 
-_DUE = text("group_due IS NOT NULL")
+def _sparse_index(table: str, column: str) -> Index:
+    """An index of the few rows in which a column is set."""
+    is_set = text(f"{column} IS NOT NULL")
+    return Index(f"ix_{table}_{column}", column, sqlite_where=is_set, postgresql_where=is_set)
 
-workspace = Table("workspace", metadata, Column("id", Text, primary_key=True))
+
+class Agreement(StrEnum):
+    """Where a post's double review stands."""
+
+    SECOND = "second"
+    AGREED = "agreed"
+    DISPUTED = "disputed"
+    SETTLED = "settled"
+    WAITING = "waiting"
+    """It is a copy of a disputed post."""
+
+
+workspace = Table(
+    "workspace",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("double_percent", Integer, nullable=False, server_default="0"),
+    Column("hide_model", Boolean, nullable=False, server_default=false()),
+)
 
 imports = Table(
     "imports",
@@ -78,7 +101,9 @@ posts = Table(
     Column("quoted", Text),
     Column("copy_key", BigInteger, nullable=False, server_default="0", index=True),
     Column("group_due", DateTime),  # Set from a change of its spans until they are grouped into claims.
-    Index("ix_posts_group_due", "group_due", sqlite_where=_DUE, postgresql_where=_DUE),
+    Column("agreement", Text),  # Set if it is in double review.
+    _sparse_index("posts", "group_due"),
+    _sparse_index("posts", "agreement"),
     sqlite_autoincrement=True,  # A browser may hold a save for a deleted post, so an id is never used again.
 )
 
@@ -118,6 +143,7 @@ reviews = Table(
     Column("suggestion_id", ForeignKey("suggestions.id"), index=True),  # The one that was on screen.
     Column("spans", JSON, nullable=False),  # [[start, end], ...]; empty for "no claim".
     Column("note", Text),
+    Column("opinion", Boolean, nullable=False, server_default=false()),  # Made blind, in a double review.
     Column("carried_from", Text),  # The review of a copy, whose spans these are.
     Column("created_at", DateTime, nullable=False, default=now),
 )
@@ -195,4 +221,56 @@ matches = Table(
     Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True, index=True),
     Column("score", Float, nullable=False),
     Column("confirmed", Boolean),  # None until a person says.
+)
+
+users = Table(
+    "users",
+    metadata,
+    Column("name", Text, primary_key=True),
+    Column("role", Text, nullable=False),
+    Column("enabled", Boolean, nullable=False, default=True),  # None is ever deleted, so sign-in stays on.
+    Column("password_hash", Text, nullable=False),
+)
+
+# Browsers' sign-ins, and the API's tokens.
+tokens = Table(
+    "tokens",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("digest", LargeBinary, nullable=False, unique=True),
+    Column("kind", Text, nullable=False),
+    Column("owner", ForeignKey("users.name")),  # Without one, it acts as whoever runs the commands.
+    Column("label", Text, nullable=False, default=""),
+    Column("created_at", DateTime, nullable=False, default=now),
+    Column("expires_at", DateTime),
+    sqlite_autoincrement=True,
+)
+
+# Recent sign-ins that have not succeeded.
+attempts = Table(
+    "attempts",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False, index=True),
+    Column("created_at", DateTime, nullable=False, default=now),
+)
+
+# The groups of copies that are in someone's queue.
+holds = Table(
+    "holds",
+    metadata,
+    Column("copy_key", BigInteger, primary_key=True, autoincrement=False),
+    Column("reviewer", Text, nullable=False),
+    Column("expires_at", DateTime, nullable=False),
+)
+
+# Texts on their way from the API to the worker and back. A row is deleted once it has been answered.
+scans = Table(
+    "scans",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("texts", JSON, nullable=False),
+    Column("results", JSON(none_as_null=True)),
+    Column("created_at", DateTime, nullable=False, default=now),
+    sqlite_autoincrement=True,
 )

@@ -79,3 +79,8 @@ def mark_words(text: str, words: Sequence[Span], spans: Iterable[Span]) -> list[
         offsets = [offset for offset in everything if text[offset].isalnum()] or everything
         marks.append(bool(offsets) and 2 * sum(offset in covered for offset in offsets) >= len(offsets))
     return marks
+
+
+def content_marks(text: str, spans: Iterable[Span]) -> list[bool]:
+    """`mark_words` for the words that say something, so that a full stop more or less is no difference."""
+    return mark_words(text, [word for word in split_words(text) if has_content(text[word.start : word.end])], spans)

@@ -2,10 +2,11 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from functools import partial
 from statistics import fmean
 
 from claimscan_core.text.types import Scan
-from claimscan_core.text.words import has_content, mark_words, split_words
+from claimscan_core.text.words import content_marks, mark_words
 from claimscan_core.training.corpora import Example
 
 _CALIBRATION_BINS = 10
@@ -27,6 +28,16 @@ def claim_f1(gold: Sequence[bool], predicted: Sequence[bool]) -> float:
     """F1 of the inside class alone; 1 when both sides are empty."""
     score = _f1(gold, predicted, True)
     return 1.0 if score is None else score
+
+
+def krippendorff_alpha(units: Sequence[Sequence[bool]]) -> float | None:
+    """Agreement beyond chance on yes-or-no labels, given each unit's labels. None if they are all the same."""
+    paired = [labels for labels in units if len(labels) > 1]
+    total, yes = sum(map(len, paired)), sum(map(sum, paired))
+    if yes in (0, total):
+        return None
+    observed = sum(sum(labels) * (len(labels) - sum(labels)) / (len(labels) - 1) for labels in paired)
+    return 1 - observed * (total - 1) / (yes * (total - yes))
 
 
 def calibration_error(labels: Sequence[bool], scores: Sequence[float]) -> float:
@@ -54,6 +65,5 @@ def measure(examples: Sequence[Example], scans: Sequence[Scan]) -> dict[str, flo
 
 def word_marks(example: Example, scan: Scan) -> tuple[list[bool], list[bool]]:
     """Which of a post's tokens, or else its words, the example marks, and which the scan does."""
-    text = example.text
-    tokens = example.tokens or [word for word in split_words(text) if has_content(text[word.start : word.end])]
-    return mark_words(text, tokens, example.spans or ()), mark_words(text, tokens, scan.spans)
+    mark = partial(mark_words, example.text, example.tokens) if example.tokens else partial(content_marks, example.text)
+    return mark(example.spans or ()), mark(scan.spans)

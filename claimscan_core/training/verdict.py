@@ -1,4 +1,4 @@
-"""Decides whether a retrained model is better than the active one. docs/retrain.md gives the rule's reasons."""
+"""Decides whether a retrained model is better than the active one. docs/training.md gives the rule's reasons."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass

@@ -11,6 +11,7 @@ from typing import Any
 import streamlit as st
 
 from claimscan_core.desk.browse import Order
+from claimscan_core.desk.queues import HELD_EACH
 from claimscan_core.desk.review import MAX_NOTE_LENGTH
 from claimscan_core.ui.widgets import workspace
 
@@ -24,9 +25,11 @@ export default function ({ parentElement, data, setTriggerValue }) {
 
 
 def _mount(view: str, **options: Any) -> None:
-    css = (_STATIC / "editor.css").read_text(encoding="utf-8")
+    css = "".join((_STATIC / name).read_text(encoding="utf-8") for name in ("editor.css", "panels.css"))
     component = st.components.v2.component("claimscan_editor", js=_ENTRY, css=css)
-    desk = {"workspace": workspace().id, "reviewer": workspace().settings.reviewer, "noteLength": MAX_NOTE_LENGTH}
+    own = workspace()
+    desk = {"workspace": own.id, "reviewer": own.reviewer, "noteLength": MAX_NOTE_LENGTH}
+    desk["share"] = HELD_EACH if own.user else 0
     component(key=f"editor-{view}", data={"view": view, "desk": desk, **options}, on_rerun_change=lambda: None)
 
 
@@ -65,3 +68,8 @@ def before_and_after(examples: Sequence[dict[str, Any]]) -> None:
 def findings(claim_id: int) -> None:
     """A claim's lookalike and earlier fact-checks, to confirm or reject."""
     _mount("findings", claimId=claim_id)
+
+
+def disputes() -> None:
+    """The open disputes, one at a time."""
+    _mount("disputes")

@@ -11,7 +11,7 @@ from typing import Literal
 import pandas as pd
 import streamlit as st
 
-from claimscan_core.desk import browse, imports
+from claimscan_core.desk import access, browse, imports
 from claimscan_core.desk.ingest import MAX_REMARKS, Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
@@ -26,9 +26,15 @@ _OUTCOMES = {"skipped": "Skipped", "warned": "Added with a warning", "repeated":
 
 
 @cache
-def workspace() -> Workspace:
+def served() -> Workspace:
     """The one workspace that this process serves."""
     return Workspace()
+
+
+def workspace() -> Workspace:
+    """That workspace, as the person at this page may use it. Their sign-in is checked each time."""
+    secret = st.context.cookies.get(access.COOKIE)
+    return access.admit(served(), "browser", secret if isinstance(secret, str) else None)
 
 
 def plural(count: int, noun: str) -> str:
@@ -62,6 +68,9 @@ def show_refusal() -> None:
 def empty_state(message: str) -> None:
     """Say that there is nothing here yet, and lead to where posts come in."""
     with st.container(border=True):
+        if not workspace().is_lead:
+            st.write("There are no posts yet. A lead can bring some in.")
+            return
         st.write(message)
         with st.container(horizontal=True):
             st.page_link("pages/scan.py", label="Paste posts", icon=":material/ink_highlighter:")

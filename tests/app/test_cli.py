@@ -104,3 +104,14 @@ def test_checks_match_finds_a_fact_check_in_other_words(tmp_path):
     )
     assert (shark[0]["id"], shark[0]["likely"]) == ("c0", True)
     assert [match["likely"] for match in shark[1:] + dog] == [False] * 5
+
+
+def test_accounts_tokens_and_a_backup(tmp_path, monkeypatch):
+    assert launch("users", "add", "editor", input="a few plain words\n").returncode == 0
+    assert run("tokens", "add", "script", "--user", "editor").stdout.startswith("cs_")
+    assert run("backup", tmp_path / "saved.zip").stdout == f"{tmp_path / 'saved.zip'}\n"
+    run("tokens", "revoke", 1)
+    assert run("tokens", "list").stdout == ""
+    monkeypatch.setenv("CLAIMSCAN_HOME", str(tmp_path / "other"))
+    run("restore", tmp_path / "saved.zip")
+    assert (run("users", "list").stdout, run("tokens", "list").stdout[:9]) == ("editor\tlead\tenabled\n", "1\tscript\t")

@@ -16,7 +16,7 @@ def alone(monkeypatch):
     """Each page runs by itself, on its test's workspace."""
     monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)
     monkeypatch.setattr("streamlit.delta_generator.DeltaGenerator.page_link", lambda *_, **__: None)
-    widgets.workspace.cache_clear()
+    widgets.served.cache_clear()
 
 
 def open_page(name):
@@ -63,8 +63,8 @@ def test_the_apps_process_never_imports_torch(workspace):
     probe = """
 import sys, app
 from claimscan_core.desk import cards, export, ingest
-ingest.import_paste(app.workspace(), ["Taxes rose"])
-assert cards.load_cards(app.workspace(), [1]) and export.export_apart(app.workspace(), "docbin", True, None)
+ingest.import_paste(app.served(), ["Taxes rose"])
+assert cards.load_cards(app.served(), [1]) and export.export_apart(app.served(), "docbin", True, None)
 from streamlit.testing.v1 import AppTest
 from pathlib import Path
 app.st.page_link = lambda *_, **__: None

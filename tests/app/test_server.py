@@ -1,39 +1,25 @@
-import http.client
-import json
-
 import psutil
 import pytest
 
-from claimscan_core.desk import browse, worker
+from claimscan_core.desk import browse
 from tests.helpers import add_texts, claims
-from tests.server import Server, wait_for
-
-
-def request(server, path, body=None, **headers):
-    connection = http.client.HTTPConnection("127.0.0.1", server.port, timeout=30)
-    try:
-        connection.request("POST" if body else "GET", path, body and json.dumps(body), headers)
-        return connection.getresponse().status
-    finally:
-        connection.close()
+from tests.server import WEBSOCKET, Server, wait_for
 
 
 def test_only_the_apps_own_pages_are_answered(workspace):
     (post,) = add_texts(workspace, "Taxes rose")
     body = {"workspace": workspace.id, "saves": [{"id": "0" * 32, "post": post, "spans": []}]}
-    socket = {"Upgrade": "websocket", "Connection": "Upgrade", "Sec-WebSocket-Version": "13"}
-    socket["Sec-WebSocket-Key"] = "A" * 22 + "=="
-    with worker.lease(workspace), Server() as server:
+    with workspace.database.backend.lease(), Server() as server:
         listening = psutil.Process(server.process.pid).net_connections()
         assert {one.laddr.ip for one in listening if one.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
-        assert request(server, "/", Host="rebound.example") == 403
-        assert request(server, "/_desk/saves", body, Origin="http://other.example") == 403
-        assert request(server, "/_desk/saves", body, Origin="http://127.0.0.1:1") == 403
-        assert request(server, "/_stcore/stream", Origin="http://127.0.0.1:1", **socket) == 403
-        assert request(server, "/_desk/saves", body | {"workspace": "another"}) == 409
-        assert request(server, "/_desk/saves", ["junk"]) == 400
+        assert server.request("/", Host="rebound.example").status == 403
+        assert server.request("/_desk/saves", body, Origin="http://other.example").status == 403
+        assert server.request("/_desk/saves", body, Origin="http://127.0.0.1:1").status == 403
+        assert server.request("/_stcore/stream", Origin="http://127.0.0.1:1", **WEBSOCKET).status == 403
+        assert server.request("/_desk/saves", body | {"workspace": "another"}).status == 409
+        assert server.request("/_desk/saves", ["junk"]).status == 400
         assert claims(workspace) == {}
-        assert request(server, "/_desk/saves", body, Origin=server.url) == 200
+        assert server.request("/_desk/saves", body, Origin=server.url).status == 200
         assert claims(workspace) == {"Taxes rose": []}
 
 

@@ -5,7 +5,6 @@ from contextlib import contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from claimscan_core.desk import worker
 from tests.helpers import missing
 from tests.server import Server
 
@@ -36,7 +35,9 @@ def new_page(browser):
     contexts, faults = [], []
 
     def check(request):
-        if not request.url.startswith(("http://127.0.0.1:", "data:", "blob:")) or request.url.endswith("/x.png"):
+        if not request.url.startswith(
+            ("http://127.0.0.1:", "https://127.0.0.1:", "data:", "blob:")
+        ) or request.url.endswith("/x.png"):
             faults.append(request.url)
 
     def open_page(**options):
@@ -60,5 +61,5 @@ def page(new_page):
 @pytest.fixture
 def server(workspace):
     """A server whose worker never gets the lease, so that the test decides what is suggested, and when."""
-    with worker.lease(workspace), Server() as running:
+    with workspace.database.backend.lease(), Server() as running:
         yield running

@@ -1,11 +1,11 @@
-from claimscan_core.desk import browse, cards, labels
+from claimscan_core.desk import browse, cards, labels, queues
 from tests.helpers import add_texts, claims, save, score_all
 
 TEXTS = ["Wow TAXES ROSE 4%", "RT @a: wow taxes rose 4% 🚨", "Wow. Taxes rose 4% http://a.b/c", "Wow TAXES ROSE 40%"]
 
 
 def queue(workspace, status=browse.Status.OPEN):
-    return browse.queue(workspace, browse.Selection(status=status), browse.Order.IMPORTED, 2)
+    return queues.next_posts(workspace, None, status, browse.Order.IMPORTED, 2)
 
 
 def test_the_queue_shows_one_copy_and_its_review_is_carried_to_the_others(workspace):

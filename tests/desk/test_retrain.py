@@ -40,7 +40,9 @@ def highlights(text):
 @pytest.fixture(scope="module")
 def downloaded(bundle, tmp_path_factory):
     """A retrained model's version and file, from another workspace."""
-    other = Workspace(Settings(home=tmp_path_factory.mktemp("other"), model=str(bundle), device="cpu"))
+    other = Workspace(
+        Settings(home=tmp_path_factory.mktemp("other"), model=str(bundle), device="cpu", database_url=None)
+    )
     review(other, tiny.desk_reviews(40))
     version = retrain(other).model
     return version, versions.download(other, version)
@@ -68,6 +70,7 @@ def test_retrain_learns_the_desks_judgement_keeps_the_rest_and_can_be_undone(tin
     assert claims(tiny_desk) == before
 
 
+@pytest.mark.sqlite_only
 def test_a_model_of_shuffled_labels_is_kept_but_not_used(tiny_desk):
     records, rng = tiny.desk_reviews(120), random.Random(0)
     for record in records:
@@ -146,6 +149,7 @@ def test_a_double_click_starts_one_run_and_a_kill_is_reported(tiny_desk):
     assert (tiny_desk.models.active, runs.register(tiny_desk)) == (None, 2)
 
 
+@pytest.mark.sqlite_only
 def test_a_loaded_model_rescores_only_unreviewed_posts_and_a_rollback_scans_nothing(tiny_desk, downloaded):
     ids = add_texts(tiny_desk, "TAXES ROSE", "RENTS FELL", "WAGES FELL")
     score_all(tiny_desk)
@@ -191,6 +195,7 @@ def repacked(content, files=(), **manifest):
         (lambda content: repacked(content, {"heads.safetensors": "pickle"}), "does not run"),
     ],
 )
+@pytest.mark.sqlite_only
 def test_a_bad_models_file_is_refused(tiny_desk, downloaded, spoil, message):
     with pytest.raises(ClaimScanError, match=message):
         versions.load(tiny_desk, spoil(downloaded[1]))

@@ -2,10 +2,12 @@ import uuid
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
+from sqlalchemy import select
 
 from claimscan_core import Scan
 from claimscan_core.desk import browse, cards, imports, review, worker
 from claimscan_core.desk.browse import Order, Selection, Status
+from claimscan_core.store import tables
 from tests.helpers import add, add_texts, claims, lines, save, score_all, stand_in_scan
 
 
@@ -50,8 +52,8 @@ def test_a_review_names_its_reviewer_and_the_suggestion_on_screen(workspace, pos
     shown = cards.load_cards(workspace, [post])[0]["suggestion"]["id"]
     save(workspace, post, [[16, 21], [4, 11]], suggestion=shown)
     with workspace.database.read() as connection:
-        row = connection.exec_driver_sql("SELECT reviewer, suggestion_id, spans FROM reviews").one()
-    assert tuple(row) == ("desk", shown, "[[5, 10], [16, 21]]")
+        row = connection.execute(select(*tables.reviews.c["reviewer", "suggestion_id", "spans"])).one()
+    assert tuple(row) == ("desk", shown, [[5, 10], [16, 21]])
 
 
 def test_skipping_is_not_a_label(workspace, post):

@@ -49,7 +49,8 @@ def _read(record: Record) -> Post:
 SHAPE = Shape("JSONL with spans", lambda record: "text" in record and isinstance(record.get("spans"), list), _read)
 
 
-def _span(text: str, span: Span) -> Record:
+def span_record(text: str, span: Span) -> Record:
+    """A span with its text, and its score if it has one."""
     record: Record = {"start": span.start, "end": span.end, "text": text[span.start : span.end]}
     return record if span.score is None else record | {"score": round(span.score, 4)}
 
@@ -57,24 +58,22 @@ def _span(text: str, span: Span) -> Record:
 def write(posts: Iterable[Post], stream: BinaryIO) -> None:
     """Write posts, leaving out the details that they lack."""
     for post in posts:
-        spans = [_span(post.text, span) for span in post.spans or ()]
+        spans = [span_record(post.text, span) for span in post.spans or ()]
         details = {
             name: value for name in (*_DETAILS, "reach", "claim_score") if (value := getattr(post, name)) is not None
         }
         stream.write(dump({"id": post.id, "text": post.text, "spans": spans, "source": post.source} | details))
 
 
-def scan_line(post_id: str, scan: Scan) -> bytes:
+def scan_record(post_id: str, scan: Scan) -> Record:
     """A line of `claimscan scan`."""
     sentences = [{"start": part.start, "end": part.end, "score": round(part.score or 0, 4)} for part in scan.sentences]
-    return dump(
-        {
-            "id": post_id,
-            "text": scan.text,
-            "claim_score": round(scan.claim_score, 4),
-            "spans": [_span(scan.text, span) for span in scan.spans],
-            "sentences": sentences,
-            "english": scan.english,
-            "source": Source.MODEL,
-        }
-    )
+    return {
+        "id": post_id,
+        "text": scan.text,
+        "claim_score": round(scan.claim_score, 4),
+        "spans": [span_record(scan.text, span) for span in scan.spans],
+        "sentences": sentences,
+        "english": scan.english,
+        "source": Source.MODEL,
+    }

@@ -8,14 +8,14 @@ import { TextView } from "./text.js";
 
 export class Card {
   // `onSave` follows Accept and No claim. `buttons` join them in the card's row.
-  constructor(desk, post, { onSave = () => {}, buttons = [], folded = false } = {}) {
-    Object.assign(this, { desk, post, onSave, marks: new Marks(post.words) });
+  constructor(desk, post, { onSave = () => {}, buttons = [], folded = false, settle = false } = {}) {
+    Object.assign(this, { desk, post, onSave, settle, marks: new Marks(post.words) });
     const letters = Array.from(post.text);
     this.slice = (start, end) => letters.slice(start, end).join("");
     this.text = new TextView(letters, this.marks, () => this.edit());
     this.#build(buttons);
     this.#reset();
-    const draft = desk.drafts.get(post.id);
+    const draft = !settle && desk.drafts.get(post.id);
     if (draft) {
       if (draft.spans) this.marks.edit(this.marks.fromSpans(draft.spans));
       this.note.value = draft.note;
@@ -142,7 +142,7 @@ export class Card {
   edit(change) {
     change?.(this.marks);
     const draft = { spans: this.#spansEdited ? this.marks.spans : null, note: this.note.value };
-    if (this.#edited) this.desk.drafts.set(this.post.id, draft);
+    if (this.#edited && !this.settle) this.desk.drafts.set(this.post.id, draft);
     else this.desk.drafts.delete(this.post.id);
     this.draw();
     const chosen = this.marks.spans[this.marks.chosen];
@@ -183,6 +183,7 @@ export class Card {
         post: post.id,
         group: post.group,
         carry: this.carry.checked,
+        settle: this.settle,
         offer: post.offer?.id ?? null,
         spans: this.marks.spans,
         note: this.#noteText,
@@ -250,6 +251,8 @@ export class Card {
     if (review?.carried) return ["saved", "✓ Carried over from a copy"];
     if (review) return ["saved", review.spans.length ? "✓ Saved" : "✓ Saved: no claim"];
     if (skipped) return ["skipped", "Skipped"];
+    if (this.settle) return ["suggested", "The final spans"];
+    if (this.post.blind) return ["suggested", "Blind double review"];
     if (offer) return ["suggested", "As a copy was reviewed"];
     if (!suggestion) return ["waiting", "Waiting for the model…"];
     return [
@@ -263,7 +266,7 @@ export class Card {
 export function follow({ desk, signal, repeat }, shown) {
   desk.outbox.addEventListener("change", () => shown().forEach((card) => card.drawState()), { signal });
   repeat(300, async () => {
-    const due = shown().filter((card) => card.text.editable && card.findings.due);
+    const due = shown().filter((card) => card.text.editable && !card.post.blind && card.findings.due);
     if (!due.length) return;
     const found = await desk.call("findings", { ids: due.map((card) => card.post.id) });
     due.forEach((card, index) => card.findings.show(found[index]));

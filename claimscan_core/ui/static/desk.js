@@ -10,8 +10,9 @@ class Outage extends Error {}
 export class Desk {
   status = null; // The server's last word on the model and on Retrain, which the status line keeps fresh.
 
-  constructor({ workspace, reviewer, noteLength }) {
-    Object.assign(this, { workspace, reviewer, noteLength });
+  // `share` is how many posts one person may hold, or 0 for someone who works alone.
+  constructor({ workspace, reviewer, noteLength, share }) {
+    Object.assign(this, { workspace, reviewer, noteLength, share });
     const prefix = `claimscan:${workspace}:${encodeURIComponent(reviewer)}`;
     this.drafts = new Shelf(`${prefix}:draft:`, "localStorage");
     this.positions = new Shelf(`${prefix}:position:`, "sessionStorage");
@@ -24,7 +25,7 @@ export class Desk {
       response = await fetch(`/_desk/${route}`, {
         method: "POST",
         headers: { "Content-Type": "application/json" },
-        body: JSON.stringify({ workspace: this.workspace, ...fields }),
+        body: JSON.stringify({ workspace: this.workspace, reviewer: this.reviewer, ...fields }),
         signal: AbortSignal.timeout(TIMEOUT_MS),
       });
       answer = await response.json();

@@ -1,6 +1,7 @@
 // Streamlit calls its entry again on every run. A view is rebuilt only when what it shows has changed.
 
 import { Desk } from "./desk.js";
+import { disputesView } from "./disputes.js";
 import { el } from "./dom.js";
 import { examplesView } from "./examples.js";
 import { findingsView } from "./findings.js";
@@ -11,6 +12,7 @@ import { scoringView } from "./scoring.js";
 import { statusView } from "./status.js";
 
 const VIEWS = {
+  disputes: disputesView,
   examples: examplesView,
   findings: findingsView,
   list: listView,
@@ -24,7 +26,8 @@ let desk;
 
 // `rerun` asks Streamlit to draw the page again.
 export function mount(parent, data, rerun) {
-  if (desk && desk.workspace !== data.desk.workspace) return location.reload();
+  if (desk && (desk.workspace !== data.desk.workspace || desk.reviewer !== data.desk.reviewer))
+    return location.reload();
   desk ??= new Desk(data.desk);
   const shown = JSON.stringify(data);
   const earlier = mounted.get(data.view);

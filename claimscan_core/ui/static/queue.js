@@ -7,7 +7,6 @@ import { Pace } from "./pace.js";
 
 const HELD = 400;
 const FIRST = 60; // Enough to start on while the rest is fetched.
-const REFILL_BELOW = 300;
 const TRAIL = 100; // How far Back can go.
 const SCORED_AHEAD = 10;
 
@@ -38,7 +37,7 @@ class Queue {
     this.left.add(post.id);
     this.unsettled.add(post.group);
     const onSave = (first) => {
-      if (first) this.pace.count("reviewed");
+      if (first && !post.blind) this.pace.count("reviewed");
       this.next();
     };
     return new Card(this.desk, post, { buttons, onSave });
@@ -56,16 +55,20 @@ class Queue {
     this.#show();
   }
 
-  async refill(limit = HELD) {
+  async refill(wanted = HELD) {
     const { status } = this;
+    const limit = this.desk.share || wanted;
     const stale = performance.now() - this.fetchedAt > (this.card ? 5000 : 1500);
-    const moving = this.exhausted || (this.pace.partlyScored && this.order !== "imported");
-    if (!(stale && moving) && (this.exhausted || this.upcoming.length >= REFILL_BELOW)) return this.#scoreAhead();
+    // In a team, asking again is also what keeps the posts held.
+    const moving = this.desk.share || this.exhausted || (this.pace.partlyScored && this.order !== "imported");
+    if (!(stale && moving) && (this.exhausted || this.upcoming.length >= (this.desk.share ? limit / 2 : 0.75 * HELD)))
+      return this.#scoreAhead();
     // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
+    const ids = this.card ? [this.card.post.id] : [];
     const order = status === "skipped" ? "skipped" : this.order;
     // Copies wait until the server knows what became of the one that was shown.
     this.unsettled = new Set([this.card?.post, ...this.desk.outbox.waiting()].map((one) => one?.group));
-    const posts = await this.desk.call("queue", { import_id: this.importId, order, status, limit });
+    const posts = await this.desk.call("queue", { import_id: this.importId, order, status, limit, ids });
     if (status !== this.status) return;
     this.upcoming = posts.filter((post) => this.#isNew(post) && !this.unsettled.has(post.group));
     this.exhausted = posts.length < limit || (status === "skipped" && this.left.has(posts.at(-1).id));
@@ -133,12 +136,15 @@ class Queue {
     const skipped = this.pace.counts?.skipped ?? 0;
     const message = skipped
       ? `You have reached the end, with ${plural(skipped, "post")} skipped.`
-      : "Every post here is reviewed.";
+      : this.desk.share
+        ? "Nothing here needs you now. Any other posts are reviewed, with a colleague, or in dispute."
+        : "Every post here is reviewed.";
     const end = el(
       "div",
       { class: "card stack" },
       el("p", {}, el("strong", {}, this.exhausted ? message : "Fetching the next posts…")),
       this.exhausted &&
+        !this.desk.share &&
         el(
           "p",
           { class: "muted" },
@@ -163,7 +169,7 @@ export function queueView(view, options) {
     if (!queue.restored) await queue.restore().then(() => queue.refill(FIRST));
     await queue.refill();
   });
-  view.repeat(2000, async () => {
+  view.repeat(view.desk.share ? 10_000 : 2000, async () => {
     await queue.pace.refresh();
     if (queue.restored && !queue.card) queue.showEnd();
   });

@@ -30,6 +30,16 @@ function problemNotice(outbox, problem) {
   );
 }
 
+function account({ reviewer }) {
+  const name = el("a", { href: "/account", title: "Your account" }, el("bdi", {}, reviewer));
+  return el(
+    "form",
+    { method: "post", action: "/sign-out", class: "row" },
+    name,
+    el("button", { class: "quiet" }, "Sign out"),
+  );
+}
+
 // The draft of a deleted post could never be saved.
 async function forgetOrphanedDrafts(desk) {
   const ids = desk.drafts.keys().slice(0, DRAFTS_SHOWN).map(Number);
@@ -58,7 +68,12 @@ export function statusView({ root, desk, signal, repeat }) {
   const failure = el("p", { class: "notice error", role: "alert", hidden: true });
   const hint = el("p", { class: "notice", hidden: true });
   const problems = el("div", { class: "stack", role: "alert" });
-  root.append(el("div", { class: "row spaced muted" }, model, download, saves), failure, hint, problems);
+  root.append(
+    el("div", { class: "row spaced muted" }, model, download, saves, desk.share && account(desk)),
+    failure,
+    hint,
+    problems,
+  );
 
   let [worker, outage, listed] = [{}, "", ""];
   function draw() {

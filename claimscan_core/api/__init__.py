@@ -1,0 +1,19 @@
+"""The routes on the app's port, and the gate in front of them and of the pages."""
+
+from starlette.routing import BaseRoute, Mount
+
+from claimscan_core.api import editor, public, sign_in
+from claimscan_core.api.gate import Gate, check_address
+from claimscan_core.desk.supervisor import Supervisor
+from claimscan_core.desk.workspace import Workspace
+
+__all__ = ["Gate", "check_address", "routes"]
+
+
+def routes(workspace: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
+    """Everything that is not Streamlit's own."""
+    return [
+        *editor.routes(supervisor),
+        *sign_in.routes(workspace),
+        Mount("/api/v1", public.build(workspace, supervisor)),
+    ]

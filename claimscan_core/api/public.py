@@ -1,0 +1,144 @@
+"""The JSON API under /api/v1. docs/reference.md describes it."""
+
+import asyncio
+import time
+from collections import defaultdict, deque
+from dataclasses import asdict
+from threading import Lock
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
+from starlette.concurrency import run_in_threadpool
+from starlette.exceptions import HTTPException
+
+from claimscan_core.api import schemas
+from claimscan_core.desk import access, accounts, ingest, raw_reviews, runs, scans
+from claimscan_core.desk.supervisor import Supervisor
+from claimscan_core.desk.workspace import NotAllowedError, Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.store.database import DatabaseUnavailableError
+from claimscan_core.text.types import Post
+
+CALLS_PER_MINUTE = 600
+_POLL_SECONDS = 0.03
+_STATUSES: dict[type, int] = {access.SignedOutError: 401, NotAllowedError: 403, DatabaseUnavailableError: 503}
+
+router = APIRouter(responses={"4XX": {"model": schemas.Failure}, "5XX": {"model": schemas.Failure}})
+
+
+class RateLimit:
+    """Counts each token's calls in the last minute."""
+
+    def __init__(self) -> None:
+        self._calls: dict[str, deque[float]] = defaultdict(lambda: deque(maxlen=CALLS_PER_MINUTE))
+        self._lock = Lock()
+
+    def count(self, token: str) -> None:
+        """Note a call, or refuse it."""
+        with self._lock:
+            calls, now = self._calls[token], time.monotonic()
+            if len(calls) == CALLS_PER_MINUTE and (wait := calls[0] + 60 - now) > 0:
+                message = f"A token may make {CALLS_PER_MINUTE} calls a minute. Wait, or send more in each."
+                raise HTTPException(429, message, {"Retry-After": str(int(wait) + 1)})
+            calls.append(now)
+
+
+def _caller(
+    request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
+) -> Workspace:
+    token = bearer.credentials if bearer else ""
+    admitted = access.admit(request.app.state.workspace, "api", token)
+    request.app.state.limit.count(token)
+    return admitted
+
+
+Caller = Annotated[Workspace, Depends(_caller)]
+
+
+@router.post("/scan", response_model=schemas.Scans)
+async def scan(body: schemas.Texts, workspace: Caller, request: Request) -> Any:
+    """Highlight the claims in texts with the active model. Nothing is kept."""
+    if sum(map(len, body.texts)) > schemas.MAX_CHARACTERS:
+        raise HTTPException(413, f"A scan may hold {schemas.MAX_CHARACTERS:,} characters in all. Send it in parts.")
+    ids = await run_in_threadpool(scans.submit, workspace, body.texts)
+    deadline = time.monotonic() + scans.PATIENCE.total_seconds()
+    try:
+        while (results := await run_in_threadpool(scans.collect, workspace, ids)) is None:
+            worker = request.app.state.supervisor.status
+            if worker["stage"] == "failed" or time.monotonic() > deadline or await request.is_disconnected():
+                raise HTTPException(503, worker.get("message", "The model did not answer in time. Try again."))
+            await asyncio.sleep(_POLL_SECONDS)
+    finally:
+        await run_in_threadpool(scans.withdraw, workspace, ids)
+    return {"results": results}
+
+
+@router.post("/posts", response_model=schemas.Imported)
+def add_posts(body: schemas.NewPosts, workspace: Caller) -> Any:
+    """Add posts to review. Sending them again adds nothing. For leads."""
+    return asdict(ingest.import_posts(workspace, [Post(**post.model_dump()) for post in body.posts], body.name))
+
+
+@router.get("/reviews", response_model=schemas.Reviews)
+def list_reviews(
+    workspace: Caller,
+    after: Annotated[int, Query(ge=0, lt=2**31)] = 0,
+    limit: Annotated[int, Query(ge=1, le=schemas.MAX_REVIEWS)] = 100,
+    raw: Annotated[bool, Query(description="Also those that do not count.")] = False,
+) -> Any:
+    """Page through the reviews that count, in the order in which they were saved. For leads."""
+    found = raw_reviews.page(workspace, after, limit, only_counting=not raw)
+    return {"reviews": found, "next": found[-1]["number"] if found else after}
+
+
+@router.post("/retrain", response_model=schemas.Run, status_code=202)
+def start_retrain(workspace: Caller) -> Any:
+    """Start Retrain, unless it is running. For leads."""
+    runs.start(workspace)
+    return latest_retrain(workspace)
+
+
+@router.get("/retrain", response_model=schemas.Run)
+def latest_retrain(workspace: Caller) -> Any:
+    """The newest run."""
+    if not (run := runs.latest(workspace)):
+        raise HTTPException(404, "Retrain has not been run. Start it with POST.")
+    return run._asdict() | {"state": run.state.value, "share_done": run.progress.get("share", 0)}
+
+
+@router.get("/health")
+def health(request: Request, response: Response) -> schemas.Health:
+    """Needs no token. Answers 503 while the database or the model is failing."""
+    stage = request.app.state.supervisor.status["stage"]
+    try:
+        accounts.exist(request.app.state.workspace)
+        failing = stage == "failed"
+    except ClaimScanError:
+        failing = True
+    response.status_code = 503 if failing else 200
+    return schemas.Health(
+        status="failing" if failing else "ok" if stage in ("ready", "waiting") else "starting", worker=stage
+    )
+
+
+def _failure(_: Request, error: Exception) -> Response:
+    if isinstance(error, HTTPException):
+        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
+    if isinstance(error, RequestValidationError):
+        fault = error.errors()[0]
+        return JSONResponse({"error": f"{'.'.join(map(ascii, fault['loc']))}: {fault['msg']}.".replace("'", "")}, 422)
+    status = _STATUSES.get(type(error), 400)
+    return JSONResponse({"error": str(error)}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
+
+
+def build(workspace: Workspace, supervisor: Supervisor) -> FastAPI:
+    """The API as an app to mount. FastAPI's own pages are off, since they load scripts from elsewhere."""
+    app = FastAPI(title="ClaimScan", version="1", docs_url=None, redoc_url=None)
+    app.state.workspace, app.state.supervisor, app.state.limit = workspace, supervisor, RateLimit()
+    app.include_router(router)
+    for kind in (ClaimScanError, HTTPException, RequestValidationError):
+        app.add_exception_handler(kind, _failure)
+    return app

@@ -1,0 +1,136 @@
+"""What the public API takes and gives. These models are its OpenAPI description too."""
+
+from typing import Annotated, Literal
+
+from pydantic import BaseModel, Field
+
+from claimscan_core.text.types import MAX_POST_LENGTH
+
+MAX_TEXTS, MAX_CHARACTERS, MAX_POSTS, MAX_REVIEWS = 1000, 300_000, 5000, 1000
+
+Detail = Annotated[str | None, Field(max_length=2000)]
+
+
+class Texts(BaseModel):
+    """Texts to scan, with at most 300,000 characters in all."""
+
+    texts: list[Annotated[str, Field(max_length=MAX_POST_LENGTH)]] = Field(max_length=MAX_TEXTS)
+
+
+class Stretch(BaseModel):
+    """Offsets in code points, the end exclusive."""
+
+    start: int
+    end: int
+
+
+class Marked(Stretch):
+    """A claim that a person marked."""
+
+    text: str
+
+
+class Sentence(Stretch):
+    """A sentence, with its chance of being a claim."""
+
+    score: float
+
+
+class Suggested(Marked):
+    """A claim that the model found."""
+
+    score: float
+
+
+class Scanned(BaseModel):
+    """A line of `claimscan scan`. The id is the text's position, from 1."""
+
+    id: str
+    text: str
+    claim_score: float
+    spans: list[Suggested]
+    sentences: list[Sentence]
+    english: bool
+    source: Literal["model", "none"]
+
+
+class Scans(BaseModel):
+    """A result for each text, in order."""
+
+    results: list[Scanned]
+
+
+class NewPost(BaseModel):
+    """A post to review."""
+
+    text: str
+    id: Detail = Field(None, coerce_numbers_to_str=True)
+    author: Detail = None
+    date: Detail = None
+    url: Detail = None
+    reach: int | None = Field(None, ge=0, le=10**15)
+
+
+class NewPosts(BaseModel):
+    """Calls with the same name add to the same import."""
+
+    posts: list[NewPost] = Field(min_length=1, max_length=MAX_POSTS)
+    name: str = Field("API", min_length=1, max_length=200)
+
+
+class Imported(BaseModel):
+    """What became of the posts. `remarks` has the place and the reason of those skipped or repeated."""
+
+    import_id: int
+    added: int
+    repeated: int
+    skipped: int
+    remarks: dict[str, list[list[str]]]
+
+
+class Review(BaseModel):
+    """A review with its post's id and text."""
+
+    number: int
+    id: str
+    text: str
+    spans: list[Marked]
+    source: Literal["review", "none"]
+    review: str
+    reviewer: str
+    note: str | None
+    saved_at: str
+    supersedes: str | None
+    carried_from: str | None
+    outdated: bool
+    blind: bool
+
+
+class Reviews(BaseModel):
+    """Ask again with `next` as `after`, until a page is empty."""
+
+    reviews: list[Review]
+    next: int
+
+
+class Run(BaseModel):
+    """A run of Retrain. `model` is the version that it made."""
+
+    id: int
+    state: Literal["starting", "running", "finished", "cancelled", "failed"]
+    message: str
+    model: str | None
+    share_done: float
+
+
+class Health(BaseModel):
+    """Whether the database answers, and what the model's process is doing."""
+
+    status: Literal["ok", "starting", "failing"]
+    worker: str
+
+
+class Failure(BaseModel):
+    """The cause and the remedy."""
+
+    error: str

@@ -1,0 +1,98 @@
+"""A whole workspace as one zip file: its database, as SQLite whichever it runs on, and its models."""
+
+import json
+import re
+import sqlite3
+import tempfile
+import zipfile
+import zlib
+from contextlib import closing
+from datetime import datetime
+from pathlib import Path
+from typing import BinaryIO
+
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.settings import Settings
+from claimscan_core.store import transfer
+from claimscan_core.store.database import FILE, Database
+from claimscan_core.store.engines import SQLite
+
+FORMAT = 1
+_LABEL = "backup.json"
+_MEMBER = re.compile(rf"{_LABEL}|{FILE}|models/active\.json|models/\w[\w.-]*/\w+\.(?:json|safetensors)")
+_OWN_FILES = (FILE, f"{FILE}-wal", f"{FILE}-shm", "models")
+
+
+def back_up(workspace: Workspace, stream: BinaryIO) -> None:
+    """Write a consistent backup, while people go on working."""
+    workspace.require_lead("make a backup")
+    with (
+        tempfile.TemporaryDirectory(prefix="claimscan-") as scratch,
+        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
+    ):
+        if isinstance(backend := workspace.database.backend, SQLite):
+            backend.copy_to(Path(scratch, FILE))
+        else:
+            with closing(Database(Path(scratch, FILE))) as copy:
+                transfer.copy(workspace.database, copy)
+        archive.writestr(_LABEL, json.dumps({"format": FORMAT}))
+        archive.write(Path(scratch, FILE), FILE)
+        for path in sorted(workspace.models.folder.rglob("*")):
+            if _MEMBER.fullmatch(name := path.relative_to(workspace.home).as_posix()):
+                archive.write(path, name)
+
+
+def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
+    """Put a backup in place, once it has been checked. Returns the folder that holds what was there before.
+
+    It takes settings and not a workspace, since the one that is there may be too damaged to open.
+    """
+    home = settings.home
+    home.mkdir(parents=True, exist_ok=True)
+    with SQLite(home / FILE).lease(wait=False), tempfile.TemporaryDirectory(dir=home) as scratch:
+        _unpack(stream, unpacked := Path(scratch))
+        with closing(Database(unpacked / FILE)) as database:
+            own = ["models"] if settings.database_url else _OWN_FILES
+            present = [name for name in own if (home / name).exists()]
+            if present and not replace:
+                raise ClaimScanError(f"{home} already holds a workspace. Add --replace, which keeps it in a subfolder.")
+            if settings.database_url:
+                with closing(Database(settings.database_url)) as target, target.backend.lease(wait=False):
+                    transfer.copy(database, target)
+        aside = Path(tempfile.mkdtemp(dir=home, prefix=f"replaced-{datetime.now():%Y-%m-%d}-")) if present else None
+        for name in own:
+            if aside and name in present:
+                (home / name).rename(aside / name)
+        for name in own:
+            if (unpacked / name).exists():
+                (unpacked / name).rename(home / name)
+    return aside
+
+
+def _unpack(stream: BinaryIO, folder: Path) -> None:
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            if json.loads(archive.read(_LABEL))["format"] > FORMAT:
+                raise ClaimScanError("This backup was made by a newer ClaimScan. Upgrade to restore it.")
+            archive.extractall(folder, [FILE, *filter(_MEMBER.fullmatch, archive.namelist())])
+        with closing(sqlite3.connect(folder / FILE)) as connection:
+            if connection.execute("PRAGMA quick_check").fetchone() != ("ok",):
+                raise ValueError
+    except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, sqlite3.Error) as error:
+        raise ClaimScanError("This is no whole backup. Use a file that `claimscan backup` wrote.") from error
+
+
+def copy_to_postgresql(settings: Settings) -> int:
+    """Copy the workspace's SQLite file into the database that the settings name, and return the number of posts."""
+    if not settings.database_url:
+        raise ClaimScanError("Set CLAIMSCAN_DATABASE_URL to the empty PostgreSQL database that is to take the copy.")
+    if not (settings.home / FILE).is_file():
+        raise ClaimScanError(f"There is no {settings.home / FILE}. Set CLAIMSCAN_HOME to the workspace to copy.")
+    with (
+        closing(Database(settings.home / FILE)) as source,
+        closing(Database(settings.database_url)) as target,
+        source.backend.lease(wait=False),
+        target.backend.lease(wait=False),
+    ):
+        return transfer.copy(source, target)

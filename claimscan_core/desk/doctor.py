@@ -1,0 +1,81 @@
+"""Checks what ClaimScan depends on. Each check stands alone, so one fault hides no other."""
+
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from claimscan_core.desk import accounts, browse
+from claimscan_core.desk.matching import load_embedder
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.manifest import bundle_version
+from claimscan_core.models.shelf import Shelf
+from claimscan_core.settings import Settings
+
+_ROOM_BYTES = 10**9
+
+
+class Result(NamedTuple):
+    """What one check found."""
+
+    subject: str
+    ok: bool
+    message: str
+
+
+def _disk(settings: Settings) -> str:
+    folder = next(folder for folder in (settings.home, *settings.home.parents) if folder.exists())
+    free = shutil.disk_usage(folder).free
+    if free < _ROOM_BYTES:
+        raise ClaimScanError(f"Only {free // 10**6} MB are free at {settings.home}. Free at least 1 GB.")
+    with tempfile.TemporaryFile(dir=folder):
+        return f"{free / 10**9:.0f} GB free at {settings.home}"
+
+
+def _database(settings: Settings) -> str:
+    workspace = Workspace(settings)
+    with workspace.database.read() as connection:
+        if connection.dialect.name == "sqlite" and connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
+            raise ClaimScanError("The database is damaged. Use `claimscan restore` with your latest backup.")
+    counts, sign_in = browse.progress(workspace), "on" if accounts.exist(workspace) else "off"
+    return f"{workspace.database.backend.name}: {counts.total:,} posts, {counts.reviewed:,} reviewed, sign-in {sign_in}"
+
+
+def _device(settings: Settings) -> str:
+    from claimscan_core.models.device import choose_device, describe_device, gpu_hint
+
+    return f"{describe_device(choose_device(settings.device))}. {gpu_hint() or ''}".strip(". ")
+
+
+def _models(settings: Settings) -> str:
+    from claimscan_core.scanner import Scanner
+
+    shelf = Shelf(settings.home, settings.model)
+    for version in shelf.versions():
+        if bundle_version(shelf.bundle(version)) != version:
+            raise ClaimScanError(f"The files of {version} have changed. Delete it on the Models page, or restore it.")
+    scanner = Scanner(shelf.find(None), device=settings.device)
+    scanner.scan(["Taxes rose 40%."])
+    return f"{scanner.version} is active and runs; the workspace has {len(shelf.versions())} of its own"
+
+
+def _embedder(settings: Settings) -> str:
+    load_embedder(settings)(["Taxes rose 40%."])
+    return "the model that groups and matches claims runs"
+
+
+def examine(settings: Settings) -> Iterator[Result]:
+    """Run the checks, the quick ones first."""
+    checks: dict[str, Callable[[Settings], str]] = {
+        "Disk": _disk,
+        "Database": _database,
+        "Device": _device,
+        "Models": _models,
+        "Embedder": _embedder,
+    }
+    for subject, check in checks.items():
+        try:
+            yield Result(subject, True, check(settings))
+        except (ClaimScanError, OSError) as error:
+            yield Result(subject, False, str(error))

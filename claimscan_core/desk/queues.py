@@ -1,0 +1,33 @@
+"""Hands out the next posts to review. With accounts, no two people get the same."""
+
+from collections.abc import Sequence
+from datetime import timedelta
+
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.store import holds, search
+from claimscan_core.store.search import Order, Selection, Status
+from claimscan_core.store.tables import now
+
+HELD_EACH = 20
+HOLD_LASTS = timedelta(minutes=2)
+"""An open queue asks again every few seconds. Once it stops, its posts go back to the others."""
+
+
+def next_posts(
+    workspace: Workspace, import_id: int | None, status: Status, order: Order, limit: int, on_screen: Sequence[int] = ()
+) -> list[int]:
+    """The ids of the next posts, one for each group of copies. The post `on_screen` stays held wherever it ranks."""
+    if not workspace.user:
+        with workspace.database.read() as connection:
+            return search.queue(connection, Selection(import_id, status), order, limit)
+    name = workspace.user.name
+    wanted = search.awaits(name, skipped=status == Status.SKIPPED)
+    while True:
+        # The search is slow, so it is done without the write lock, and again if someone else was quicker.
+        with workspace.database.read() as connection:
+            ids = search.queue(
+                connection, Selection(import_id), order, min(limit, HELD_EACH), wanted, holds.free_for(name)
+            )
+        with workspace.database.write() as connection:
+            if holds.take(connection, name, [*ids, *on_screen[:1]], now() + HOLD_LASTS).issuperset(ids):
+                return ids

@@ -1,0 +1,69 @@
+"""People, their tokens, and their attempts to sign in."""
+
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, func, insert, select, update
+
+from claimscan_core.store.tables import Rows, attempts, now, tokens, users
+
+
+def everyone(connection: Connection) -> Rows:
+    """Every account, by name."""
+    return connection.execute(select(users).order_by(users.c.name)).all()
+
+
+def find(connection: Connection, name: str) -> Row[*tuple[Any, ...]] | None:
+    """An account, by its name in any letter case."""
+    return connection.execute(select(users).where(func.lower(users.c.name) == func.lower(name))).first()
+
+
+def add(connection: Connection, **values: Any) -> None:
+    """Store an account."""
+    connection.execute(insert(users).values(values))
+
+
+def change(connection: Connection, name: str, **values: Any) -> None:
+    """Set some of an account's columns."""
+    connection.execute(update(users).where(users.c.name == name).values(values))
+
+
+def add_token(connection: Connection, **values: Any) -> None:
+    """Store a token's digest, and drop those that have expired."""
+    connection.execute(delete(tokens).where(tokens.c.expires_at < now()))
+    connection.execute(insert(tokens).values(values))
+
+
+def find_token(connection: Connection, kind: str, digest: bytes) -> Row[*tuple[Any, ...]] | None:
+    """A token that is good, with its `owner` and the owner's `role`."""
+    query = select(tokens.c.id, tokens.c.owner, users.c.role).outerjoin(users)
+    current = tokens.c.expires_at.is_(None) | (tokens.c.expires_at > now())
+    good = (tokens.c.kind == kind, current, users.c.enabled.is_not(False))
+    return connection.execute(query.where(tokens.c.digest == digest, *good)).first()
+
+
+def list_tokens(connection: Connection, kind: str) -> Rows:
+    """The `id`, `label`, `owner` and `created_at` of each token."""
+    query = select(*tokens.c["id", "label", "owner", "created_at"]).where(tokens.c.kind == kind)
+    return connection.execute(query.order_by(tokens.c.id)).all()
+
+
+def revoke(connection: Connection, **values: Any) -> int:
+    """Delete the tokens that have these values, and return how many."""
+    return connection.execute(delete(tokens).filter_by(**values)).rowcount
+
+
+def attempts_since(connection: Connection, name: str, since: datetime) -> int:
+    """How many attempts were made under a name. Older ones are forgotten."""
+    connection.execute(delete(attempts).where(attempts.c.created_at < since))
+    return connection.execute(select(func.count()).where(attempts.c.name == name)).scalar_one()
+
+
+def note_attempt(connection: Connection, name: str) -> None:
+    """Count an attempt as failed, until it is forgiven."""
+    connection.execute(insert(attempts).values(name=name))
+
+
+def forgive(connection: Connection, name: str) -> None:
+    """Forget a name's attempts."""
+    connection.execute(delete(attempts).where(attempts.c.name == name))

@@ -1,0 +1,35 @@
+"""Texts that the API has handed to the worker."""
+
+from collections.abc import Collection, Sequence
+from datetime import datetime
+from typing import Any
+
+from sqlalchemy import Connection, Row, delete, insert, select, update
+
+from claimscan_core.store.tables import scans
+
+
+def add(connection: Connection, texts: Sequence[str]) -> int:
+    """Queue one batch."""
+    return int(connection.execute(insert(scans).values(texts=texts).returning(scans.c.id)).scalar_one())
+
+
+def oldest(connection: Connection) -> Row[*tuple[Any, ...]] | None:
+    """The batch that has waited longest."""
+    return connection.execute(select(scans).where(scans.c.results.is_(None)).order_by(scans.c.id).limit(1)).first()
+
+
+def answer(connection: Connection, batch_id: int, results: Sequence[Any]) -> None:
+    """Store a batch's results."""
+    connection.execute(update(scans).where(scans.c.id == batch_id).values(results=results))
+
+
+def answered(connection: Connection, ids: Collection[int]) -> dict[int, list[Any]]:
+    """The results that are there."""
+    query = select(scans.c.id, scans.c.results).where(scans.c.id.in_(ids), scans.c.results.is_not(None))
+    return {row.id: row.results for row in connection.execute(query)}
+
+
+def remove(connection: Connection, ids: Collection[int], or_before: datetime) -> None:
+    """Delete these batches, and those that a killed server left."""
+    connection.execute(delete(scans).where(scans.c.id.in_(ids) | (scans.c.created_at < or_before)))

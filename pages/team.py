@@ -1,0 +1,70 @@
+"""Who has done what, how far they agree, and the disputes to settle."""
+
+from datetime import UTC
+
+import pandas as pd
+import streamlit as st
+
+from claimscan_core.desk import browse, team
+from claimscan_core.ui import editor
+from claimscan_core.ui.widgets import attempt, plural, show_refusal, workspace
+
+state = st.session_state
+
+
+def save_policy() -> None:
+    """Store both controls."""
+    attempt(team.set_policy, team.Policy(state.double_percent, state.hide_model))
+
+
+def show_progress() -> None:
+    """The whole desk's, and each person's."""
+    counts = browse.progress(workspace())
+    st.progress(
+        counts.reviewed / (counts.total or 1), f"{counts.reviewed:,} of {plural(counts.total, 'post')} reviewed"
+    )
+    rows = [
+        (
+            one.name,
+            one.posts,
+            one.per_minute and round(one.per_minute, 1),
+            None if one.accepted is None else f"{one.accepted:.0%}",
+            f"{one.last.replace(tzinfo=UTC).astimezone():%d %b, %H:%M}",
+        )
+        for one in team.members(workspace())
+    ]
+    columns = ["Reviewer", "Posts", "Posts a minute", "Suggestions accepted unchanged", "Last review"]
+    if rows:
+        st.dataframe(pd.DataFrame(rows, columns=columns), hide_index=True, placeholder="")
+
+
+def show_agreement() -> None:
+    """The share to review twice, and what came of it."""
+    state.double_percent, state.hide_model = team.policy(workspace())
+    left, right = st.columns(2, vertical_alignment="bottom")
+    label = "Share of posts that two people review, neither seeing the other's marks"
+    left.number_input(f"{label} (%)", 0, 100, step=5, key="double_percent", on_change=save_policy)
+    right.checkbox("Hide the model's highlights on those posts", key="hide_model", on_change=save_policy)
+    found = team.consistency(workspace())
+    titles = {"second": "Awaiting a second review", "agreed": "Agreed", "disputed": "Disputed", "settled": "Settled"}
+    *cells, last = st.columns([3, 2, 2, 2, 3])
+    for cell, (name, title) in zip(cells, titles.items(), strict=True):
+        cell.metric(title, f"{found.states.get(name, 0):,}")
+    last.metric("Krippendorff's alpha", None if found.alpha is None else f"{found.alpha:.2f}")
+    if found.pairs:
+        rows = [(" and ".join(names), posts, round(score, 2)) for names, (posts, score) in found.pairs.items()]
+        st.dataframe(pd.DataFrame(rows, columns=["Pair", "Posts", "F1 on marked words"]), hide_index=True)
+        st.caption(
+            f"Both are 1 for full agreement, and alpha is 0 for chance. Over the latest {team.MEASURED_POSTS:,} posts."
+        )
+
+
+st.title("Team")
+st.page_link("pages/people.py", label="People and API tokens", icon=":material/manage_accounts:")
+show_refusal()
+with st.container():
+    show_progress()
+    st.subheader("Double review")
+    show_agreement()
+st.subheader("Disputes")
+editor.disputes()

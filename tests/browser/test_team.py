@@ -1,0 +1,110 @@
+import shutil
+import socket
+import subprocess
+from contextlib import contextmanager
+
+from playwright.sync_api import expect
+
+from claimscan_core.desk import accounts, team
+from tests.browser.actions import click, drag, go, marks, press, wait_until_saved, word
+from tests.helpers import PASSWORD, ROOT, add_texts, claims, hire, missing, score_all
+from tests.server import free_port, wait_for
+
+TITLES = {"review": "Review", "claims": "Claims", "posts": "Posts", "account": "Your account"}
+
+
+def sign_in(page, url, name):
+    page.goto(url)
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    click(page, "Sign in")
+    return page
+
+
+@contextmanager
+def nginx(folder, server):
+    """The documented configuration, on a loopback port and with a certificate of its own."""
+    if not (program := shutil.which("nginx") or shutil.which("/usr/sbin/nginx")):
+        missing("nginx is not installed")
+    files = ["-keyout", "claimscan.key", "-out", "claimscan.crt"]
+    certify = ["openssl", "req", "-x509", "-newkey", "rsa:2048", "-nodes", "-subj", "/CN=test", *files]
+    subprocess.run(certify, cwd=folder, check=True, capture_output=True)
+    site = (ROOT / "docs" / "nginx.conf").read_text().replace("443", f"127.0.0.1:{(port := free_port())}")
+    site = site.replace("8501", str(server.port)).replace("/etc/ssl", str(folder))
+    paths = "".join(
+        f"{name}_temp_path {folder}/{name};" for name in ("client_body", "proxy", "fastcgi", "uwsgi", "scgi")
+    )
+    settings = (
+        f"daemon off; master_process off; pid pid; error_log stderr; events {{}} http {{ access_log off; {paths}\n"
+    )
+    (folder / "nginx.conf").write_text(f"{settings}{site} }}")
+    with subprocess.Popen([program, "-p", folder, "-c", "nginx.conf", "-e", "stderr"]) as process:
+        try:
+            wait_for(lambda: _listens(port))
+            yield f"https://127.0.0.1:{port}"
+        finally:
+            process.terminate()
+
+
+def _listens(port):
+    with socket.socket() as probe:
+        return probe.connect_ex(("127.0.0.1", port)) == 0
+
+
+def test_a_reviewers_deep_links_on_a_fresh_server(page, server, workspace):
+    add_texts(workspace, "TAXES ROSE")
+    hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
+    sign_in(page, f"{server.url}/export", "reviewer")
+    for name in ["export", *sorted({path.stem for path in (ROOT / "pages").glob("*.py")} - {"export", "scan"})]:
+        if name != "export":
+            page.goto(f"{server.url}/{name}")
+        if name in TITLES:
+            expect(page.get_by_role("heading", level=1)).to_have_text(TITLES[name])
+        else:
+            expect(page.get_by_text("Only a lead can open this page.")).to_be_visible()
+            expect(page.get_by_role("heading", level=1)).to_have_count(0)
+    page.goto(server.url)
+    expect(page.get_by_role("heading", level=1)).to_have_text("Review")
+    accounts.sign_out_everywhere(workspace, "reviewer")
+    go(page, "Posts")
+    expect(page.get_by_text("You are signed out.").first).to_be_visible()
+    expect(page.locator(".card")).to_have_count(0)
+
+
+def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, server, workspace, tmp_path):
+    hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
+    team.set_policy(workspace, team.Policy(100, hide_model=True))
+    with nginx(tmp_path, server) as url:
+        lead = sign_in(new_page(ignore_https_errors=True), f"{url}/upload", "lead")
+        content = b"Wow TAXES ROSE this year\n"
+        lead.locator("input[type=file]").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": content})
+        click(lead, "Import")
+        expect(lead.get_by_text("1 added")).to_be_visible()
+        assert [(one["secure"], one["httpOnly"]) for one in lead.context.cookies() if one["name"] == "claimscan"] == [
+            (True, True)
+        ]
+        score_all(workspace)
+
+        reviewer = sign_in(new_page(ignore_https_errors=True), f"{url}/review", "reviewer")
+        expect(reviewer.locator(".state")).to_have_text("Blind double review")
+        expect(marks(reviewer)).to_have_count(0)
+        go(lead, "Review")
+        expect(lead.get_by_text("Nothing here needs you now.")).to_be_visible()
+        drag(reviewer, word(reviewer, "TAXES"), word(reviewer, "year"))
+        press(reviewer, "Enter")
+        expect(lead.locator(".state")).to_have_text("Blind double review")
+        press(lead, "n")
+        wait_until_saved(lead)
+
+        lead.goto(f"{url}/team")
+        expect(lead.locator(".sides mark")).to_have_text(["TAXES ROSE this year"])
+        lead.locator(".text").click(position={"x": 2, "y": 2})
+        press(lead, "ArrowLeft ArrowLeft Enter")
+        expect(lead.get_by_text("There is no dispute to settle.")).to_be_visible()
+        assert list(claims(workspace).values()) == [["TAXES ROSE"]]
+        go(lead, "Export")
+        with lead.expect_download() as started:
+            lead.get_by_role("button", name="Raw reviews").click()
+        assert len(started.value.path().read_text().splitlines()) == 3
+        click(reviewer, "Sign out")
+        expect(reviewer.get_by_label("Password")).to_be_visible()

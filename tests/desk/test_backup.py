@@ -1,0 +1,151 @@
+import io
+import shutil
+import sqlite3
+import zipfile
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from claimscan_core import ClaimScanError
+from claimscan_core.desk import access, backup, doctor, imports
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.models.manifest import find_bundle
+from claimscan_core.settings import Settings
+from claimscan_core.store.engines import LeaseLostError
+from claimscan_core.store.tables import metadata
+from tests.helpers import PASSWORD, add_texts, claims, hire, save, sort_all
+
+
+def fill(workspace):
+    ids = add_texts(workspace, "TAXES ROSE 4% 🚨", "@a taxes rose 4%", "RENTS FELL")
+    first = save(workspace, ids[0], [])
+    save(workspace, ids[0], [[0, 10]], supersedes=first["id"], carry=True)
+    sort_all(workspace)
+    hire(workspace, "lead", "lead")
+    workspace.models.activate(
+        workspace.models.add(shutil.copytree(find_bundle("default"), workspace.models.draft("x")))
+    )
+    return ids
+
+
+def contents(workspace):
+    with workspace.database.read() as connection:
+        return {
+            name: connection.execute(table.select().order_by(*table.primary_key)).all()
+            for name, table in metadata.tables.items()
+        }
+
+
+def backed_up(workspace):
+    backup.back_up(workspace, stream := io.BytesIO())
+    return stream
+
+
+def test_a_backup_restores_everything_into_either_database(workspace, tmp_path, new_postgresql):
+    fill(workspace)
+    stream = backed_up(workspace)
+    for name, url in (("file", None), ("server", new_postgresql())):
+        settings = Settings(home=tmp_path / name, database_url=url)
+        assert backup.restore(settings, stream, replace=False) is None
+        restored = Workspace(settings)
+        assert (contents(restored), restored.models.active) == (contents(workspace), workspace.model)
+        assert access.sign_in(restored, "lead", PASSWORD)
+        assert add_texts(restored, "Another") == [4]
+        restored.database.close()
+
+
+def test_a_backup_during_saves_holds_every_review_with_its_post(workspace, tmp_path):
+    ids = add_texts(workspace, *(f"Post {number}" for number in range(100)))
+    save(workspace, ids[0], [])
+    with ThreadPoolExecutor(2) as pool:
+        saves = pool.map(lambda post: save(workspace, post, []), ids[1:])
+        stream = backed_up(workspace)
+        assert len(list(saves)) == 99
+    backup.restore(settings := Settings(home=tmp_path / "other", database_url=None), stream, replace=False)
+    restored = Workspace(settings)
+    assert len(claims(restored)) == len(contents(restored)["reviews"]) >= 1
+
+
+@pytest.mark.sqlite_only
+def test_restore_replaces_nothing_unasked_and_keeps_what_it_replaces(workspace):
+    fill(workspace)
+    stream, before = backed_up(workspace), claims(workspace)
+    with workspace.database.backend.lease(), pytest.raises(ClaimScanError, match="Stop it first"):
+        backup.restore(workspace.settings, stream, replace=True)
+    workspace.database.close()
+    (workspace.home / "claimscan.db").write_text("damaged")
+    with pytest.raises(ClaimScanError, match="--replace"):
+        backup.restore(workspace.settings, stream, replace=False)
+    with pytest.raises(ClaimScanError, match="no whole backup"):
+        backup.restore(workspace.settings, io.BytesIO(stream.getvalue()[:-99]), replace=True)
+    aside = backup.restore(workspace.settings, stream, replace=True)
+    assert ((aside / "claimscan.db").read_text(), claims(Workspace())) == ("damaged", before)
+
+
+@pytest.mark.sqlite_only
+def test_a_workspace_or_backup_from_a_newer_version_is_refused_untouched(workspace, tmp_path):
+    workspace.database.close()
+    with closing(sqlite3.connect(path := workspace.home / "claimscan.db")) as connection, connection:
+        connection.execute("UPDATE alembic_version SET version_num = '9999'")
+    before = path.read_bytes()
+    with pytest.raises(ClaimScanError, match="newer ClaimScan"):
+        Workspace()
+    assert path.read_bytes() == before
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        archive.writestr("backup.json", '{"format": 1}')
+        archive.writestr("claimscan.db", before)
+    with pytest.raises(ClaimScanError, match="newer ClaimScan"):
+        backup.restore(Settings(home=tmp_path / "other"), stream, replace=False)
+    assert not (tmp_path / "other" / "claimscan.db").exists()
+
+
+@pytest.mark.sqlite_only
+def test_a_workspace_is_copied_to_postgresql_once_and_uses_no_id_again(workspace, new_postgresql):
+    fill(workspace)
+    add_texts(workspace, "Deleted", name="other")
+    imports.delete(workspace, 2)
+    settings = Settings(database_url=new_postgresql())
+    assert backup.copy_to_postgresql(settings) == 3
+    copy = Workspace(settings)
+    assert (contents(copy), add_texts(copy, "Another")) == (contents(workspace), [5])
+    with pytest.raises(ClaimScanError, match="already holds"):
+        backup.copy_to_postgresql(settings)
+
+
+def test_only_one_worker_holds_the_lease(workspace):
+    other = Workspace().database.backend
+    with workspace.database.backend.lease(), pytest.raises(ClaimScanError, match="running"), other.lease(wait=False):
+        pass
+    with other.lease() as check:
+        check()
+
+
+def test_a_worker_that_loses_its_connection_learns_that_its_lease_is_gone(new_postgresql):
+    database = Workspace(Settings(database_url=new_postgresql())).database
+    with database.backend.lease() as check:
+        with database.read() as connection:
+            holders = "FROM pg_locks JOIN pg_database d ON d.oid = database WHERE locktype = 'advisory'"
+            connection.exec_driver_sql(
+                f"SELECT pg_terminate_backend(pid, 5000) {holders} AND datname = current_database()"
+            )
+        with pytest.raises(LeaseLostError):
+            check()
+
+
+@pytest.mark.parametrize(
+    "url", ["mysql://desk:hunter2@localhost/a", "hunter2", "postgresql://desk:hunter2@/a?host=/nowhere"]
+)
+def test_a_bad_database_url_is_named_without_its_password(url):
+    with pytest.raises(ClaimScanError, match="CLAIMSCAN_DATABASE_URL") as refusal:
+        Workspace(Settings(database_url=url))
+    assert "hunter2" not in str(refusal.value)
+
+
+@pytest.mark.sqlite_only
+def test_the_doctor_reports_each_fault_by_itself(tiny_desk, monkeypatch):
+    monkeypatch.setenv("CLAIMSCAN_EMBEDDER", str(tiny_desk.home / "nowhere"))
+    tiny_desk.database.close()
+    (tiny_desk.home / "claimscan.db").write_text("damaged" * 100)
+    results = {result.subject: result.ok for result in doctor.examine(Settings())}
+    assert results.items() >= {"Database": False, "Device": True, "Models": True, "Embedder": False}.items()
