@@ -78,7 +78,7 @@ class Client:
         """What an open Review page asks for: the status each second, its queue and its progress less often."""
         for second in range(self._rng.randrange(10), sys.maxsize):
             self._call("status")
-            if second % 5 == 0 or not self._queue:
+            if second % 10 == 5 or not self._queue:
                 cards = self._call("queue", limit=20, order="likely") or []
                 self._queue = [card["id"] for card in cards if card["id"] not in self._seen]
             if second % 10 == 0:

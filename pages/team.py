@@ -42,8 +42,9 @@ def show_agreement() -> None:
     """The share to review twice, and what came of it."""
     state.double_percent, state.hide_model = team.policy(workspace())
     left, right = st.columns(2, vertical_alignment="bottom")
-    label = "Share of posts that two people review, neither seeing the other's marks"
-    left.number_input(f"{label} (%)", 0, 100, step=5, key="double_percent", on_change=save_policy)
+    left.number_input(
+        "Percentage of posts that two people review blind", 0, 100, step=5, key="double_percent", on_change=save_policy
+    )
     right.checkbox("Hide the model's highlights on those posts", key="hide_model", on_change=save_policy)
     found = team.consistency(workspace())
     titles = {"second": "Awaiting a second review", "agreed": "Agreed", "disputed": "Disputed", "settled": "Settled"}

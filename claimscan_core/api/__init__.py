@@ -13,7 +13,7 @@ __all__ = ["Gate", "check_address", "routes"]
 def routes(workspace: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
     """Everything that is not Streamlit's own."""
     return [
-        *editor.routes(supervisor),
+        *editor.routes(workspace, supervisor),
         *sign_in.routes(workspace),
         Mount("/api/v1", public.build(workspace, supervisor)),
     ]

@@ -1,7 +1,9 @@
 """The private routes that the editor calls."""
 
 import json
+import time
 from collections.abc import Awaitable, Callable
+from functools import lru_cache
 from typing import Any
 
 from pydantic import BaseModel, Field
@@ -44,7 +46,9 @@ def _queue(workspace: Workspace, call: Call) -> list[cards.Card]:
     return cards.load_cards(workspace, ids)
 
 
-def _status(workspace: Workspace) -> dict[str, Any]:
+@lru_cache(maxsize=1)
+def _shared_status(workspace: Workspace, _second: int) -> dict[str, Any]:
+    """Every open page asks each second, so they share one answer."""
     run = runs.latest(workspace)
     retrain = run and run.progress | {"id": run.id, "going": run.going, "cancelling": run.cancel_wanted}
     return {"backlog": browse.backlog(workspace), "model": workspace.model, "retrain": retrain}
@@ -91,9 +95,9 @@ class _Scripts(StaticFiles):
         return response
 
 
-def routes(supervisor: Supervisor) -> list[BaseRoute]:
+def routes(served: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
     """The editor's scripts, and a route for each handler."""
-    handlers = _HANDLERS | {"status": lambda workspace, _: supervisor.status | _status(workspace)}
+    handlers = _HANDLERS | {"status": lambda *_: supervisor.status | _shared_status(served, int(time.monotonic()))}
     return [
         Mount("/_desk/static", _Scripts(directory=PACKAGE / "ui" / "static")),
         *(Route(f"/_desk/{name}", _endpoint(handler), methods=["POST"]) for name, handler in handlers.items()),

@@ -1,4 +1,4 @@
-"""How the worker and Retrain, each in a process of its own, keep out of people's way."""
+"""How long jobs keep out of people's way."""
 
 import os
 import subprocess
@@ -11,7 +11,7 @@ from typing import Any
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.locations import PACKAGE
 
-_MARKER, _AT_WORK_SECONDS = "activity", 10
+_MARKER = "activity"
 
 
 def spawn(workspace: Workspace, module: str, *arguments: str, **pipes: Any) -> subprocess.Popen[bytes]:
@@ -26,7 +26,7 @@ def spawn(workspace: Workspace, module: str, *arguments: str, **pipes: Any) -> s
 
 
 def lower_priority(by: int) -> None:
-    """Let the pages and the browser come first."""
+    """Let the pages and the browser come first, but not so far that a starved process sits on the write lock."""
     if hasattr(os, "nice"):
         os.nice(by)
 
@@ -41,9 +41,23 @@ def share_cores(workspace: Workspace) -> None:
     """Leave a core free while someone is at work. Low priority alone still slows the browser by half."""
     import torch
 
+    torch.set_num_threads(max(1, _all_threads() - _at_work(workspace, within=10)))
+
+
+def give_way(workspace: Workspace, busy_seconds: float) -> None:
+    """Between two transactions of a long job: while people are saving, leave them the database most of the time."""
+    if people_are_saving(workspace):
+        time.sleep(min(2 * busy_seconds, 1))
+
+
+def people_are_saving(workspace: Workspace) -> bool:
+    """Whether a long job should keep its transactions very short."""
+    return _at_work(workspace, within=2)
+
+
+def _at_work(workspace: Workspace, within: float) -> bool:
     marker = workspace.home / _MARKER
-    at_work = marker.exists() and time.time() - marker.stat().st_mtime < _AT_WORK_SECONDS
-    torch.set_num_threads(max(1, _all_threads() - at_work))
+    return marker.exists() and time.time() - marker.stat().st_mtime < within
 
 
 @cache

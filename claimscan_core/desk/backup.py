@@ -6,11 +6,14 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from contextlib import AbstractContextManager, closing
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
+from filelock import Timeout
+
+from claimscan_core.desk.supervisor import serving
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.settings import Settings
@@ -43,6 +46,13 @@ def back_up(workspace: Workspace, stream: BinaryIO) -> None:
                 archive.write(path, name)
 
 
+def _stopped(home: Path) -> AbstractContextManager[object]:
+    try:
+        return serving(home).acquire()
+    except Timeout:
+        raise ClaimScanError("ClaimScan is running on this workspace. Stop it first.") from None
+
+
 def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
     """Put a backup in place, once it has been checked. Returns the folder that holds what was there before.
 
@@ -50,7 +60,7 @@ def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
     """
     home = settings.home
     home.mkdir(parents=True, exist_ok=True)
-    with SQLite(home / FILE).lease(wait=False), tempfile.TemporaryDirectory(dir=home) as scratch:
+    with _stopped(home), tempfile.TemporaryDirectory(dir=home) as scratch:
         _unpack(stream, unpacked := Path(scratch))
         with closing(Database(unpacked / FILE)) as database:
             own = ["models"] if settings.database_url else _OWN_FILES
@@ -58,7 +68,7 @@ def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
             if present and not replace:
                 raise ClaimScanError(f"{home} already holds a workspace. Add --replace, which keeps it in a subfolder.")
             if settings.database_url:
-                with closing(Database(settings.database_url)) as target, target.backend.lease(wait=False):
+                with closing(Database(settings.database_url)) as target:
                     transfer.copy(database, target)
         aside = Path(tempfile.mkdtemp(dir=home, prefix=f"replaced-{datetime.now():%Y-%m-%d}-")) if present else None
         for name in own:
@@ -90,9 +100,8 @@ def copy_to_postgresql(settings: Settings) -> int:
     if not (settings.home / FILE).is_file():
         raise ClaimScanError(f"There is no {settings.home / FILE}. Set CLAIMSCAN_HOME to the workspace to copy.")
     with (
+        _stopped(settings.home),
         closing(Database(settings.home / FILE)) as source,
         closing(Database(settings.database_url)) as target,
-        source.backend.lease(wait=False),
-        target.backend.lease(wait=False),
     ):
         return transfer.copy(source, target)

@@ -1,6 +1,7 @@
 """Brings files and pastes into the workspace."""
 
 import hashlib
+import time
 import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
@@ -11,6 +12,7 @@ from typing import BinaryIO
 
 from sqlalchemy import Connection
 
+from claimscan_core.desk.background import give_way, people_are_saving
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reader import check_entry, open_posts
@@ -23,7 +25,7 @@ from claimscan_core.text.types import MAX_POST_LENGTH, Post
 
 MAX_REMARKS = 1000
 """Rows that a report lists for each outcome. Its counts are always complete."""
-_CHUNK_ROWS, _CHUNK_CHARACTERS = 500, 500_000
+_CHUNK_ROWS, _SHORT_CHUNK_ROWS, _CHUNK_CHARACTERS = 2000, 125, 2_000_000
 
 
 @dataclass
@@ -109,9 +111,10 @@ def _ingest(
     with workspace.database.read() as connection:
         position = imports.next_position(connection, digest)
     try:
-        for chunk in _chunks(entries, report):
+        for chunk in _chunks(workspace, entries, report):
             identities = [posts.identify(post) for _, post in chunk]  # Others can write meanwhile.
             with workspace.database.write() as connection:
+                began = time.monotonic()
                 report.import_id = imports.find_or_create(connection, digest, storable(name))
                 ids = _add_posts(connection, chunk, identities, report)
                 places = {post_id: place for place, post_id in reversed(list(enumerate(ids, position)))}
@@ -123,6 +126,7 @@ def _ingest(
                     ]
                     report.reviews += _add_reviews(connection, labelled, workspace.reviewer)
                 imports.change(connection, report.import_id, report=asdict(report) | {"remarks": {}})
+            give_way(workspace, time.monotonic() - began)
             if on_progress:
                 on_progress(report)
     except ClaimScanError as error:
@@ -143,7 +147,7 @@ def _store(workspace: Workspace, report: Report) -> None:
         imports.change(connection, report.import_id, report=asdict(report))
 
 
-def _chunks(entries: Iterable[Entry], report: Report) -> Iterator[list[tuple[Entry, Post]]]:
+def _chunks(workspace: Workspace, entries: Iterable[Entry], report: Report) -> Iterator[list[tuple[Entry, Post]]]:
     chunk: list[tuple[Entry, Post]] = []
     characters = 0
     for entry in entries:
@@ -152,7 +156,8 @@ def _chunks(entries: Iterable[Entry], report: Report) -> Iterator[list[tuple[Ent
         if entry.post:
             chunk.append((entry, entry.post))
             characters += len(entry.post.text)
-        if len(chunk) == _CHUNK_ROWS or characters > _CHUNK_CHARACTERS:
+        short = len(chunk) == _SHORT_CHUNK_ROWS and people_are_saving(workspace)
+        if short or len(chunk) == _CHUNK_ROWS or characters > _CHUNK_CHARACTERS:
             yield chunk
             chunk, characters = [], 0
     if chunk:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -23,13 +24,17 @@ _SHORT_POST = 400
 Nearest = Callable[[np.ndarray, int], dict[int, float]]
 
 
+def fetch_embedder(settings: Settings, on_download: OnDownload | None = None) -> Path:
+    """The folder of the model that compares meanings. It is downloaded the first time."""
+    return fetch_backbone(settings.embedder or EMBEDDER, on_download, "CLAIMSCAN_EMBEDDER")
+
+
 def load_embedder(settings: Settings, on_download: OnDownload | None = None) -> Embed:
-    """The model that compares meanings. It is downloaded the first time."""
+    """That model, ready to run."""
     from claimscan_core.models.device import choose_device
     from claimscan_core.models.embedder import Embedder
 
-    folder = fetch_backbone(settings.embedder or EMBEDDER, on_download, "CLAIMSCAN_EMBEDDER")
-    return Embedder(folder, choose_device(settings.device))
+    return Embedder(fetch_embedder(settings, on_download), choose_device(settings.device))
 
 
 class Matcher:

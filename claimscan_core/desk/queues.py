@@ -10,7 +10,7 @@ from claimscan_core.store.tables import now
 
 HELD_EACH = 20
 HOLD_LASTS = timedelta(minutes=2)
-"""An open queue asks again every few seconds. Once it stops, its posts go back to the others."""
+"""An open queue asks again every ten seconds. Once it stops, its posts go back to the others."""
 
 
 def next_posts(
@@ -29,5 +29,5 @@ def next_posts(
                 connection, Selection(import_id), order, min(limit, HELD_EACH), wanted, holds.free_for(name)
             )
         with workspace.database.write() as connection:
-            if holds.take(connection, name, [*ids, *on_screen[:1]], now() + HOLD_LASTS).issuperset(ids):
+            if holds.take(connection, name, [*ids, *on_screen[:1]], wanted, now() + HOLD_LASTS).issuperset(ids):
                 return ids

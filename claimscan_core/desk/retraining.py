@@ -119,9 +119,9 @@ def _attempt(workspace: Workspace, draft: Path, reporter: _Reporter) -> dict[str
     message = versions.describe(workspace, version).reason
     if verdict.outcome == Outcome.BETTER and workspace.models.active == rival:
         workspace.models.activate(version)
-        message += " It is now in use."
+        message += " ClaimScan switched to it."
     else:
-        message += " It is kept, but not in use. You can still choose it on the Models page."
+        message += " ClaimScan did not switch to it. You can still choose it on the Models page."
     examples = _examples(held_out, before, after, trials)
     return {"state": State.FINISHED, "message": message, "model": version, "examples": examples}
 
@@ -184,5 +184,5 @@ def _pairs(scan: Scan) -> list[list[int]]:
 
 
 if __name__ == "__main__":
-    lower_priority(19)  # Below the worker, so that a paste is still highlighted at once.
+    lower_priority(10)  # Below the worker, so that a paste is still highlighted at once.
     retrain(Workspace(), int(sys.argv[1]))

@@ -4,7 +4,10 @@ import json
 import subprocess
 import threading
 from contextlib import suppress
+from pathlib import Path
 from typing import Any
+
+from filelock import FileLock, Timeout
 
 from claimscan_core.desk.background import spawn
 from claimscan_core.desk.workspace import Workspace
@@ -12,16 +15,23 @@ from claimscan_core.desk.workspace import Workspace
 _RESTART_SECONDS = 2.0
 
 
+def serving(home: Path) -> FileLock:
+    """Held while a server runs on a workspace, even between its workers."""
+    return FileLock(home / "server.lock", blocking=False, thread_local=False)
+
+
 class Supervisor:
     """A context in which the worker runs, and is started again if it dies."""
 
     def __init__(self, workspace: Workspace) -> None:
         self.status: dict[str, Any] = {"stage": "loading"}
-        self._workspace = workspace
+        self._workspace, self._serving = workspace, serving(workspace.home)
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> None:
+        with suppress(Timeout):  # A second server may share the workspace.
+            self._serving.acquire()
         self._process = self._start()
         self._thread.start()
 
@@ -29,6 +39,7 @@ class Supervisor:
         self._stopping.set()
         self._process.kill()
         self._thread.join(timeout=5)
+        self._serving.release()
 
     def _start(self) -> subprocess.Popen[bytes]:
         return spawn(self._workspace, "claimscan_core.desk.worker", stdin=subprocess.PIPE, stdout=subprocess.PIPE)

@@ -66,16 +66,17 @@ def _work(workspace: Workspace, sorter: Sorter, check_lease: Callable[[], object
     active = workspace.models.active
     scanner = Scanner(workspace.models.bundle(active), on_download=_report_download)
     scanner.scan(["The first scan also loads the sentence splitter."])
-    _report("ready", device=scanner.device, hint=sorter.fault or gpu_hint())
+    sorter.download_first()
+    reported: object = ()
     while workspace.models.active == active:
         share_cores(workspace)
         check_lease()
-        asked, fault = scans.answer_next(workspace, scanner.scan), sorter.fault
+        if reported != (reported := sorter.fault):
+            _report("ready", device=scanner.device, hint=reported or gpu_hint())
+        asked = scans.answer_next(workspace, scanner.scan)
         done = asked + score_next(workspace, active or scanner.version, scanner.scan, only_wanted=asked > 0)
         if not (asked or _someone_waits(workspace) or is_training(workspace)):
             done += sorter.step()
-        if sorter.fault != fault:
-            _report("ready", device=scanner.device, hint=sorter.fault or gpu_hint())
         if not done:
             time.sleep(_IDLE_SECONDS)
 
@@ -107,7 +108,7 @@ def _exit_with_parent() -> None:
 def main() -> NoReturn:
     """Work until standard input closes, which it does however the server ends."""
     _exit_with_parent()
-    lower_priority(12)
+    lower_priority(5)
     while True:
         try:
             _serve(Workspace())

@@ -7,7 +7,7 @@ from contextlib import closing, contextmanager
 from pathlib import Path
 from typing import Any
 
-from filelock import FileLock, Timeout
+from filelock import FileLock
 from pydantic_core import from_json
 from sqlalchemy import URL, Connection, Table, create_engine, event, make_url
 from sqlalchemy.dialects import postgresql, sqlite
@@ -24,7 +24,6 @@ _PRAGMAS = (
     "wal_autocheckpoint = 16384",  # A large import rewrites the same index pages; copy them back less often.
 )
 _WRITE_LOCK, _WORKER_LOCK = 0x436C6101, 0x436C6102
-_RUNNING = "ClaimScan is running on this workspace. Stop it first."
 
 
 class LeaseLostError(Exception):
@@ -76,13 +75,9 @@ class SQLite:
             raise ClaimScanError(f"The database cannot be copied to {target}: {error}. {self.remedy}") from error
 
     @contextmanager
-    def lease(self, wait: bool = True) -> Iterator[Callable[[], object]]:
+    def lease(self) -> Iterator[Callable[[], object]]:
         """The right to score posts, which the system frees when its holder dies. Yields a check that it still holds."""
-        try:
-            held = FileLock(self.path.with_name("worker.lock")).acquire(blocking=wait)
-        except Timeout:
-            raise ClaimScanError(_RUNNING) from None
-        with held:
+        with FileLock(self.path.with_name("worker.lock")):
             yield lambda: None
 
 
@@ -97,7 +92,7 @@ class PostgreSQL:
     """A server. Its methods mean what SQLite's do."""
 
     begin_read = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
-    begin_write = f"SET LOCAL lock_timeout = '{BUSY_SECONDS}s'; SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+    begin_write = f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
     remedy = "Check that the server is running and has room, and that CLAIMSCAN_DATABASE_URL is right."
 
     def __init__(self, address: str) -> None:
@@ -108,13 +103,14 @@ class PostgreSQL:
         except (ArgumentError, ValueError):
             raise ClaimScanError("Write CLAIMSCAN_DATABASE_URL as postgresql://USER:PASSWORD@HOST/NAME.") from None
         self.name = url.difference_update_query(["password"]).render_as_string(hide_password=True)
+        # Compiling the queue's query takes longer than running it.
+        options = f"-c jit=off -c lock_timeout={BUSY_SECONDS}s {url.query.get('options', '')}"
         try:
             self.engine = create_engine(
                 url.set(drivername="postgresql+psycopg"),
-                connect_args={"connect_timeout": 10, "client_encoding": "utf8"},
+                connect_args={"connect_timeout": 10, "client_encoding": "utf8", "options": options},
                 pool_size=20,
                 max_overflow=-1,
-                pool_pre_ping=True,
                 json_deserializer=from_json,
             )
         except ImportError as error:
@@ -131,7 +127,7 @@ class PostgreSQL:
         """A migration is one transaction here, and the server's backups are its owner's."""
 
     @contextmanager
-    def lease(self, wait: bool = True) -> Iterator[Callable[[], object]]:
+    def lease(self) -> Iterator[Callable[[], object]]:
         """A lock that lasts as long as its connection, so it also holds between machines."""
 
         def ask(expression: str) -> object:
@@ -142,8 +138,8 @@ class PostgreSQL:
 
         with self.engine.connect().execution_options(isolation_level="AUTOCOMMIT") as connection:
             try:
-                if ask(f"pg_{'' if wait else 'try_'}advisory_lock({_WORKER_LOCK})") is False:
-                    raise ClaimScanError(_RUNNING)
+                ask("set_config('lock_timeout', '0', false)")
+                ask(f"pg_advisory_lock({_WORKER_LOCK})")
                 yield lambda: ask("1")
             finally:
                 connection.invalidate()

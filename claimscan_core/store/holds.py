@@ -15,10 +15,14 @@ def free_for(reviewer: str) -> ColumnElement[bool]:
     return posts.c.copy_key.not_in(others)
 
 
-def take(connection: Connection, reviewer: str, post_ids: Collection[int], until: datetime) -> set[int]:
-    """Hold, or go on holding, those of these posts that are free, and return them."""
+def take(
+    connection: Connection, reviewer: str, post_ids: Collection[int], wanted: ColumnElement[bool], until: datetime
+) -> set[int]:
+    """Hold, or go on holding, those of these posts that are free and still `wanted`, and return them."""
     connection.execute(delete(holds).where(holds.c.expires_at <= now()))
-    free = connection.execute(select(posts.c.id, posts.c.copy_key).where(posts.c.id.in_(post_ids), free_for(reviewer)))
+    free = connection.execute(
+        select(posts.c.id, posts.c.copy_key).where(posts.c.id.in_(post_ids), wanted, free_for(reviewer))
+    )
     keys = {row.id: row.copy_key for row in free}
     if keys:
         hold = upsert(connection, holds).on_conflict_do_update(index_elements=["copy_key"], set_={"expires_at": until})

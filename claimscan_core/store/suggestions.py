@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select, update
 
 from claimscan_core.store.engines import upsert
 from claimscan_core.store.tables import now, posts, suggestions
@@ -53,27 +53,29 @@ def _scan(row: Row[Any]) -> Scan:
 def record(connection: Connection, model: str, scans: Mapping[int, Scan | None]) -> None:
     """Store suggestions and make them their posts' current ones. A post deleted meanwhile is passed over."""
     connection.execute(update(posts).where(posts.c.id.in_(scans)).values(scored_by=model, wanted_at=None))
-    for post_id in connection.scalars(select(posts.c.id).where(posts.c.id.in_(scans), ~_KEEPS_SUGGESTION)).all():
-        if (scan := scans[post_id]) is None:
-            continue
-        suggestion = upsert(connection, suggestions).values(
-            post_id=post_id,
-            model=model,
-            english=scan.english,
-            claim_score=round(scan.claim_score, 4),
-            spans=[[span.start, span.end] for span in scan.spans],
-            span_scores=[round(span.score or 0, 4) for span in scan.spans],
-            sentences=[[part.start, part.end, round(part.score or 0, 4)] for part in scan.sentences],
-        )
-        connection.execute(suggestion.on_conflict_do_nothing())
-        stored = select(suggestions.c.id).where(suggestions.c.post_id == post_id, suggestions.c.model == model)
-        state = update(posts).values(
-            suggestion_id=stored.scalar_subquery(),
-            claim_score=round(scan.claim_score, 4) if scan.english else None,
-            doubt=doubt(scan) if scan.english else None,
-            group_due=now(),
-        )
-        connection.execute(state.where(posts.c.id == post_id))
+    changing = connection.scalars(select(posts.c.id).where(posts.c.id.in_(scans), ~_KEEPS_SUGGESTION))
+    if new := {post_id: scan for post_id in changing if (scan := scans[post_id])}:
+        rows = [{"post_id": post_id, "model": model, **_columns(scan)} for post_id, scan in new.items()]
+        connection.execute(upsert(connection, suggestions).on_conflict_do_nothing(), rows)
+        stored = select(suggestions.c.id).where(suggestions.c.post_id == posts.c.id, suggestions.c.model == model)
+        point = update(posts).values(suggestion_id=stored.scalar_subquery(), group_due=now())
+        states = [
+            {"post": post_id, "claim_score": round(scan.claim_score, 4), "doubt": doubt(scan)}
+            if scan.english
+            else {"post": post_id, "claim_score": None, "doubt": None}
+            for post_id, scan in new.items()
+        ]
+        connection.execute(point.where(posts.c.id == bindparam("post")), states)
+
+
+def _columns(scan: Scan) -> dict[str, Any]:
+    return {
+        "english": scan.english,
+        "claim_score": round(scan.claim_score, 4),
+        "spans": [[span.start, span.end] for span in scan.spans],
+        "span_scores": [round(span.score or 0, 4) for span in scan.spans],
+        "sentences": [[part.start, part.end, round(part.score or 0, 4)] for part in scan.sentences],
+    }
 
 
 def doubt(scan: Scan) -> float:

@@ -9,7 +9,7 @@ from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import Span
 
 _MENTION = re.compile(r"@\w+")
-_NOISE = re.compile(r"(?:\A\s*RT\s+|\bvia\s+)?@\w+|(?:https?://|www\.|pic\.twitter\.com/)\S+|&amp;", re.IGNORECASE)
+_NOISE = re.compile(r"(?:\b(?:RT|via)\s+)?@\w+|(?:https?://|www\.|pic\.twitter\.com/)\S+|&amp;", re.IGNORECASE)
 # Signs that change a figure count as words. The ranges hold the accents and vowel marks that \w leaves out.
 _WORD = re.compile(r"[\w\u0300-\u1dff\u3099\u309a]+(?:(?<=\d)[.,]\d+)*|[%$£€¥<>≠]|(?<!\w)[-+−](?=\d)")
 

@@ -39,7 +39,7 @@ def history(versions: Sequence[Version], active: str | None) -> None:
             "shape": series,
         }
         layers = [{"mark": "line"}, {"mark": {"type": "point", "filled": True, "size": 110, "opacity": 1}}]
-        st.vega_lite_chart(scores, {"layer": layers, "encoding": encoding}, height=220)
+        st.vega_lite_chart(scores, {"layer": layers, "encoding": encoding}, height=280)
     st.caption(f"{_MEANING} Each pair is from the posts that were held out at the time.")
 
 

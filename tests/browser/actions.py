@@ -1,3 +1,4 @@
+from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 
@@ -43,3 +44,11 @@ def marks(scope):
 
 def wait_until_saved(page):
     expect(page.locator(".saves")).to_have_text("✓ Everything is saved")
+
+
+def check_accessibility(page):
+    """axe-core finds nothing serious in our own markup, and nothing scrolls sideways."""
+    results = Axe().run(page, context={"fromShadowDom": ["[data-testid=stBidiComponentIsolated]", ".view"]}).response
+    assert results["passes"]
+    assert [fault["id"] for fault in results["violations"] if fault["impact"] in ("serious", "critical")] == []
+    assert page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]

@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from tests.browser.actions import click, go, marks, open_queue, press, wait_until_saved
+from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, wait_until_saved
 from tests.helpers import add_texts, claims, sort_all
 
 BRIDGE = "THE COUNCIL SPENT FOUR MILLION ON ONE BRIDGE"
@@ -17,6 +17,7 @@ def test_from_copies_and_an_earlier_fact_check_to_a_verdict(page, server, worksp
     open_queue(page, server)
     expect(page.locator(".card header")).to_contain_text("Posted 2 times")
     expect(page.locator(".finding")).to_contain_text("Possibly checked before: ![x](x.png)")
+    check_accessibility(page)
     click(page, "Same claim")
     expect(page.locator(".finding")).to_contain_text("✓ Checked before")
     press(page, "a c a n")

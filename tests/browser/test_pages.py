@@ -1,9 +1,8 @@
 import pytest
-from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from claimscan_core.desk import imports
-from tests.browser.actions import click, go, marks, open_queue, press, wait_until_saved
+from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, wait_until_saved
 from tests.helpers import add, add_texts, claims, save, score_all
 
 
@@ -56,19 +55,12 @@ def test_axe_finds_nothing_serious_in_the_editor(new_page, server, workspace, sc
     score_all(workspace)
     page = new_page(color_scheme=scheme, viewport={"width": width, "height": 1000})
 
-    def check():
-        ours = {"fromShadowDom": ["[data-testid=stBidiComponentIsolated]", ".view"]}
-        results = Axe().run(page, context=ours).response
-        assert results["passes"]
-        assert [fault["id"] for fault in results["violations"] if fault["impact"] in ("serious", "critical")] == []
-        assert page.evaluate("document.documentElement.scrollWidth") <= width
-
     open_queue(page, server)
     press(page, "t")
-    check()
+    check_accessibility(page)
     press(page, "Escape Enter ?")
-    check()
+    check_accessibility(page)
     page.goto(f"{server.url}/posts")
     click(page.locator(".card"), "Open")
     expect(page.locator(".history li")).to_be_visible()
-    check()
+    check_accessibility(page)

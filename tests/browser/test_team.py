@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from playwright.sync_api import expect
 
 from claimscan_core.desk import accounts, team
-from tests.browser.actions import click, drag, go, marks, press, wait_until_saved, word
+from tests.browser.actions import check_accessibility, click, drag, go, marks, press, wait_until_saved, word
 from tests.helpers import PASSWORD, ROOT, add_texts, claims, hire, missing, score_all
 from tests.server import free_port, wait_for
 
@@ -98,6 +98,7 @@ def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, se
 
         lead.goto(f"{url}/team")
         expect(lead.locator(".sides mark")).to_have_text(["TAXES ROSE this year"])
+        check_accessibility(lead)
         lead.locator(".text").click(position={"x": 2, "y": 2})
         press(lead, "ArrowLeft ArrowLeft Enter")
         expect(lead.get_by_text("There is no dispute to settle.")).to_be_visible()

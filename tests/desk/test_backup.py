@@ -1,6 +1,7 @@
 import io
 import shutil
 import sqlite3
+import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
@@ -9,12 +10,14 @@ import pytest
 
 from claimscan_core import ClaimScanError
 from claimscan_core.desk import access, backup, doctor, imports
+from claimscan_core.desk.supervisor import serving
+from claimscan_core.desk.worker import score_next
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.manifest import find_bundle
 from claimscan_core.settings import Settings
 from claimscan_core.store.engines import LeaseLostError
 from claimscan_core.store.tables import metadata
-from tests.helpers import PASSWORD, add_texts, claims, hire, save, sort_all
+from tests.helpers import PASSWORD, add_texts, claims, hire, save, sort_all, stand_in_scan
 
 
 def fill(workspace):
@@ -71,7 +74,7 @@ def test_a_backup_during_saves_holds_every_review_with_its_post(workspace, tmp_p
 def test_restore_replaces_nothing_unasked_and_keeps_what_it_replaces(workspace):
     fill(workspace)
     stream, before = backed_up(workspace), claims(workspace)
-    with workspace.database.backend.lease(), pytest.raises(ClaimScanError, match="Stop it first"):
+    with serving(workspace.home), pytest.raises(ClaimScanError, match="Stop it first"):
         backup.restore(workspace.settings, stream, replace=True)
     workspace.database.close()
     (workspace.home / "claimscan.db").write_text("damaged")
@@ -113,12 +116,23 @@ def test_a_workspace_is_copied_to_postgresql_once_and_uses_no_id_again(workspace
         backup.copy_to_postgresql(settings)
 
 
-def test_only_one_worker_holds_the_lease(workspace):
-    other = Workspace().database.backend
-    with workspace.database.backend.lease(), pytest.raises(ClaimScanError, match="running"), other.lease(wait=False):
-        pass
-    with other.lease() as check:
-        check()
+def test_two_workers_never_score_the_same_batch(workspace):
+    add_texts(workspace, *(texts := [f"Post {number}" for number in range(100)]))
+    scanned = []
+
+    def scan(batch):
+        scanned.extend(batch)
+        time.sleep(0.02)
+        return stand_in_scan(batch)
+
+    def work(own):
+        with own.database.backend.lease():
+            while score_next(own, own.model, scan):
+                pass
+
+    with ThreadPoolExecutor(2) as pool:
+        list(pool.map(work, [workspace, Workspace()]))
+    assert sorted(scanned) == sorted(texts)
 
 
 def test_a_worker_that_loses_its_connection_learns_that_its_lease_is_gone(new_postgresql):

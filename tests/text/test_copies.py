@@ -24,7 +24,8 @@ DIFFERENT = [
 
 
 @pytest.mark.parametrize(
-    "copy", [f"RT @desk: {POST}", f"🚨 {POST.upper()} https://t.co/a", f"@a @b {POST}!! via @c".replace("'", "’")]
+    "copy",
+    [f"RT @desk: RT @a: {POST}", f"🚨 {POST.upper()} https://t.co/a", f"@a @b {POST}!! via @c".replace("'", "’")],
 )
 def test_a_copy_shares_its_key_and_gets_its_own_offsets(copy):
     assert copy_key(copy) == copy_key(POST)

@@ -58,7 +58,7 @@ class Queue {
   async refill(wanted = HELD) {
     const { status } = this;
     const limit = this.desk.share || wanted;
-    const stale = performance.now() - this.fetchedAt > (this.card ? 5000 : 1500);
+    const stale = performance.now() - this.fetchedAt > (!this.card ? 1500 : this.desk.share ? 10_000 : 5000);
     // In a team, asking again is also what keeps the posts held.
     const moving = this.desk.share || this.exhausted || (this.pace.partlyScored && this.order !== "imported");
     if (!(stale && moving) && (this.exhausted || this.upcoming.length >= (this.desk.share ? limit / 2 : 0.75 * HELD)))
