@@ -20,6 +20,7 @@ lint: .venv/installed-dev
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.newsroom load
 
 .venv/installed: requirements.txt pyproject.toml
 	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 or later. Install it from python.org."; exit 1; }

@@ -95,7 +95,9 @@ def load(seconds: int = 60) -> None:
             total = browse.progress(workspace).total
             print(f"  {audit(workspace, clients)}; {total:,} posts stored; {_retrain(workspace)}")
         finally:
-            for process in (importing, server, *_children("retraining")):
+            importing.kill()
+            server.kill()
+            for process in _children("retraining"):
                 process.kill()
 
 

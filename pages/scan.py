@@ -8,7 +8,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.paste import Split, guess_split, split_paste
 from claimscan_core.ui import editor
 from claimscan_core.ui.examples import EXAMPLES
-from claimscan_core.ui.widgets import plural, show_error, workspace
+from claimscan_core.ui.widgets import plural, show_error, show_refusal, workspace
 
 SHOWN = 50
 state = st.session_state
@@ -16,15 +16,15 @@ state = st.session_state
 
 def scan(paste: str, how: Split) -> None:
     """Store the paste's posts, and put their import in the page's address."""
-    state.scanned, state.split, state.refusal = paste, how, ""
+    state.scanned, state.split = paste, how
     st.query_params.clear()
     if not paste.strip():
-        state.refusal = "There is nothing to scan yet. Paste a post's text above, or try the examples."
+        state.refused = "There is nothing to scan yet. Paste a post's text above, or try the examples."
         return
     try:
         report = import_paste(workspace(), split_paste(paste, how), "Examples" if paste == EXAMPLES else None)
     except ClaimScanError as error:
-        state.refusal = str(error)
+        state.refused = str(error)
     else:
         st.query_params["paste"] = str(report.import_id)
 
@@ -59,8 +59,7 @@ count = browse.count(workspace(), selection) if report else 0
 
 # Always there, so that a message does not move, and so remount, the editor below it.
 with st.container():
-    if refusal := state.pop("refusal", ""):
-        show_error(refusal, "warning")
+    show_refusal()
     if report:
         for place, reason in report.remarks.get("skipped", [])[:3]:
             show_error(f"{place.replace('row', 'Part')} was left out. {reason}", "warning")

@@ -2,15 +2,16 @@
 
 import re
 import threading
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Role, Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import accounts, holds, reviews
+from claimscan_core.store.tables import AnyRow
 from claimscan_core.text.cleaning import clean, storable
 
 MIN_PASSWORD, MAX_PASSWORD, MAX_NAME = 10, 1000, 64
@@ -113,7 +114,7 @@ def give_reviews(workspace: Workspace, old_name: str, name: str) -> int:
         return reviews.rename(connection, old_name, named(connection, name).name)
 
 
-def named(connection: Connection, name: str) -> Row[*tuple[Any, ...]]:
+def named(connection: Connection, name: str) -> AnyRow:
     """The account that has to be there."""
     if not (row := accounts.find(connection, clean(name))):
         raise ClaimScanError(f"There is no account {name!r}. `claimscan users list` shows them.")

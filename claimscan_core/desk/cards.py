@@ -3,12 +3,11 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Row
-
 from claimscan_core.desk import copies, double_review
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import posts, reviews, suggestions
-from claimscan_core.text.types import Span
+from claimscan_core.store.tables import AnyRow
+from claimscan_core.text.spans import from_pairs
 from claimscan_core.text.words import has_content, web_address, word_offsets
 
 Card = dict[str, Any]
@@ -30,7 +29,7 @@ def load_cards(workspace: Workspace, ids: Sequence[int]) -> list[Card]:
     return [_card(row, groups[row.id] | _labels(row, model, blinkers.get(row.id))) for row in rows]
 
 
-def _labels(row: Row[Any], model: str, blinker: dict[str, Any] | None) -> dict[str, Any]:
+def _labels(row: AnyRow, model: str, blinker: dict[str, Any] | None) -> dict[str, Any]:
     """The suggestion and the review, as far as a double review lets this person see them."""
     suggestion, review = _suggestion_of(row, model), review_of(row)
     if blinker is None:
@@ -42,9 +41,9 @@ def _labels(row: Row[Any], model: str, blinker: dict[str, Any] | None) -> dict[s
     return {"suggestion": suggestion, "review": review, "blind": blinker["blind"], "offer": None}
 
 
-def _card(row: Row[Any], labels: dict[str, Any]) -> Card:
+def _card(row: AnyRow, labels: dict[str, Any]) -> Card:
     shown = labels["review"] or labels["offer"]
-    words = word_offsets(row.text, [Span(*pair) for pair in shown["spans"]] if shown else ())
+    words = word_offsets(row.text, from_pairs(shown["spans"]) if shown else ())
     return {
         "id": row.id,
         "sourceId": row.source_id,
@@ -60,7 +59,7 @@ def _card(row: Row[Any], labels: dict[str, Any]) -> Card:
     }
 
 
-def _suggestion_of(row: Row[Any], model: str) -> dict[str, Any] | None:
+def _suggestion_of(row: AnyRow, model: str) -> dict[str, Any] | None:
     """An unreviewed post does not show an earlier model's highlights, which would then move."""
     if row.suggestion_id is None or (row.scored_by != model and row.review_id is None):
         return None
@@ -69,7 +68,7 @@ def _suggestion_of(row: Row[Any], model: str) -> dict[str, Any] | None:
     return {"id": row.suggestion_id, "model": row.scored_by, **fields}
 
 
-def review_of(row: Row[Any]) -> dict[str, Any] | None:
+def review_of(row: AnyRow) -> dict[str, Any] | None:
     """The review that counts for a post."""
     if row.review_id is None:
         return None
@@ -77,7 +76,7 @@ def review_of(row: Row[Any]) -> dict[str, Any] | None:
     return {"id": row.review_id, "spans": row.reviewed, **fields}
 
 
-def own_review(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+def own_review(row: AnyRow) -> dict[str, Any]:
     """The same for a row of `reviews`, whether or not it counts."""
     return {"id": row.id, "spans": row.spans, "note": row.note or "", "reviewer": row.reviewer, "carried": False}
 

@@ -5,16 +5,15 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.tools import agenda
 from claimscan_core.formats.tools.xlsx import Value
 from claimscan_core.store import checks, claims, matches, mentions
 from claimscan_core.store.claims import Order, Selection, Status
-from claimscan_core.store.tables import Rows
+from claimscan_core.store.tables import AnyRow, Rows
 from claimscan_core.text.types import FactCheck
 
 __all__ = ["Claim", "Order", "Selection", "Status", "count", "export", "find", "page", "posts_of", "ungrouped"]
@@ -99,7 +98,7 @@ def _complete(connection: Connection, rows: Rows) -> list[Claim]:
     ]
 
 
-def _timeline(claim: Row[*tuple[Any, ...]], times: Rows) -> list[int]:
+def _timeline(claim: AnyRow, times: Rows) -> list[int]:
     bars = [0] * _TIMELINE_BARS
     for moment in times:
         if claim.posts and claim.first_seen <= moment.seen_at <= claim.last_seen:

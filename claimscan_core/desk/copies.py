@@ -1,24 +1,23 @@
 """Offers a review to the other copies of its post."""
 
 import uuid
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from claimscan_core.store import copies, reviews
+from claimscan_core.store.tables import AnyRow, Rows
 from claimscan_core.text.copies import align_spans
-from claimscan_core.text.spans import tidy_spans
-from claimscan_core.text.types import Span
+from claimscan_core.text.spans import from_pairs, tidy_spans, to_pairs
 
 
 def _aligned(pairs: list[list[int]], source: str, target: str) -> list[list[int]] | None:
-    spans = align_spans([Span(*pair) for pair in pairs], source, target)
-    return None if spans is None else [[span.start, span.end] for span in tidy_spans(target, spans)]
+    spans = align_spans(from_pairs(pairs), source, target)
+    return None if spans is None else to_pairs(tidy_spans(target, spans))
 
 
-def describe(connection: Connection, rows: Sequence[Row[Any]]) -> dict[int, dict[str, Any]]:
+def describe(connection: Connection, rows: Rows) -> dict[int, dict[str, Any]]:
     """For each post: its `group`, its other `copies`, the `followers` among them, and a copy's review on `offer`."""
     tallies = copies.tally(connection, {row.copy_key for row in rows})
     leading = copies.leading_reviews(
@@ -37,13 +36,13 @@ def describe(connection: Connection, rows: Sequence[Row[Any]]) -> dict[int, dict
     return described
 
 
-def accepted_offer(connection: Connection, post: Row[Any], spans: list[list[int]], offered: str | None) -> str | None:
+def accepted_offer(connection: Connection, post: AnyRow, spans: list[list[int]], offered: str | None) -> str | None:
     """The id of the copy's review that was on offer, if it was taken unchanged."""
     offer = describe(connection, [post])[post.id]["offer"] if offered else None
     return offered if offer == {"id": offered, "spans": spans} else None
 
 
-def carry_over(connection: Connection, review: reviews.Review, post: Row[Any]) -> None:
+def carry_over(connection: Connection, review: reviews.Review, post: AnyRow) -> None:
     """Save a review for the copies too. One that has a review of its own keeps it."""
     carried = []
     for copy in copies.followers(connection, post.copy_key):

@@ -1,15 +1,14 @@
 """What people do to claims. No import and no Retrain undoes it."""
 
 from collections.abc import Collection
-from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import checks, claims, matches, mentions
 from claimscan_core.store.claims import Status
-from claimscan_core.store.tables import now
+from claimscan_core.store.tables import AnyRow, now
 from claimscan_core.text.cleaning import clean
 from claimscan_core.text.types import FactCheck
 from claimscan_core.text.words import web_address
@@ -18,7 +17,7 @@ MAX_VERDICT_LENGTH, MAX_LINK_LENGTH = 500, 2000
 _FURTHEST_FIRST = [Status.CHECKED, Status.CHECKING, Status.TO_CHECK, Status.NOT_WORTH, Status.NEW]
 
 
-def _curate(connection: Connection, claim_id: int) -> Row[*tuple[Any, ...]]:
+def _curate(connection: Connection, claim_id: int) -> AnyRow:
     """Fix a claim's wording and its posts against the model's changes of mind, and return it."""
     claim = claims.load(connection, [claim_id]).get(claim_id)
     if claim is None or claim.merged_into:

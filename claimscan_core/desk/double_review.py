@@ -5,33 +5,30 @@ the post or its copies, until they agree or a lead has settled it. Export and Re
 which is kept to this rule.
 """
 
-from collections.abc import Sequence
 from dataclasses import replace
 from typing import Any
 
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from claimscan_core.desk import copies
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import copies as stored_copies
 from claimscan_core.store import reviews, team
-from claimscan_core.store.tables import Agreement
-from claimscan_core.text.types import Span
+from claimscan_core.store.tables import Agreement, AnyRow, Rows
+from claimscan_core.text.spans import from_pairs
 from claimscan_core.text.words import content_marks
 
 _OPEN = (Agreement.SECOND, Agreement.AGREED, Agreement.DISPUTED)
 
 
-def applies(workspace: Workspace, policy: team.Policy, post: Row[Any], has_offer: bool) -> bool:
+def applies(workspace: Workspace, policy: team.Policy, post: AnyRow, has_offer: bool) -> bool:
     """Whether a review of this post is one opinion of two. The key picks the posts, so the choice is arbitrary."""
     unseen = post.agreement is None and post.review_id is None and not has_offer
     chosen = workspace.user is not None and unseen and post.copy_key % 100 < policy.double_percent
     return chosen or post.agreement in _OPEN
 
 
-def blinkers(
-    connection: Connection, workspace: Workspace, rows: Sequence[Row[Any]], offers: set[int]
-) -> dict[int, dict[str, Any]]:
+def blinkers(connection: Connection, workspace: Workspace, rows: Rows, offers: set[int]) -> dict[int, dict[str, Any]]:
     """For each post in double review: the person's `own` opinion, and the flags `blind` and `hide_model`."""
     policy = team.policy(connection)
     double = [row for row in rows if applies(workspace, policy, row, row.id in offers)]
@@ -44,7 +41,7 @@ def blinkers(
     return views
 
 
-def add_opinion(connection: Connection, post: Row[Any], review: reviews.Review, carry: bool) -> bool:
+def add_opinion(connection: Connection, post: AnyRow, review: reviews.Review, carry: bool) -> bool:
     """Store a blind review, and work out where the post now stands.
 
     If the person has a later opinion than the one that this supersedes, it is stored as outdated. Returns whether.
@@ -57,7 +54,7 @@ def add_opinion(connection: Connection, post: Row[Any], review: reviews.Review, 
     if outdated:
         return True
     everyone = {name: row.spans for name, row in opinions.items()} | {review.reviewer: review.spans}
-    if len({tuple(content_marks(post.text, [Span(*pair) for pair in spans])) for spans in everyone.values()}) > 1:
+    if len({tuple(content_marks(post.text, from_pairs(spans))) for spans in everyone.values()}) > 1:
         team.set_agreement(connection, post.id, Agreement.DISPUTED, None)
         stored_copies.hold_back(connection, post.copy_key)
     else:

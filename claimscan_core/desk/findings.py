@@ -3,11 +3,11 @@
 from collections.abc import Collection
 from typing import Any
 
-from sqlalchemy import Row
-
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import claims, matches, mentions
+from claimscan_core.store.tables import AnyRow
 from claimscan_core.text.differences import changes
+from claimscan_core.text.spans import to_pairs
 from claimscan_core.text.words import web_address
 
 Findings = dict[str, Any]
@@ -38,13 +38,13 @@ def for_claims(workspace: Workspace, ids: Collection[int]) -> dict[int, Findings
     }
 
 
-def _lookalike(claim: Row[*tuple[Any, ...]], other: Row[*tuple[Any, ...]] | None) -> dict[str, Any] | None:
+def _lookalike(claim: AnyRow, other: AnyRow | None) -> dict[str, Any] | None:
     if other is None or other.merged_into == claim.id:
         return None
-    here, there = ([[span.start, span.end] for span in spans] for spans in changes(claim.wording, other.wording))
+    here, there = (to_pairs(spans) for spans in changes(claim.wording, other.wording))
     return {"id": other.id, "here": [claim.wording, here], "there": [other.wording, there]}
 
 
-def _match(row: Row[*tuple[Any, ...]]) -> dict[str, Any]:
+def _match(row: AnyRow) -> dict[str, Any]:
     shown = ("claim", "title", "date", "verdict", "publisher", "confirmed")
     return {"id": row.check_id, "url": web_address(row.url)} | {name: getattr(row, name) for name in shown}

@@ -5,16 +5,15 @@ hardly grows with the workspace.
 """
 
 from collections.abc import Collection
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 from usearch.index import Index
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.ranking import Embed
 from claimscan_core.store import claims, mentions
-from claimscan_core.store.tables import Rows, now
+from claimscan_core.store.tables import AnyRow, Rows, now
 from claimscan_core.text.differences import conflict, overlap
 from claimscan_core.text.wording import parse_date, spell_out, unsign
 
@@ -72,7 +71,7 @@ class Grouper:
             self._index = Index(ndim=len(vectors[0]), metric="cos", dtype="f16")
         self._index.add(np.array(ids), np.array(vectors, np.float32), threads=1)
 
-    def _place(self, connection: Connection, post: Row[*tuple[Any, ...]]) -> None:
+    def _place(self, connection: Connection, post: AnyRow) -> None:
         kin = mentions.kin(connection, post.id, post.copy_key)
         texts: dict[int, str] = {}
         if post.review_id is None and any(mention.curated for mention in kin):
@@ -101,7 +100,7 @@ class Grouper:
         return claim_id
 
 
-def _spans(post: Row[*tuple[Any, ...]]) -> list[str]:
+def _spans(post: AnyRow) -> list[str]:
     return [post.text[start:end] for start, end in (post.reviewed if post.review_id else post.suggested) or ()]
 
 

@@ -20,7 +20,7 @@ from claimscan_core.formats.reading import Columns, Entry
 from claimscan_core.store import imports, posts, reviews
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
-from claimscan_core.text.spans import move_spans
+from claimscan_core.text.spans import move_spans, to_pairs
 from claimscan_core.text.types import MAX_POST_LENGTH, Post
 
 MAX_REMARKS = 1000
@@ -188,7 +188,7 @@ def _add_reviews(connection: Connection, labelled: Sequence[tuple[int, Post]], r
         seen[earlier.post_id].append(earlier.spans)
     new = []
     for post_id, post in labelled:
-        spans = [[span.start, span.end] for span in move_spans(post.spans or (), post.text, texts[post_id])]
+        spans = to_pairs(move_spans(post.spans or (), post.text, texts[post_id]))
         if spans not in seen[post_id]:
             note = post.note and storable(post.note)
             name = storable(post.reviewer or reviewer)

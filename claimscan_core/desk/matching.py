@@ -3,17 +3,16 @@
 from collections.abc import Callable
 from datetime import datetime
 from pathlib import Path
-from typing import Any
 
 import numpy as np
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.backbone import OnDownload, fetch_backbone
 from claimscan_core.models.ranking import Embed, Ranked, Ranker
 from claimscan_core.settings import Settings
 from claimscan_core.store import checks, claims, matches, mentions
-from claimscan_core.store.tables import Rows
+from claimscan_core.store.tables import AnyRow, Rows
 from claimscan_core.text.wording import parse_date, spell_out
 
 SHOWN = 3
@@ -79,7 +78,7 @@ class Matcher:
         self.checks, self.ranker = rows, Ranker(texts, vectors, dates, self._embed) if rows else None
         self._stamp = stamp
 
-    def match(self, text: str, date: datetime | None, count: int) -> list[tuple[Row[*tuple[Any, ...]], Ranked]]:
+    def match(self, text: str, date: datetime | None, count: int) -> list[tuple[AnyRow, Ranked]]:
         """The closest fact-checks as of the last refresh, the best first."""
         return [(self.checks[one.position], one) for one in self.ranker.rank(text, date, count)] if self.ranker else []
 
@@ -100,7 +99,7 @@ class Matcher:
         return len(due)
 
 
-def _query(connection: Connection, claim: Row[*tuple[Any, ...]]) -> tuple[str, datetime | None]:
+def _query(connection: Connection, claim: AnyRow) -> tuple[str, datetime | None]:
     """A short post with one claim finds more than its span alone does."""
     for post in mentions.posts_of(connection, claim.id, 1):
         alone = len(post.text) <= _SHORT_POST and len(mentions.of_posts(connection, [post.id])) == 1

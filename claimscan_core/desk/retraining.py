@@ -18,6 +18,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import runs as stored_runs
 from claimscan_core.store.runs import State
 from claimscan_core.store.tables import now
+from claimscan_core.text.spans import to_pairs
 from claimscan_core.text.types import Scan
 from claimscan_core.training.corpora import Example
 from claimscan_core.training.metrics import token_f1, word_marks
@@ -172,15 +173,11 @@ def _examples(
         {
             "post": held_out[at].post_id,
             "better": gains[at] > 0,
-            "before": _pairs(before[at]),
-            "after": _pairs(after[at]),
+            "before": to_pairs(before[at].spans),
+            "after": to_pairs(after[at].spans),
         }
         for at in chosen
     ]
-
-
-def _pairs(scan: Scan) -> list[list[int]]:
-    return [[span.start, span.end] for span in scan.spans]
 
 
 if __name__ == "__main__":

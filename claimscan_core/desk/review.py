@@ -6,7 +6,7 @@ from typing import Annotated, Any
 from uuid import UUID
 
 from pydantic import BaseModel, Field, ValidationError
-from sqlalchemy import Connection, Row
+from sqlalchemy import Connection
 
 from claimscan_core.desk import copies, double_review
 from claimscan_core.desk.background import note_activity
@@ -15,10 +15,9 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import copies as stored_copies
 from claimscan_core.store import holds, posts, reviews, suggestions, team
-from claimscan_core.store.tables import Agreement
+from claimscan_core.store.tables import Agreement, AnyRow
 from claimscan_core.text.cleaning import clean
-from claimscan_core.text.spans import tidy_spans
-from claimscan_core.text.types import Span
+from claimscan_core.text.spans import from_pairs, tidy_spans
 
 MAX_NOTE_LENGTH = 10_000
 
@@ -83,9 +82,9 @@ def _save(connection: Connection, workspace: Workspace, save: Save) -> dict[str,
     return {"outcome": "outdated", "current": own_review(own) if own and blind else review_of(post)}
 
 
-def _review(connection: Connection, workspace: Workspace, post: Row[Any], save: Save) -> reviews.Review:
+def _review(connection: Connection, workspace: Workspace, post: AnyRow, save: Save) -> reviews.Review:
     superseded = reviews.find(connection, str(save.supersedes)) if save.supersedes else None
-    spans = [[span.start, span.end] for span in tidy_spans(post.text, [Span(*pair) for pair in save.spans or ()])]
+    spans = [[span.start, span.end] for span in tidy_spans(post.text, from_pairs(save.spans))]
     return reviews.Review(
         id=str(save.id),
         post_id=post.id,
@@ -98,7 +97,7 @@ def _review(connection: Connection, workspace: Workspace, post: Row[Any], save: 
     )
 
 
-def _add(connection: Connection, workspace: Workspace, post: Row[Any], save: Save, review: reviews.Review) -> bool:
+def _add(connection: Connection, workspace: Workspace, post: AnyRow, save: Save, review: reviews.Review) -> bool:
     """Store a new review, and say whether it is outdated."""
     if save.settle or post.agreement == Agreement.SETTLED:
         workspace.require_lead("settle a dispute, or change a post that is settled")

@@ -7,7 +7,6 @@ from datetime import timedelta
 from typing import Any, NamedTuple
 
 from filelock import FileLock, Timeout
-from sqlalchemy import Row
 
 from claimscan_core.desk import labels
 from claimscan_core.desk.background import spawn
@@ -15,7 +14,7 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import runs
 from claimscan_core.store.runs import State as State
-from claimscan_core.store.tables import now
+from claimscan_core.store.tables import AnyRow, now
 
 UNCHANGED = "The active model is unchanged."
 DISK_FULL = "The disk is full. Free some space, and press Retrain again."
@@ -61,12 +60,12 @@ def latest(workspace: Workspace) -> Run | None:
     if row and _is_dead(workspace, row):
         with workspace.database.read() as connection:  # It may have ended just now.
             if (again := runs.latest(connection)) != row:
-                return again and _run(again)
-        cause = "Retrain was stopped from outside, as by a restart or a lack of memory. Press Retrain to start again."
+                return _run(again) if again else None
+        cause = "Retrain was cut off, as by a restart, a full disk or a lack of memory. Press Retrain to start again."
         return _run(row)._replace(
             state=State.FAILED, message=f"{DISK_FULL if is_full(workspace) else cause} {UNCHANGED}"
         )
-    return row and _run(row)
+    return _run(row) if row else None
 
 
 def is_full(workspace: Workspace) -> bool:
@@ -74,11 +73,11 @@ def is_full(workspace: Workspace) -> bool:
     return shutil.disk_usage(workspace.home).free < _NEARLY_FULL_BYTES
 
 
-def _run(row: Row[Any]) -> Run:
+def _run(row: AnyRow) -> Run:
     return Run(row.id, State(row.state), row.message, row.model, row.progress, row.cancel_wanted)
 
 
-def _is_dead(workspace: Workspace, row: Row[Any]) -> bool:
+def _is_dead(workspace: Workspace, row: AnyRow) -> bool:
     due = row.state == State.RUNNING or (row.state == State.STARTING and now() - row.created_at > _TIME_TO_START)
     return due and not is_training(workspace)
 

@@ -13,7 +13,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import team
 from claimscan_core.store.tables import Agreement
 from claimscan_core.store.team import Policy as Policy
-from claimscan_core.text.types import Span
+from claimscan_core.text.spans import from_pairs
 from claimscan_core.text.words import content_marks
 from claimscan_core.training.metrics import claim_f1, krippendorff_alpha
 
@@ -94,7 +94,7 @@ def consistency(workspace: Workspace) -> Consistency:
     units: list[tuple[bool, ...]] = []
     scores = defaultdict(list)
     for post in posts:
-        spans = {name: [Span(*pair) for pair in row.spans] for name, row in opinions[post.id].items()}
+        spans = {name: from_pairs(row.spans) for name, row in opinions[post.id].items()}
         marks = {name: content_marks(post.text, spans[name]) for name in sorted(spans)}
         units += zip(*marks.values(), strict=True)
         for one, other in combinations(marks, 2):

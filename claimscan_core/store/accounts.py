@@ -3,9 +3,9 @@
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
-from claimscan_core.store.tables import Rows, attempts, now, tokens, users
+from claimscan_core.store.tables import AnyRow, Rows, attempts, now, tokens, users
 
 
 def everyone(connection: Connection) -> Rows:
@@ -13,7 +13,7 @@ def everyone(connection: Connection) -> Rows:
     return connection.execute(select(users).order_by(users.c.name)).all()
 
 
-def find(connection: Connection, name: str) -> Row[*tuple[Any, ...]] | None:
+def find(connection: Connection, name: str) -> AnyRow | None:
     """An account, by its name in any letter case."""
     return connection.execute(select(users).where(func.lower(users.c.name) == func.lower(name))).first()
 
@@ -34,7 +34,7 @@ def add_token(connection: Connection, **values: Any) -> None:
     connection.execute(insert(tokens).values(values))
 
 
-def find_token(connection: Connection, kind: str, digest: bytes) -> Row[*tuple[Any, ...]] | None:
+def find_token(connection: Connection, kind: str, digest: bytes) -> AnyRow | None:
     """A token that is good, with its `owner` and the owner's `role`."""
     query = select(tokens.c.id, tokens.c.owner, users.c.role).outerjoin(users)
     current = tokens.c.expires_at.is_(None) | (tokens.c.expires_at > now())

@@ -3,11 +3,10 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from claimscan_core.store.tables import Rows, checks
+from claimscan_core.store.tables import AnyRow, Rows, checks
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import FactCheck
 
@@ -15,7 +14,7 @@ DETAILS = (checks.c.source_id, *checks.c["claim", "title", "summary", "date", "v
 """In the order that `as_check` reads."""
 
 
-def as_check(row: Row[*tuple[Any, ...]]) -> FactCheck:
+def as_check(row: AnyRow) -> FactCheck:
     """A row that holds DETAILS."""
     return FactCheck(id=row.source_id, **{column.name: getattr(row, column.name) for column in DETAILS[1:]})
 

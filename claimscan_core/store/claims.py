@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, exists, func, insert, select, update
+from sqlalchemy import Connection, Select, exists, func, insert, select, update
 
 from claimscan_core.store.search import contains
-from claimscan_core.store.tables import Rows, claims, import_posts, matches, mentions, now
+from claimscan_core.store.tables import AnyRow, Rows, claims, import_posts, matches, mentions, now
 from claimscan_core.text.cleaning import storable
 
 _FIELDS = [column for column in claims.c if column.name != "vector"]
@@ -61,7 +61,7 @@ def redirect(connection: Connection, source: int, target: int) -> None:
     connection.execute(update(claims).where(claims.c.split_from == source).values(split_from=target))
 
 
-def load(connection: Connection, ids: Collection[int]) -> dict[int, Row[*tuple[Any, ...]]]:
+def load(connection: Connection, ids: Collection[int]) -> dict[int, AnyRow]:
     """These claims, as far as they exist."""
     return {row.id: row for row in connection.execute(select(*_FIELDS).where(claims.c.id.in_(ids)))}
 

@@ -1,11 +1,10 @@
 """Posts that are copies of one another."""
 
 from collections.abc import Collection
-from typing import Any
 
-from sqlalchemy import Connection, Row, func, select, update
+from sqlalchemy import Connection, func, select, update
 
-from claimscan_core.store.tables import Agreement, Rows, now, posts, reviews
+from claimscan_core.store.tables import Agreement, AnyRow, Rows, now, posts, reviews
 
 _WITH_REVIEW = posts.outerjoin(reviews, reviews.c.id == posts.c.review_id)
 _DISPUTED = posts.c.agreement.is_not_distinct_from(Agreement.DISPUTED)
@@ -14,7 +13,7 @@ _FOLLOWS = (posts.c.review_id.is_(None) & ~_DISPUTED) | reviews.c.carried_from.i
 _ON_OFFER = ~_FOLLOWS & posts.c.agreement.is_distinct_from(Agreement.SECOND)
 
 
-def tally(connection: Connection, keys: Collection[int]) -> dict[int, Row[*tuple[Any, ...]]]:
+def tally(connection: Connection, keys: Collection[int]) -> dict[int, AnyRow]:
     """For each key: its `posts`, the `followers` that have no review of their own, and the `newest` own review."""
     query = select(
         posts.c.copy_key,
@@ -26,7 +25,7 @@ def tally(connection: Connection, keys: Collection[int]) -> dict[int, Row[*tuple
     return {row.copy_key: row for row in rows}
 
 
-def leading_reviews(connection: Connection, numbers: Collection[int]) -> dict[int, Row[*tuple[Any, ...]]]:
+def leading_reviews(connection: Connection, numbers: Collection[int]) -> dict[int, AnyRow]:
     """These reviews' `id` and `spans`, and their posts' `text`, by copy key."""
     query = select(posts.c.copy_key, posts.c.text, reviews.c.id, reviews.c.spans).join(reviews)
     return {row.copy_key: row for row in connection.execute(query.where(reviews.c.number.in_(numbers)))}

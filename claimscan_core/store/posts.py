@@ -2,11 +2,11 @@
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, insert, select
+from sqlalchemy import Connection, insert, select
 
-from claimscan_core.store.tables import posts, reviews, suggestions
+from claimscan_core.store.tables import AnyRow, posts, reviews, suggestions
 from claimscan_core.text.cleaning import normalise, storable
 from claimscan_core.text.copies import copy_key
 from claimscan_core.text.types import Post
@@ -59,7 +59,7 @@ def add(connection: Connection, new: Mapping[Identity, Post]) -> dict[bytes, int
     return find(connection, [identity.key for identity in new])
 
 
-def load(connection: Connection, ids: Sequence[int]) -> list[Row[Any]]:
+def load(connection: Connection, ids: Sequence[int]) -> list[AnyRow]:
     """These posts, in this order, as far as they exist."""
     found = {
         row.id: row

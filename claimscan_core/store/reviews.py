@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, case, insert, select, update
+from sqlalchemy import Connection, bindparam, case, insert, select, update
 
-from claimscan_core.store.tables import Agreement, Rows, now, posts, reviews
+from claimscan_core.store.tables import Agreement, AnyRow, Rows, now, posts, reviews
 
 
 @dataclass(frozen=True)
@@ -45,12 +45,12 @@ def append(connection: Connection, new: Sequence[Review]) -> None:
         connection.execute(update(posts).where(posts.c.id == bindparam("post")).values(state), current)
 
 
-def history(connection: Connection, post_ids: Collection[int]) -> Sequence[Row[Any]]:
+def history(connection: Connection, post_ids: Collection[int]) -> Rows:
     """Every review of these posts, the oldest first."""
     return connection.execute(select(reviews).where(reviews.c.post_id.in_(post_ids)).order_by(reviews.c.number)).all()
 
 
-def find(connection: Connection, review_id: str | None) -> Row[Any] | None:
+def find(connection: Connection, review_id: str | None) -> AnyRow | None:
     """One review."""
     return connection.execute(select(reviews).where(reviews.c.id == review_id)).first()
 

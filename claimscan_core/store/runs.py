@@ -4,9 +4,9 @@ from collections.abc import Mapping
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, Row, func, insert, select, update
+from sqlalchemy import Connection, func, insert, select, update
 
-from claimscan_core.store.tables import Agreement, Rows, posts, reviews, runs, sides, suggestions
+from claimscan_core.store.tables import Agreement, AnyRow, Rows, posts, reviews, runs, sides, suggestions
 
 
 class State(StrEnum):
@@ -24,12 +24,12 @@ def create(connection: Connection) -> int:
     return int(connection.execute(insert(runs).values(state=State.STARTING).returning(runs.c.id)).scalar_one())
 
 
-def change(connection: Connection, run_id: int, **values: Any) -> Row[Any]:
+def change(connection: Connection, run_id: int, **values: Any) -> AnyRow:
     """Set some of a run's columns, and return it."""
     return connection.execute(update(runs).where(runs.c.id == run_id).values(values).returning(runs)).one()
 
 
-def latest(connection: Connection, model: str | None = None) -> Row[Any] | None:
+def latest(connection: Connection, model: str | None = None) -> AnyRow | None:
     """The newest run, or the newest that made this model."""
     query = select(runs) if model is None else select(runs).where(runs.c.model == model)
     return connection.execute(query.order_by(runs.c.id.desc()).limit(1)).first()

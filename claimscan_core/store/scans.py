@@ -4,9 +4,9 @@ from collections.abc import Collection, Sequence
 from datetime import datetime
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select, update
+from sqlalchemy import Connection, delete, insert, select, update
 
-from claimscan_core.store.tables import scans
+from claimscan_core.store.tables import AnyRow, scans
 
 
 def add(connection: Connection, texts: Sequence[str]) -> int:
@@ -14,7 +14,7 @@ def add(connection: Connection, texts: Sequence[str]) -> int:
     return int(connection.execute(insert(scans).values(texts=texts).returning(scans.c.id)).scalar_one())
 
 
-def oldest(connection: Connection) -> Row[*tuple[Any, ...]] | None:
+def oldest(connection: Connection) -> AnyRow | None:
     """The batch that has waited longest."""
     return connection.execute(select(scans).where(scans.c.results.is_(None)).order_by(scans.c.id).limit(1)).first()
 

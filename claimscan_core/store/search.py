@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Row, Select, Text, cast, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, Select, Text, cast, exists, func, or_, select
 
 from claimscan_core.store.posts import LABELLED
-from claimscan_core.store.tables import Agreement, import_posts, posts, reviews, suggestions
+from claimscan_core.store.tables import Agreement, AnyRow, import_posts, posts, reviews, suggestions
 from claimscan_core.text.cleaning import storable
 
 _Query = Select[*tuple[Any, ...]]
@@ -160,7 +160,7 @@ def longest(connection: Connection, selection: Selection) -> int:
     return connection.scalar(_narrow(connection, select(func.max(func.length(posts.c.text))), selection)) or 0
 
 
-def stream(connection: Connection, selection: Selection, columns: Sequence[str]) -> Iterator[Row[Any]]:
+def stream(connection: Connection, selection: Selection, columns: Sequence[str]) -> Iterator[AnyRow]:
     """These columns of `LABELLED` for every selected post, as imported, a few at a time in memory."""
     query = LABELLED.with_only_columns(*(LABELLED.selected_columns[name] for name in columns))
     yield from connection.execute(

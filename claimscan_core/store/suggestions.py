@@ -4,10 +4,11 @@ from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, func, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from claimscan_core.store.engines import upsert
-from claimscan_core.store.tables import now, posts, suggestions
+from claimscan_core.store.tables import AnyRow, now, posts, suggestions
+from claimscan_core.text.spans import to_pairs
 from claimscan_core.text.types import Scan, Span
 
 # A review stays beside the suggestion that it was made against, whatever the active model.
@@ -45,7 +46,7 @@ def known(connection: Connection, model: str, ids: Collection[int]) -> dict[int,
     return {row.post_id: _scan(row) for row in connection.execute(said)} | dict.fromkeys(kept)
 
 
-def _scan(row: Row[Any]) -> Scan:
+def _scan(row: AnyRow) -> Scan:
     spans = tuple(Span(start, end, score) for (start, end), score in zip(row.spans, row.span_scores, strict=True))
     return Scan("", row.claim_score, spans, tuple(Span(*sentence) for sentence in row.sentences), row.english)
 
@@ -72,7 +73,7 @@ def _columns(scan: Scan) -> dict[str, Any]:
     return {
         "english": scan.english,
         "claim_score": round(scan.claim_score, 4),
-        "spans": [[span.start, span.end] for span in scan.spans],
+        "spans": to_pairs(scan.spans),
         "span_scores": [round(span.score or 0, 4) for span in scan.spans],
         "sentences": [[part.start, part.end, round(part.score or 0, 4)] for part in scan.sentences],
     }

@@ -25,7 +25,8 @@ from sqlalchemy import (
     text,
 )
 
-Rows = Sequence[Row[*tuple[Any, ...]]]
+AnyRow = Row[*tuple[Any, ...]]
+Rows = Sequence[AnyRow]
 
 metadata = MetaData(
     naming_convention={

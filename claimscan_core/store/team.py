@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Collection
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import Connection, Row, Text, cast, func, select, update
+from sqlalchemy import Connection, Text, cast, func, select, update
 
-from claimscan_core.store.tables import Agreement, Rows, now, posts, reviews, suggestions, workspace
+from claimscan_core.store.tables import Agreement, AnyRow, Rows, now, posts, reviews, suggestions, workspace
 
 _OWN = ~reviews.c.outdated & reviews.c.carried_from.is_(None)
 
-Opinions = dict[str, Row[*tuple[Any, ...]]]
+Opinions = dict[str, AnyRow]
 """Each reviewer's latest blind review of one post, the earliest reviewer first."""
 
 

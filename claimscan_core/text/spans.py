@@ -1,6 +1,6 @@
 """Checks and tidies spans that come from outside."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.types import Span
@@ -30,3 +30,13 @@ def move_spans(spans: Iterable[Span], source: str, target: str) -> tuple[Span, .
     old, new = ([offset for offset, letter in enumerate(text) if not letter.isspace()] for text in (source, target))
     moved = dict(zip(old, new, strict=True))
     return tuple(Span(moved[span.start], moved[span.end - 1] + 1) for span in spans)
+
+
+def to_pairs(spans: Iterable[Span]) -> list[list[int]]:
+    """Spans as the database and the editor hold them."""
+    return [[span.start, span.end] for span in spans]
+
+
+def from_pairs(pairs: Iterable[Sequence[int]] | None) -> tuple[Span, ...]:
+    """The inverse of `to_pairs`."""
+    return tuple(Span(start, end) for start, end in pairs or ())

@@ -27,7 +27,7 @@ def unsign(text: str) -> tuple[str, datetime | None]:
 
 def parse_date(text: str | None) -> datetime | None:
     """A time in UTC, from ISO 8601 or a date whose month is a word. 01/02/2024 is not ours to guess."""
-    written = (text or "").strip().removesuffix(" UTC")
+    written = (text or "").strip().removesuffix(" UTC").replace("/", "-")
     with suppress(ValueError, OverflowError):
         moment = datetime.fromisoformat(written)
         return moment.astimezone(UTC).replace(tzinfo=None) if moment.tzinfo else moment

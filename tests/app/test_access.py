@@ -9,9 +9,10 @@ import pytest
 from starlette.exceptions import HTTPException
 
 from claimscan_core.api import editor, public
-from claimscan_core.desk import access
-from tests.helpers import PASSWORD, ROOT, add_texts, claims, hire, save
-from tests.server import WEBSOCKET, Server, free_port
+from claimscan_core.desk import access, runs
+from tests import tiny
+from tests.helpers import PASSWORD, ROOT, add, add_texts, claims, hire, lines, save
+from tests.server import WEBSOCKET, Server, free_port, wait_for
 
 PAGES = ["/", *(f"/{page.stem}" for page in (ROOT / "pages").glob("*.py"))]
 FILES = ["/media/0123.csv", "/_stcore/upload_file/session/file"]
@@ -104,6 +105,10 @@ def test_the_json_api(tiny_desk):
         ]
         assert [one["text"] for one in call(f"reviews?after={page['next']}")[1]["reviews"]] == ["Wages fell"]
         assert call("retrain", "") == (400, {"error": "Retrain needs 38 more reviewed posts. Copies count as one."})
+        add(tiny_desk, lines(*tiny.desk_reviews(40)), as_reviews=True)
+        assert [(status, run["id"]) for status, run in (call("retrain", ""), call("retrain", ""))] == [(202, 1)] * 2
+        runs.cancel(tiny_desk)
+        wait_for(lambda: call("retrain")[1]["state"] == "cancelled")
         access.revoke_token(tiny_desk, access.tokens(tiny_desk)[0].id)
         assert call("reviews")[0] == 401
     with tiny_desk.database.read() as connection:

@@ -1,14 +1,17 @@
 """The pages without a browser. The editor itself is tested in tests/browser."""
 
+import shutil
 import subprocess
 import sys
+from types import SimpleNamespace
 
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from claimscan_core.desk import imports
+from claimscan_core.desk import access, accounts, imports
+from claimscan_core.models.manifest import find_bundle
 from claimscan_core.ui import widgets
-from tests.helpers import ROOT, exported
+from tests.helpers import PASSWORD, ROOT, exported, hire
 
 
 @pytest.fixture(autouse=True)
@@ -73,3 +76,33 @@ for page in Path("pages").resolve().glob("*.py"):
 print({"torch", "spacy", "transformers"} & set(sys.modules))
 """
     assert subprocess.check_output([sys.executable, "-c", probe], text=True, cwd=ROOT) == "set()\n"
+
+
+def press(page, label):
+    return next(button for button in page.button if button.label == label).click().run()
+
+
+def test_the_models_page_says_what_retrain_lacks_and_switches_models(workspace):
+    version = workspace.models.add(shutil.copytree(find_bundle("default"), workspace.models.draft("copy")))
+    page = open_page("models")
+    assert (page.button[0].disabled, "40 more reviewed posts" in page.markdown[0].value) == (True, True)
+    press(page, "Use this model")
+    assert workspace.models.active == version
+    press(page, "Roll back to the original model")
+    page.file_uploader[0].set_value(("model.zip", b"junk", "application/zip")).run()
+    assert (workspace.models.active, "not a model's file" in page.text[0].value) == (None, True)
+
+
+def test_a_lead_adds_a_person_and_a_token_and_cannot_lock_everyone_out(workspace, monkeypatch):
+    hire(workspace, "lead", "lead")
+    cookies = {access.COOKIE: access.sign_in(workspace, "lead", PASSWORD)}
+    monkeypatch.setattr("streamlit.context", SimpleNamespace(cookies=cookies))
+    page = open_page("people")
+    page.text_input("name").set_value("newcomer")
+    page.text_input("first").set_value(PASSWORD)
+    press(page, "Add")
+    page.checkbox[0].uncheck()
+    assert "at least one lead" in press(page, "Save").text[0].value
+    assert accounts.everyone(workspace) == [("lead", "lead", True), ("newcomer", "reviewer", True)]
+    page.text_input("label").set_value("script")
+    assert access.admit(workspace, "api", press(page, "Make a token").code[0].value).user.name == "lead"

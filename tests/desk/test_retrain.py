@@ -145,7 +145,7 @@ def test_a_double_click_starts_one_run_and_a_kill_is_reported(tiny_desk):
     assert score_next(tiny_desk, tiny_desk.model, stand_in_scan) == 0, "the backlog waits"
     child.kill()
     wait_for(lambda: not runs.latest(tiny_desk).going)
-    assert (runs.latest(tiny_desk).id, "stopped from outside" in runs.latest(tiny_desk).message) == (1, True)
+    assert (runs.latest(tiny_desk).id, "was cut off" in runs.latest(tiny_desk).message) == (1, True)
     assert (tiny_desk.models.active, runs.register(tiny_desk)) == (None, 2)
 
 

@@ -1,5 +1,6 @@
 """Whatever a file holds, only posts, reasons and clear errors come out."""
 
+import io
 import json
 from contextlib import suppress
 
@@ -7,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError
+from claimscan_core.formats.fact_checks import read_checks
 from tests.formats.test_platforms import FILES
 from tests.formats.test_spans import GUESS, READ_BACK, SIRENS, written
 from tests.formats.test_tables import VARIANTS
@@ -69,3 +71,28 @@ def test_known_records_with_one_wrong_field(seed, data):
 @given(texts | st.binary(max_size=60))
 def test_noise(content):
     check(content)
+
+
+REVIEW_KEYS = [
+    "claimReviewed",
+    "claimReview",
+    "reviewRating",
+    "ratingValue",
+    "author",
+    "@graph",
+    "@type",
+    "item",
+    "claim",
+]
+
+
+@given(
+    st.recursive(
+        st.none() | st.integers() | st.text(max_size=8),
+        lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(REVIEW_KEYS), inner, max_size=4),
+    )
+)
+def test_any_tangle_of_claim_review_gives_fact_checks_or_a_clear_error(value):
+    with suppress(ClaimScanError):
+        for entry, check in read_checks(io.BytesIO(json.dumps(value).encode()), "checks.json"):
+            assert check.claim.strip() if check else entry.remark

@@ -221,7 +221,7 @@ def test_counts(cell, count):
         ("[" * 100_000, "nested"),
         (gzip.compress(gzip.compress(gzip.compress(gzip.compress(b"text\nOne")))), "inside one another"),
     ],
-    ids=lambda value: str(value)[:20],
+    ids=lambda value: value[:20] if isinstance(value, str) else None,
 )
 def test_what_cannot_be_read_is_refused_clearly(content, message):
     with pytest.raises(ClaimScanError, match=message):

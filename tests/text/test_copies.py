@@ -83,7 +83,8 @@ def test_tags_are_spelled_out_and_a_signature_gives_the_date():
         "2021-05-04 00:00 UTC",
         "2021-05-04T02:00+02:00",
         "04-May-2021",
+        "2021/05/04",
         "04/05/2021",
         "40 May 2021",
     ]
-    assert [parse_date(one) for one in written] == [date] * 4 + [None] * 2
+    assert [parse_date(one) for one in written] == [date] * 5 + [None] * 2
