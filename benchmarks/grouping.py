@@ -16,6 +16,7 @@ import typer
 
 from benchmarks.workspaces import fill_in, write_csv
 from claimscan_core import Scan, Scanner
+from claimscan_core.desk import claims
 from claimscan_core.desk.grouping import SAME_CLAIM, Grouper
 from claimscan_core.desk.ingest import import_file, import_paste
 from claimscan_core.desk.matching import load_embedder
@@ -96,7 +97,11 @@ def growth() -> None:
             grouper, start = Grouper(workspace, _invented_vectors), time.perf_counter()
             while grouper.step():
                 pass
-            print(f"{count:,} posts: {time.perf_counter() - start:.1f} s", flush=True)
+            grouped = time.perf_counter()
+            found = claims.count(workspace, claims.Selection())
+            claims.page(workspace, claims.Selection(), claims.Order.POSTS, 12)
+            listing = f"listing {found:,} claims {time.perf_counter() - grouped:.2f} s"
+            print(f"{count:,} posts: grouping {grouped - start:.1f} s, {listing}", flush=True)
 
 
 if __name__ == "__main__":

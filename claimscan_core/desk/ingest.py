@@ -25,7 +25,7 @@ from claimscan_core.text.types import MAX_POST_LENGTH, Post
 
 MAX_REMARKS = 1000
 """Rows that a report lists for each outcome. Its counts are always complete."""
-_CHUNK_ROWS, _SHORT_CHUNK_ROWS, _CHUNK_CHARACTERS = 2000, 125, 2_000_000
+_SHORT_CHUNK_ROWS, _CHUNK_ROWS, _LONG_CHUNK_ROWS, _CHUNK_CHARACTERS = 125, 2000, 16_000, 4_000_000
 
 
 @dataclass
@@ -157,7 +157,9 @@ def _chunks(workspace: Workspace, entries: Iterable[Entry], report: Report) -> I
             chunk.append((entry, entry.post))
             characters += len(entry.post.text)
         short = len(chunk) == _SHORT_CHUNK_ROWS and people_are_saving(workspace)
-        if short or len(chunk) == _CHUNK_ROWS or characters > _CHUNK_CHARACTERS:
+        # A transaction rewrites most pages of the hash indexes, so as they grow it has to hold more rows.
+        full = len(chunk) >= min(max(_CHUNK_ROWS, report.added // 50), _LONG_CHUNK_ROWS)
+        if short or full or characters > _CHUNK_CHARACTERS:
             yield chunk
             chunk, characters = [], 0
     if chunk:
