@@ -7,6 +7,7 @@ import time
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -134,12 +135,14 @@ def _example(label: Label) -> Example:
 def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter: _Reporter) -> None:
     from claimscan_core.models.bundle import load_bundle, save_bundle
     from claimscan_core.models.device import choose_device
-    from claimscan_core.training.adapting import adapt
+    from claimscan_core.training.adapting import Plan, adapt
 
     manifest, network, batcher = load_bundle(workspace.models.bundle(None), workspace.settings.backbone)
     network.to(choose_device(workspace.settings.device))
     examples = [_example(label) for label in learned]
-    adapt(network, batcher, examples, lambda done, total: reporter.advance(_READING, done, total), reporter.step)
+    # A smaller encoder needs a higher rate, so take the one that this model was trained at.
+    plan = Plan(rate=manifest.training.get("tagger", {}).get("rate", Plan.rate))
+    adapt(network, batcher, examples, partial(reporter.advance, _READING), reporter.step, plan)
     save_bundle(draft, replace(manifest, training={}, scores={}), network)
 
 

@@ -2,6 +2,7 @@
 
 Only the heads and the adapters of the top layers learn, so the layers below are computed once. Every step also holds
 the network to its own earlier answers on the posts of anchors.txt, which are invented and carry no labels.
+At the end, its weights go part of the way back.
 """
 
 import random
@@ -41,6 +42,8 @@ class Plan:
     rate: float = 6e-4
     anchor_batch_size: int = 4
     anchor_weight: float = 2.0
+    kept_change: float = 0.7
+    """The share of each weight's change that is kept. The last part costs more elsewhere than it gains."""
 
 
 class _Frozen:
@@ -106,7 +109,11 @@ def adapt(
     shuffled = partial(rng.sample, range(len(reviews)), len(reviews))
     steps = list(zip((index for _ in range(epochs) for index in shuffled()), cycle(range(len(anchors)))))
     schedule = Schedule(rate=plan.rate, head_rate=plan.rate, layer_decay=1.0)
+    origins = [(weights, weights.detach().clone()) for weights in network.parameters() if weights.requires_grad]
     fit(network, steps, losses, schedule, seed=seed, checkpoint=None, on_step=on_step)
+    with torch.no_grad():
+        for weights, origin in origins:
+            weights.lerp_(origin, 1 - plan.kept_change)
 
 
 def _length(pieces: Pieces) -> int:

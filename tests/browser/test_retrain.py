@@ -27,7 +27,7 @@ def test_correct_retrain_use_the_new_version_and_roll_back(tiny_desk, new_page):
         expect(page.locator(".model")).to_have_text("Model ready on CPU")
         expect(marks(page)).to_have_text(["Rents fell 7%"])
         page.reload()
-        expect(marks(page).first).to_contain_text("love my dog")
+        expect(marks(page).first).to_contain_text("love my")
 
         models.get_by_role("button", name="Roll back to the original model").click()
         expect(models.get_by_text("In use: The original model")).to_be_visible()
