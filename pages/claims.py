@@ -28,9 +28,14 @@ def show_one(claim: Claim) -> None:
     claim_views.posts(claim)
 
 
-def merge() -> None:
-    """Join the ticked claims."""
-    attempt(curation.merge, set(ticked))
+def tick(claim_id: int) -> None:
+    """Follow a box. A run that is interrupted can call this twice."""
+    (ticked.add if state[f"tick-{claim_id}"] else ticked.discard)(claim_id)
+
+
+def merge(claim_ids: set[int]) -> None:
+    """Join the claims that the button counted."""
+    attempt(curation.merge, claim_ids)
     untick()
 
 
@@ -47,9 +52,7 @@ def show_row(claim: Claim) -> None:
         with st.container(horizontal=True, vertical_alignment="center"):
             claim_views.summary(claim)
             state[f"tick-{claim.id}"] = claim.id in ticked
-            st.checkbox(
-                "Select", key=f"tick-{claim.id}", on_change=ticked.symmetric_difference_update, args=[{claim.id}]
-            )
+            st.checkbox("Select", key=f"tick-{claim.id}", on_change=tick, args=[claim.id])
             st.button(
                 "Open claim", f"open-{claim.id}", on_click=st.query_params.update, args=[{"claim": str(claim.id)}]
             )
@@ -98,7 +101,13 @@ heading.markdown(f"**{plural(count, 'claim')}**")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if ticked:
-        st.button(f"Merge the {len(ticked)} selected", type="primary", disabled=len(ticked) < 2, on_click=merge)
+        st.button(
+            f"Merge the {len(ticked)} selected",
+            type="primary",
+            disabled=len(ticked) < 2,
+            on_click=merge,
+            args=[set(ticked)],
+        )
         st.button("Clear", on_click=untick)
     if waiting := max(browse.backlog(workspace()), claims.ungrouped(workspace())):
         st.caption(f"This list is not complete: {plural(waiting, 'post')} still to be read.", width="stretch")
