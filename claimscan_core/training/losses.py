@@ -24,6 +24,8 @@ class Target:
     has_claim: bool
     words: list[int]
     sentences: list[int]
+    span_weight: float = 1.0
+    sentence_weight: float = 0.25
 
 
 def make_target(document: Document, has_claim: bool, spans: Sequence[Span] | None) -> Target:
@@ -60,7 +62,8 @@ def joint_loss(pieces: Tensor, sentences: Tensor, batch: Batch, targets: Sequenc
     piece_labels = piece_labels.where(~(unplaced[:, None] & surest), 1)
 
     sentence_loss = _known_loss(sentences, sentence_labels) + _post_loss(sentences, counts, has_claim)
-    return (_known_loss(pieces, piece_labels) + 0.25 * sentence_loss).mean()
+    weights = torch.tensor([(target.span_weight, target.sentence_weight) for target in targets], device=device)
+    return (weights[:, 0] * _known_loss(pieces, piece_labels) + weights[:, 1] * sentence_loss).mean()
 
 
 def distillation_loss(logits: tuple[Tensor, Tensor], taught: tuple[Tensor, Tensor], batch: Batch) -> Tensor:

@@ -3,7 +3,16 @@
 import tomllib
 from pathlib import Path
 
-from pydantic import BaseModel, ConfigDict, Field, NonNegativeInt, PositiveFloat, PositiveInt, ValidationError
+from pydantic import (
+    BaseModel,
+    ConfigDict,
+    Field,
+    NonNegativeFloat,
+    NonNegativeInt,
+    PositiveFloat,
+    PositiveInt,
+    ValidationError,
+)
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.manifest import Architecture
@@ -42,6 +51,17 @@ class Corpus(_Section):
     others: NonNegativeInt | None = None
     disguise: bool = False
     """Give some posts a mention or a link, where the source has none and the model could tell it by that."""
+    longest: PositiveInt | None = None
+    """Leave out posts of more pieces than this."""
+    span_weight: NonNegativeFloat = 1.0
+    sentence_weight: NonNegativeFloat = 0.25
+    partial: bool = False
+    """The corpus marks one claim a post, so its other sentences may be claims too."""
+
+    def file(self, data: Path) -> Path:
+        """The file in the data folder, or else the one of that name that ships with the recipes."""
+        shipped = SHIPPED / self.path
+        return shipped if shipped.exists() and not (data / self.path).exists() else data / self.path
 
 
 class Recipe(_Section):

@@ -1,7 +1,9 @@
 """The supervised stage: both heads and the adapters learn from a mix of corpora."""
 
+import math
 import random
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
@@ -12,8 +14,8 @@ from claimscan_core.models.network import ClaimNetwork
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.corpora import Example, disguise
 from claimscan_core.training.loop import shuffled_batches
-from claimscan_core.training.losses import Target, joint_loss, make_target
-from claimscan_core.training.recipe import Recipe
+from claimscan_core.training.losses import UNKNOWN, Target, joint_loss, make_target
+from claimscan_core.training.recipe import Corpus, Recipe
 
 _PIECES_AT_ONCE = 2048
 
@@ -37,8 +39,7 @@ def tagger_batches(
     """Lay out every epoch's batches. An epoch that draws part of a corpus takes up where the last left off."""
     draws = []
     for name, corpus in recipe.corpora.items():
-        chosen = [disguise(example, rng) if corpus.disguise else example for example in examples[name]]
-        lessons = [lesson for example in chosen if (lesson := make_lesson(example, batcher)).pieces.ids]
+        lessons = list(_corpus_lessons(corpus, examples[name], batcher, rng))
         for has_claim, count in ((True, corpus.claims), (False, corpus.others)):
             if side := [lesson for lesson in lessons if lesson.target.has_claim == has_claim]:
                 draws.append((_endless(side, rng), len(side) if count is None else count))
@@ -47,6 +48,18 @@ def tagger_batches(
         epoch = [lesson for supply, count in draws for lesson in islice(supply, count)]
         batches += shuffled_batches(epoch, lambda lesson: len(lesson.pieces.ids), recipe.tagger.batch_size, rng)
     return batches
+
+
+def _corpus_lessons(
+    corpus: Corpus, examples: Sequence[Example], batcher: Batcher, rng: random.Random
+) -> Iterator[Lesson]:
+    for example in examples:
+        pieces, target = make_lesson(disguise(example, rng) if corpus.disguise else example, batcher)
+        if not pieces.ids or len(pieces.ids) > (corpus.longest or math.inf):
+            continue
+        if corpus.partial and target.has_claim:
+            target = replace(target, sentences=[label or UNKNOWN for label in target.sentences])
+        yield Lesson(pieces, replace(target, span_weight=corpus.span_weight, sentence_weight=corpus.sentence_weight))
 
 
 def _endless(lessons: Sequence[Lesson], rng: random.Random) -> Iterator[Lesson]:

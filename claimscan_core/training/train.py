@@ -71,7 +71,7 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
 def _split_corpora(recipe: Recipe, data: Path) -> tuple[dict[str, list[Example]], dict[str, list[Example]]]:
     learned, held_out = {}, {}
     for name, corpus in recipe.corpora.items():
-        examples = read_examples(data / corpus.path)
+        examples = read_examples(corpus.file(data))
         learned[name] = [example for example in examples if not is_held_out(example, recipe.held_out)]
         held_out[name] = [example for example in examples if is_held_out(example, recipe.held_out)]
     return learned, held_out
