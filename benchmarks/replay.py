@@ -17,7 +17,8 @@ import typer
 
 from claimscan_core.models.bundle import load_bundle, load_weights
 from claimscan_core.models.decoding import decode
-from claimscan_core.models.runtime import Scores, predict
+from claimscan_core.models.runtime import Scores
+from claimscan_core.models.torch_runtime import TorchRuntime
 from claimscan_core.store.suggestions import doubt
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document, Scan
@@ -63,7 +64,7 @@ def main(data: Path = Path("../shared/data"), seeds: int = 3, chart: Path = Path
     manifest, network, batcher = load_bundle(bundle)
 
     def scan(documents: Sequence[Document]) -> list[tuple[Scores, Scan]]:
-        scored = zip(documents, predict(network, batcher, documents), strict=True)
+        scored = zip(documents, TorchRuntime(network, batcher).predict(documents), strict=True)
         return [(scores, decode(document, scores, manifest.decoding)) for document, scores in scored]
 
     results = defaultdict(list)

@@ -1,16 +1,21 @@
 """The library's way in: texts go in, and highlights come out."""
 
-from collections.abc import Iterable
+import hashlib
+import pickle
+import threading
+from collections import OrderedDict
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.backbone import OnDownload
-from claimscan_core.models.bundle import load_bundle
 from claimscan_core.models.decoding import decode
-from claimscan_core.models.device import choose_device, describe_device
-from claimscan_core.models.manifest import bundle_version
-from claimscan_core.models.runtime import predict
+from claimscan_core.models.loading import Int8Options, open_runtime
+from claimscan_core.models.manifest import Manifest, bundle_version
+from claimscan_core.models.runtime import Runtime
+from claimscan_core.models.samples import sample_posts
+from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.models.shelf import Shelf
 from claimscan_core.settings import Settings
 from claimscan_core.text.cleaning import storable
@@ -18,31 +23,38 @@ from claimscan_core.text.language import may_be_english
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import MAX_POST_LENGTH, Scan
 
+_REMEMBERED_BYTES = 2**24  # The results of some 50,000 tweets.
+
 
 class Scanner:
-    """Finds the claims in texts. Loading takes seconds, so keep one and use it again.
+    """Finds the claims in texts. Loading takes seconds, so keep one and use it again, from any thread.
 
     Args:
         model: A shipped model's name, a retrained one's version, or a bundle's folder. Default: the active model.
         device: "auto", "cpu", "cuda", "cuda:N" or "mps". Default: `CLAIMSCAN_DEVICE`.
+        sensitivity: "low", "normal" or "high". Default: the workspace's, which is "normal" until it is changed.
         on_download: Called with the bytes received and expected, if the backbone has to be downloaded.
 
     Attributes:
-        version: The model's name and a digest of its files.
+        version: The model's name and a digest of its files, and the sensitivity unless it is normal.
         device: Where it runs, in words.
     """
 
     def __init__(
-        self, model: str | Path | None = None, *, device: str | None = None, on_download: OnDownload | None = None
+        self,
+        model: str | Path | None = None,
+        *,
+        device: str | None = None,
+        sensitivity: str | None = None,
+        on_download: OnDownload | None = None,
     ) -> None:
         settings = Settings()
-        folder = Shelf(settings.home, settings.model).find(model)
-        chosen = choose_device(device or settings.device)
-        self.version = bundle_version(folder)
-        self.device = describe_device(chosen)
-        self._manifest, self._network, self._batcher = load_bundle(folder, settings.backbone, on_download)
-        self._network.merge_adapters()
-        self._network.to(chosen)
+        shelf = Shelf(settings.home, settings.model)
+        folder, level = shelf.find(model), Sensitivity.named(sensitivity or shelf.sensitivity)
+        self.version = level.mark(bundle_version(folder))
+        self._decoding = level.apply(Manifest.read(folder).decoding)
+        self._memory = _Memory()
+        self._runtime, self.device = load_runtime(folder, device, on_download)
 
     def scan(self, texts: Iterable[str]) -> list[Scan]:
         """Return a `Scan` for each text, in order. Offsets are code points into the text as it was given."""
@@ -55,11 +67,54 @@ class Scanner:
             if len(text) > MAX_POST_LENGTH:
                 raise ClaimScanError(f"Text {number} is longer than {MAX_POST_LENGTH:,} characters. Cut it into parts.")
 
-        documents = [segment(storable(text)) for text in given]
-        scans = []
-        for text, document, scores in zip(
-            given, documents, predict(self._network, self._batcher, documents), strict=True
-        ):
-            scan = replace(decode(document, scores, self._manifest.decoding), text=text)
-            scans.append(scan if may_be_english(document) else replace(scan, spans=(), english=False))
-        return scans
+        found = {text: scan for text in set(given) if (scan := self._memory.recall(text))}
+        for scan in self._score([text for text in dict.fromkeys(given) if text not in found]):
+            found[scan.text] = scan
+            self._memory.keep(scan)
+        return [found[text] for text in given]
+
+    def _score(self, texts: Sequence[str]) -> Iterable[Scan]:
+        documents = [segment(storable(text)) for text in texts]
+        for text, document, scores in zip(texts, documents, self._runtime.predict(documents), strict=True):
+            scan = replace(decode(document, scores, self._decoding), text=text)
+            yield scan if may_be_english(document) else replace(scan, spans=(), english=False)
+
+
+def load_runtime(bundle: Path, device: str | None, on_download: OnDownload | None = None) -> tuple[Runtime, str]:
+    """Open a bundle as the settings say, and name its device."""
+    settings = Settings()
+    if settings.runtime not in ("auto", "torch"):
+        raise ClaimScanError(f"CLAIMSCAN_RUNTIME is {settings.runtime!r}. Set it to auto or torch.")
+    int8 = Int8Options(settings.cache, lambda: list(map(segment, sample_posts())))
+    backbone = settings.folder_for(Manifest.read(bundle).backbone)
+    return open_runtime(
+        bundle, device or settings.device, int8 if settings.runtime == "auto" else None, backbone, on_download
+    )
+
+
+class _Memory:
+    """The results that were needed most recently, packed and without their texts, so that a retweet costs nothing."""
+
+    def __init__(self) -> None:
+        self._packed: OrderedDict[bytes, bytes] = OrderedDict()
+        self._size, self._lock = 0, threading.Lock()
+
+    def recall(self, text: str) -> Scan | None:
+        with self._lock:
+            if (packed := self._packed.get(key := _key(text))) is None:
+                return None
+            self._packed.move_to_end(key)
+        scan: Scan = pickle.loads(packed)
+        return replace(scan, text=text)
+
+    def keep(self, scan: Scan) -> None:
+        key, packed = _key(scan.text), pickle.dumps(replace(scan, text=""))
+        with self._lock:
+            self._size += len(packed) - len(self._packed.get(key, b""))
+            self._packed[key] = packed
+            while self._size > _REMEMBERED_BYTES:
+                self._size -= len(self._packed.popitem(last=False)[1])
+
+
+def _key(text: str) -> bytes:
+    return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).digest()

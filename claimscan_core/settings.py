@@ -7,6 +7,8 @@ import platformdirs
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+
 
 def _login_name() -> str:
     try:
@@ -23,12 +25,18 @@ class Settings(BaseSettings):
     home: Path = Field(default_factory=lambda: platformdirs.user_data_path("claimscan", appauthor=False))
     reviewer: str = Field(default_factory=_login_name)
     device: str = "auto"
+    runtime: str = "auto"
+    cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("claimscan", appauthor=False))
     model: str = "default"
     backbone: str | None = None
     embedder: str | None = None
     database_url: str | None = Field(default=None, repr=False)
 
-    @field_validator("home")
+    @field_validator("home", "cache")
     @classmethod
-    def _absolute(cls, home: Path) -> Path:
-        return home.expanduser().absolute()
+    def _absolute(cls, folder: Path) -> Path:
+        return folder.expanduser().absolute()
+
+    def folder_for(self, backbone: str) -> str | None:
+        """The user's own copy of a backbone. The fast model is built on the embedder."""
+        return self.embedder if backbone == EMBEDDER else self.backbone

@@ -6,6 +6,7 @@ import streamlit as st
 
 from claimscan_core.desk import labels, runs, versions
 from claimscan_core.desk.versions import Version
+from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.ui import editor, scores
 from claimscan_core.ui.widgets import attempt, plural, show_error, show_refusal, workspace
 
@@ -50,13 +51,15 @@ def details(version: Version, in_use: bool) -> None:
     with st.container(horizontal=True):
         label = "In use" if in_use else "Use this model"
         st.button(label, disabled=in_use, on_click=attempt, args=(versions.activate, version.key))
-        if version.key:
+        if version.key and version.origin != "fast":
             content = partial(versions.download, workspace(), version.key)
             st.download_button("Download", content, f"claimscan-{version.key}.zip", on_click="ignore")
             if st.button("Delete", disabled=in_use):
                 delete(version.key, version.title)
     if version.origin == "base":
         st.write("This model came with ClaimScan. Every Retrain starts from it.")
+    elif version.origin == "fast":
+        st.write("This model came with ClaimScan, for large imports. It is a little less accurate than the original.")
     elif version.origin == "loaded":
         st.write("This model was loaded from a file. Any scores below are from the reviews of the desk that made it.")
     if version.key and version.facts:
@@ -64,6 +67,20 @@ def details(version: Version, in_use: bool) -> None:
         if examples := versions.examples(workspace(), version.key):
             st.subheader("Before and after")
             editor.before_and_after(examples)
+
+
+def sensitivity() -> None:
+    """The one setting."""
+    state.sensitivity = workspace().models.sensitivity
+    st.radio(
+        "Sensitivity",
+        Sensitivity,
+        format_func=str.capitalize,
+        captions=["Only clear claims", "The best balance", "Doubtful ones too"],
+        horizontal=True,
+        key="sensitivity",
+        on_change=lambda: attempt(versions.set_sensitivity, state.sensitivity),
+    )
 
 
 def loader() -> None:
@@ -87,18 +104,20 @@ active, previous = shelf.active or "", shelf.previous or ""
 with st.container(horizontal=True, vertical_alignment="center"):
     st.text(f"In use: {known[active].title}", width="stretch")
     if previous != active:
-        back = known[previous].title.replace("The original", "the original")
+        back = known[previous].title.replace("The ", "the ")
         st.button(
             f"Roll back to {back}", icon=":material/undo:", on_click=attempt, args=(versions.activate, shelf.previous)
         )
 
-if len(known) > 1:
+sensitivity()
+
+if shelf.versions():
     scores.history(list(known.values()), shelf.active)
-    state.version = state.pop("loaded", state.get("version"))
-    if state.version not in known:
-        state.version = next(iter(known))
-    chosen = st.selectbox("Show a model", known, format_func=lambda key: known[key].title, key="version")
-    details(known[chosen], in_use=chosen == active)
+state.version = state.pop("loaded", state.get("version"))
+if state.version not in known:
+    state.version = next(iter(known))
+chosen = st.selectbox("Show a model", known, format_func=lambda key: known[key].title, key="version")
+details(known[chosen], in_use=chosen == active)
 
 with st.expander("Load a model from a file"):
     loader()

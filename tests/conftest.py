@@ -16,10 +16,21 @@ def pytest_make_parametrize_id(val, argname):
     return argname if isinstance(val, bytes) else None
 
 
+@pytest.fixture(scope="session", autouse=True)
+def cache(tmp_path_factory):
+    """Parallel runs share their built models."""
+    base = tmp_path_factory.getbasetemp()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv(
+            "CLAIMSCAN_CACHE", str(folder := (base.parent if "PYTEST_XDIST_WORKER" in os.environ else base) / "cache")
+        )
+        yield folder
+
+
 @pytest.fixture(autouse=True)
-def home(tmp_path, monkeypatch):
+def home(tmp_path, monkeypatch, cache):
     """No test sees the user's workspace or settings."""
-    for name in [name for name in os.environ if name.startswith("CLAIMSCAN_")]:
+    for name in [name for name in os.environ if name.startswith("CLAIMSCAN_") and name != "CLAIMSCAN_CACHE"]:
         monkeypatch.delenv(name)
     monkeypatch.setenv("CLAIMSCAN_HOME", str(tmp_path / "home"))
     monkeypatch.setenv("CLAIMSCAN_REVIEWER", "desk")

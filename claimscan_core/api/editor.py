@@ -15,12 +15,15 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from claimscan_core.api.gate import workspace_of
-from claimscan_core.desk import browse, cards, curation, findings, queues, review, runs, team
+from claimscan_core.desk import browse, cards, curation, findings, queues, review, runs, team, versions
+from claimscan_core.desk.pace import FAST_MODEL_GAIN
 from claimscan_core.desk.review import RowId
+from claimscan_core.desk.similar import Similar
 from claimscan_core.desk.supervisor import Supervisor
 from claimscan_core.desk.workspace import NotAllowedError, Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.locations import PACKAGE
+from claimscan_core.models.manifest import FAST
 
 MAX_POSTS_PER_CALL = 500
 
@@ -51,10 +54,12 @@ def _shared_status(workspace: Workspace, _second: int) -> dict[str, Any]:
     """Every open page asks each second, so they share one answer."""
     run = runs.latest(workspace)
     retrain = run and run.progress | {"id": run.id, "going": run.going, "cancelling": run.cancel_wanted}
-    return {"backlog": browse.backlog(workspace), "model": workspace.model, "retrain": retrain}
+    fast = {"fastGain": FAST_MODEL_GAIN if workspace.models.active != FAST else None}
+    return {"backlog": browse.backlog(workspace), "model": workspace.model, "retrain": retrain, **fast}
 
 
-_HANDLERS: dict[str, Callable[[Workspace, Call], Any]] = {
+_Handler = Callable[[Workspace, Call], Any]
+_HANDLERS: dict[str, _Handler] = {
     "saves": lambda workspace, call: review.save_all(workspace, call.saves),
     "posts": lambda workspace, call: cards.load_cards(workspace, call.ids),
     "history": lambda workspace, call: [cards.history(workspace, post_id) for post_id in call.ids],
@@ -63,11 +68,12 @@ _HANDLERS: dict[str, Callable[[Workspace, Call], Any]] = {
     "claims": lambda workspace, call: list(findings.for_claims(workspace, call.ids).values()),
     "judge": lambda workspace, call: curation.judge_match(workspace, call.claim, call.check, call.confirmed),
     "disputes": lambda workspace, call: team.disputes(workspace, call.limit),
+    "use-fast": lambda workspace, _: versions.activate(workspace, FAST),
     "progress": lambda workspace, call: browse.progress(workspace, call.import_id)._asdict(),
 }
 
 
-def _endpoint(handler: Callable[[Workspace, Call], Any]) -> Callable[[Request], Awaitable[Response]]:
+def _endpoint(handler: _Handler) -> Callable[[Request], Awaitable[Response]]:
     async def endpoint(request: Request) -> Response:
         workspace = workspace_of(request)
         try:
@@ -97,7 +103,12 @@ class _Scripts(StaticFiles):
 
 def routes(served: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
     """The editor's scripts, and a route for each handler."""
-    handlers = _HANDLERS | {"status": lambda *_: supervisor.status | _shared_status(served, int(time.monotonic()))}
+    similar = Similar()
+    handlers: dict[str, _Handler] = {
+        **_HANDLERS,
+        "status": lambda *_: supervisor.status | _shared_status(served, int(time.monotonic())),
+        "similar": lambda workspace, call: similar.to(workspace, call.ids),
+    }
     return [
         Mount("/_desk/static", _Scripts(directory=PACKAGE / "ui" / "static")),
         *(Route(f"/_desk/{name}", _endpoint(handler), methods=["POST"]) for name, handler in handlers.items()),

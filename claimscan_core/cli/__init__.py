@@ -8,11 +8,12 @@ from typing import Annotated
 
 import typer
 
-from claimscan_core.cli import checks, models, people, posts, upkeep
+from claimscan_core.cli import checks, models, people, posts, scan, upkeep
 from claimscan_core.cli.terminal import say
 from claimscan_core.errors import ClaimScanError
 
 app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+app.add_typer(scan.app)
 app.add_typer(posts.app)
 app.add_typer(models.app)
 app.add_typer(checks.app, name="checks")

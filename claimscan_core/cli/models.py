@@ -6,11 +6,13 @@ from typing import Annotated
 
 import typer
 
-from claimscan_core.cli.options import SCAN_CHUNK, Device, File, Model, Output
+from claimscan_core.cli.options import Device, File, Level, Model, Output
 from claimscan_core.cli.terminal import counter, download_bar, open_input, open_output, say, training_bars
 from claimscan_core.errors import ClaimScanError
 
 app = typer.Typer()
+
+_SCANNED_AT_ONCE = 512
 
 
 @app.command()
@@ -34,7 +36,7 @@ def retrain() -> None:
 
 @app.command()
 def train(
-    recipe: Annotated[str, typer.Argument(help="A TOML file, or the name of a shipped recipe: default.")],
+    recipe: Annotated[str, typer.Argument(help="A TOML file, or the name of a shipped recipe, such as default.")],
     data: Annotated[Path, typer.Option(help="The folder that the recipe's paths start from.")] = Path("../shared/data"),
     run: Annotated[Path | None, typer.Option(help="The folder for checkpoints. Default: runs/NAME.")] = None,
     device: Device = None,
@@ -55,23 +57,38 @@ def train(
 def evaluate(
     file: Annotated[Path, typer.Argument(help="A file with spans, or JSONL with a label of 0 or 1.")],
     model: Model = None,
+    sensitivity: Level = None,
     device: Device = None,
+    errors: Annotated[Path | None, typer.Option(help="Write the mistakes here as JSONL, the worst first.")] = None,
+    explain: Annotated[
+        Path | None, typer.Option(help="Sentences from mine-imho. Each mistake is given its nearest.")
+    ] = None,
 ) -> None:
     """Measure a model on a labelled file, and print the metrics as JSON."""
+    from claimscan_core.formats.tools.jsonl import dump
     from claimscan_core.training.corpora import read_examples
     from claimscan_core.training.metrics import measure
+    from claimscan_core.training.mistakes import mistakes
 
-    examples = read_examples(file)
+    if explain and not errors:
+        raise ClaimScanError("--explain adds to the list of mistakes. Name a file for that with --errors.")
+    examples, corpus = read_examples(file), []
+    if explain:
+        with open_input(explain, rewind=False) as source:
+            corpus = source.read().decode("utf-8-sig", errors="replace").splitlines()
     from claimscan_core.scanner import Scanner
 
     with download_bar() as on_download:
-        scanner = Scanner(model, device=device, on_download=on_download)
+        scanner = Scanner(model, device=device, sensitivity=sensitivity, on_download=on_download)
     scans = []
     with counter("posts scanned") as show:
-        for start in range(0, len(examples), SCAN_CHUNK):
-            scans += scanner.scan(example.text for example in examples[start : start + SCAN_CHUNK])
+        for start in range(0, len(examples), _SCANNED_AT_ONCE):
+            scans += scanner.scan(example.text for example in examples[start : start + _SCANNED_AT_ONCE])
             show(len(scans))
     print(json.dumps({"model": scanner.version, **measure(examples, scans)}, indent=2))
+    if errors:
+        with open_output(errors) as target:
+            target.writelines(map(dump, mistakes(examples, scans, corpus)))
 
 
 @app.command()

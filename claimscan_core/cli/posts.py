@@ -1,70 +1,18 @@
 """Commands that take posts in and hand them out."""
 
 from enum import StrEnum
-from itertools import islice
 from typing import Annotated
 
 import typer
 
-from claimscan_core.cli.options import SCAN_CHUNK, Column, Device, File, Model, Output
-from claimscan_core.cli.terminal import counter, download_bar, open_input, open_output, say, say_remarks
+from claimscan_core.cli.options import Column, File, Output, chosen_columns
+from claimscan_core.cli.terminal import counter, open_input, open_output, say, say_remarks
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.reading import ROLES, Columns
 from claimscan_core.formats.writers import WRITERS
 
 app = typer.Typer()
 
 ExportFormat = StrEnum("ExportFormat", {name: name for name in WRITERS})  # type: ignore[misc]
-
-
-class ScanFormat(StrEnum):
-    """What `scan` can write."""
-
-    JSONL = "jsonl"
-
-
-def _columns(*names: str | None) -> Columns:
-    """Take the flags in the order of ROLES. An empty name means that there is no such column."""
-    return {role: (name,) if name else () for role, name in zip(ROLES, names, strict=False) if name is not None}
-
-
-@app.command()
-def scan(
-    file: File,
-    _format: Annotated[ScanFormat, typer.Option("--format")] = ScanFormat.JSONL,
-    model: Model = None,
-    output: Output = None,
-    device: Device = None,
-    text_column: Column = None,
-    id_column: Column = None,
-) -> None:
-    """Highlight the claims in a file, and store nothing."""
-    from claimscan_core.formats.reader import open_posts
-    from claimscan_core.formats.tools.jsonl import dump, scan_record
-
-    with (
-        open_output(output) as target,
-        open_input(file) as source,
-        open_posts(source, file.name, _columns(text_column, id_column), verbatim=True) as reading,
-    ):
-        from claimscan_core.scanner import Scanner
-
-        with download_bar() as on_download:
-            scanner = Scanner(model, device=device, on_download=on_download)
-        with counter("posts scanned") as show:
-            done = 0
-            while entries := list(islice(reading.entries, SCAN_CHUNK)):
-                for entry in entries:
-                    if entry.remark:
-                        say(f"{'Warning' if entry.post else 'Skipped'}, {entry.place}: {entry.remark}")
-                posts = [entry.post for entry in entries if entry.post]
-                for post, result in zip(posts, scanner.scan(post.text for post in posts), strict=True):
-                    done += 1
-                    target.write(dump(scan_record(post.id or str(done), result)))
-                target.flush()
-                show(done)
-        if not done:
-            raise ClaimScanError(f"No posts were found in {file}. Check the file, or name a column with --text-column.")
 
 
 @app.command("import")
@@ -84,7 +32,7 @@ def import_(
     from claimscan_core.desk.ingest import import_file
     from claimscan_core.desk.workspace import Workspace
 
-    columns = _columns(text_column, id_column, author_column, date_column, url_column, reach_column)
+    columns = chosen_columns(text_column, id_column, author_column, date_column, url_column, reach_column)
     name = "Standard input" if file.name == "-" else file.name
     with open_input(file) as source, counter("posts read") as show:
         report = import_file(

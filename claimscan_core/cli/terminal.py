@@ -75,10 +75,20 @@ def _progress(*columns: SpinnerColumn | TextColumn | DownloadColumn, bar: bool =
 
 @contextmanager
 def counter(what: str) -> Iterator[Callable[[int], None]]:
-    """Show a running count on a terminal."""
-    with _progress(SpinnerColumn(), TextColumn(f"{{task.completed:,}} {what}")) as progress:
+    """Show a running count and its pace, or where there is no terminal, log them now and then."""
+    began = logged_at = time.monotonic()
+
+    def update(done: int) -> None:
+        nonlocal logged_at
+        line = f"{done:,} {what}, {done / max(time.monotonic() - began, 1):,.0f} a second"
+        progress.update(task, description=line)
+        if progress.disable and time.monotonic() - logged_at > _LOG_SECONDS:
+            say(line)
+            logged_at = time.monotonic()
+
+    with _progress(SpinnerColumn(), TextColumn("{task.description}")) as progress:
         task = progress.add_task("", total=None)
-        yield lambda done: progress.update(task, completed=done)
+        yield update
 
 
 @contextmanager

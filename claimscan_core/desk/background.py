@@ -5,11 +5,11 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from functools import cache
 from typing import Any
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.locations import PACKAGE
+from claimscan_core.models import cores
 
 _MARKER = "activity"
 
@@ -39,9 +39,7 @@ def note_activity(workspace: Workspace) -> None:
 
 def share_cores(workspace: Workspace) -> None:
     """Leave a core free while someone is at work. Low priority alone still slows the browser by half."""
-    import torch
-
-    torch.set_num_threads(max(1, _all_threads() - _at_work(workspace, within=10)))
+    cores.leave_free(_at_work(workspace, within=10))
 
 
 def give_way(workspace: Workspace, busy_seconds: float) -> None:
@@ -58,10 +56,3 @@ def people_are_saving(workspace: Workspace) -> bool:
 def _at_work(workspace: Workspace, within: float) -> bool:
     marker = workspace.home / _MARKER
     return marker.exists() and time.time() - marker.stat().st_mtime < within
-
-
-@cache
-def _all_threads() -> int:
-    import torch
-
-    return torch.get_num_threads()

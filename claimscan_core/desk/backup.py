@@ -23,7 +23,9 @@ from claimscan_core.store.engines import SQLite
 
 FORMAT = 1
 _LABEL = "backup.json"
-_MEMBER = re.compile(rf"{_LABEL}|{FILE}|models/active\.json|models/\w[\w.-]*/\w+\.(?:json|safetensors)")
+_MEMBER = re.compile(
+    rf"{_LABEL}|{FILE}|models/(?:active\.json|sensitivity\.txt)|models/\w[\w.-]*/\w+\.(?:json|safetensors)"
+)
 _OWN_FILES = (FILE, f"{FILE}-wal", f"{FILE}-shm", "models")
 
 

@@ -12,7 +12,7 @@ from claimscan_core.text.words import has_content, web_address, word_offsets
 
 Card = dict[str, Any]
 
-_HURRIED = 24
+HURRIED = 24
 
 
 def load_cards(workspace: Workspace, ids: Sequence[int]) -> list[Card]:
@@ -23,7 +23,7 @@ def load_cards(workspace: Workspace, ids: Sequence[int]) -> list[Card]:
         offers = {post_id for post_id, group in groups.items() if group["offer"]}
         blinkers = double_review.blinkers(connection, workspace, rows, offers)
     model = workspace.model
-    if waiting := [row.id for row in rows[:_HURRIED] if row.scored_by != model and not row.wanted_at]:
+    if waiting := [row.id for row in rows[:HURRIED] if row.scored_by != model and not row.wanted_at]:
         with workspace.database.write() as connection:
             suggestions.hurry(connection, waiting, model)
     return [_card(row, groups[row.id] | _labels(row, model, blinkers.get(row.id))) for row in rows]

@@ -4,11 +4,12 @@ A span is compared with the first span of the nearest few groups, which a graph 
 hardly grows with the workspace.
 """
 
+import ctypes
 from collections.abc import Collection
+from contextlib import suppress
 
 import numpy as np
 from sqlalchemy import Connection
-from usearch.index import Index
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.ranking import Embed
@@ -16,6 +17,11 @@ from claimscan_core.store import claims, mentions
 from claimscan_core.store.tables import AnyRow, Rows, now
 from claimscan_core.text.differences import conflict, overlap
 from claimscan_core.text.wording import parse_date, spell_out, unsign
+
+# usearch carries parts of libstdc++. Unless Linux has the whole of it first, importing ONNX Runtime later crashes.
+with suppress(OSError):
+    ctypes.CDLL("libstdc++.so.6", ctypes.RTLD_GLOBAL)
+from usearch.index import Index
 
 SAME_CLAIM = 0.7
 """The least cosine with a group's first span. `python -m benchmarks.grouping accuracy --tune` shows the choice."""

@@ -12,12 +12,14 @@ from typing import BinaryIO
 
 from sqlalchemy import Connection
 
+from claimscan_core.desk import browse
 from claimscan_core.desk.background import give_way, people_are_saving
+from claimscan_core.desk.cards import HURRIED
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reader import check_entry, open_posts
 from claimscan_core.formats.reading import Columns, Entry
-from claimscan_core.store import imports, posts, reviews
+from claimscan_core.store import imports, posts, reviews, suggestions
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
 from claimscan_core.text.spans import move_spans, to_pairs
@@ -88,7 +90,12 @@ def import_paste(workspace: Workspace, texts: Sequence[str], name: str | None = 
 
     entries = (entry(number, text) for number, text in enumerate(texts, start=1))
     digest = hashlib.sha256("\0".join(["paste", *texts]).encode()).hexdigest()
-    return _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", digest, False, None)
+    report = _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", digest, False, None)
+    if report.import_id:  # The worker can then begin while the page is still being drawn.
+        first = browse.page(workspace, browse.Selection(report.import_id), browse.Order.IMPORTED, HURRIED)
+        with workspace.database.write() as connection:
+            suggestions.hurry(connection, first, workspace.model)
+    return report
 
 
 def import_posts(workspace: Workspace, new: Sequence[Post], name: str) -> Report:

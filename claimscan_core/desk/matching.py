@@ -10,13 +10,12 @@ from sqlalchemy import Connection
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.backbone import OnDownload, fetch_backbone
 from claimscan_core.models.ranking import Embed, Ranked, Ranker
-from claimscan_core.settings import Settings
+from claimscan_core.settings import EMBEDDER, Settings
 from claimscan_core.store import checks, claims, matches, mentions
 from claimscan_core.store.tables import AnyRow, Rows
 from claimscan_core.text.wording import parse_date, spell_out
 
 SHOWN = 3
-EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 _EMBEDDED_AT_ONCE, _CLAIMS_AT_ONCE, _NEAR_CLAIMS = 64, 8, 50
 _SHORT_POST = 400
 

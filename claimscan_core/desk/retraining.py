@@ -16,6 +16,7 @@ from claimscan_core.desk.background import lower_priority, share_cores
 from claimscan_core.desk.labels import Label
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.manifest import Manifest
 from claimscan_core.store import runs as stored_runs
 from claimscan_core.store.runs import State
 from claimscan_core.store.tables import now
@@ -137,7 +138,8 @@ def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter
     from claimscan_core.models.device import choose_device
     from claimscan_core.training.adapting import Plan, adapt
 
-    manifest, network, batcher = load_bundle(workspace.models.bundle(None), workspace.settings.backbone)
+    base = workspace.models.bundle(None)
+    manifest, network, batcher = load_bundle(base, workspace.settings.folder_for(Manifest.read(base).backbone))
     network.to(choose_device(workspace.settings.device))
     examples = [_example(label) for label in learned]
     # A smaller encoder needs a higher rate, so take the one that this model was trained at.

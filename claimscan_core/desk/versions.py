@@ -16,7 +16,8 @@ from claimscan_core.desk.background import spawn
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models import packing
-from claimscan_core.models.manifest import Manifest
+from claimscan_core.models.manifest import FAST, Manifest
+from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.store import posts, runs
 from claimscan_core.training.verdict import Outcome, Verdict
 
@@ -40,7 +41,7 @@ class Version:
 
     key: str | None
     title: str
-    origin: Literal["base", "retrained", "loaded"]
+    origin: Literal["base", "fast", "retrained", "loaded"]
     facts: Facts | None
 
     @property
@@ -68,6 +69,8 @@ def describe(workspace: Workspace, key: str | None) -> Version:
     """One model."""
     if key is None:
         return Version(None, "The original model", "base", None)
+    if key == FAST:
+        return Version(FAST, "The fast model", "fast", None)
     manifest = Manifest.read(workspace.models.bundle(key))
     try:
         facts: Facts | None = Facts.model_validate(manifest.training)
@@ -79,7 +82,7 @@ def describe(workspace: Workspace, key: str | None) -> Version:
 
 
 def newest_first(workspace: Workspace) -> list[Version]:
-    """Every model that can be read, with the base model last."""
+    """Every model that can be read, with the shipped ones last."""
     found = []
     for key in workspace.models.versions():
         try:
@@ -87,7 +90,7 @@ def newest_first(workspace: Workspace) -> list[Version]:
         except ClaimScanError:
             found.append(Version(key, f"{key} (damaged)", "loaded", None))
     found.sort(key=lambda one: (one.facts.finished.timestamp() if one.facts else 0, one.title), reverse=True)
-    return [*found, describe(workspace, None)]
+    return [*found, describe(workspace, None), describe(workspace, FAST)]
 
 
 def add_retrained(workspace: Workspace, draft: Path, facts: dict[str, Any]) -> str:
@@ -102,6 +105,12 @@ def activate(workspace: Workspace, key: str | None) -> None:
     """Switch models. The worker then scores the unreviewed posts again."""
     workspace.require_lead("manage models")
     workspace.models.activate(key)
+
+
+def set_sensitivity(workspace: Workspace, level: Sensitivity) -> None:
+    """Change how readily the model highlights. The worker then scores the unreviewed posts again."""
+    workspace.require_lead("manage models")
+    workspace.models.sensitivity = level
 
 
 def delete(workspace: Workspace, key: str) -> None:

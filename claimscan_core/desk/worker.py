@@ -2,37 +2,46 @@
 
 import gc
 import json
+import logging
 import os
 import threading
 import time
 from collections.abc import Callable, Sequence
-from contextlib import closing
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from functools import partial
 from typing import Any, NoReturn
 
 from claimscan_core.desk import scans
 from claimscan_core.desk.background import lower_priority, share_cores
+from claimscan_core.desk.pace import Pace
 from claimscan_core.desk.runs import is_training
 from claimscan_core.desk.sorting import Sorter
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.device import gpu_hint
+from claimscan_core.scanner import Scanner
 from claimscan_core.store import suggestions
 from claimscan_core.store.engines import LeaseLostError
 from claimscan_core.text.types import Scan
 
-# About a second of work on a laptop, which is the longest that a paste has to wait for its turn.
-BATCH_POSTS, BATCH_CHARACTERS = 16, 4000
-_IDLE_SECONDS, _RETRY_SECONDS = 0.05, 10
+_WANTED_AT_ONCE, _CHARACTERS_A_POST = 4, 300
+_LOOK_SECONDS, _IDLE_SECONDS, _RETRY_SECONDS = 0.03, 0.05, 10
 
 
 def score_next(
-    workspace: Workspace, model: str, scan: Callable[[Sequence[str]], list[Scan]], only_wanted: bool = False
+    workspace: Workspace,
+    model: str,
+    scan: Callable[[Sequence[str]], list[Scan]],
+    size: int = 16,
+    only_wanted: bool = False,
 ) -> int:
     """Score one short batch, and return its size. While Retrain runs, the backlog waits."""
     with workspace.database.read() as connection:
-        texts = suggestions.next_to_score(connection, model, BATCH_POSTS, only_wanted or is_training(workspace))
+        texts = suggestions.next_to_score(connection, model, size, only_wanted or is_training(workspace))
         found = suggestions.known(connection, model, texts)
     texts = {post_id: text for post_id, text in texts.items() if post_id not in found}
-    while len(texts) > 1 and sum(map(len, texts.values())) > BATCH_CHARACTERS:
+    while len(texts) > 1 and sum(map(len, texts.values())) > size * _CHARACTERS_A_POST:
         texts.popitem()
     if texts:
         found.update(zip(texts, scan(list(texts.values())), strict=True))
@@ -55,35 +64,59 @@ def _serve(workspace: Workspace) -> NoReturn:
         while True:
             _report("loading")
             gc.collect()  # Frees the model before.
+            _warnings.latest = None
             _work(workspace, sorter, check_lease)
 
 
 def _work(workspace: Workspace, sorter: Sorter, check_lease: Callable[[], object]) -> None:
-    """Load the active model, and score with it until another becomes active."""
-    from claimscan_core.models.device import gpu_hint
-    from claimscan_core.scanner import Scanner
+    """Load the active model, and score with it until another becomes active.
 
-    active = workspace.models.active
-    scanner = Scanner(workspace.models.bundle(active), on_download=_report_download)
-    scanner.scan(["The first scan also loads the sentence splitter."])
+    A second thread takes the posts that someone is waiting for, so that they wait for no batch of the backlog.
+    """
+    model, shelf = workspace.model, workspace.models
+    scanner = Scanner(shelf.bundle(shelf.active), sensitivity=shelf.sensitivity, on_download=_report_download)
+    scanner.scan(["The first scan also loads the model that tells languages apart."])
     sorter.download_first()
+    leaving, pace, hint = threading.Event(), Pace(), gpu_hint()
     reported: object = ()
-    while workspace.models.active == active:
-        share_cores(workspace)
-        check_lease()
-        if reported != (reported := sorter.fault):
-            _report("ready", device=scanner.device, hint=reported or gpu_hint())
-        asked = scans.answer_next(workspace, scanner.scan)
-        done = asked + score_next(workspace, active or scanner.version, scanner.scan, only_wanted=asked > 0)
-        if not (asked or _someone_waits(workspace) or is_training(workspace)):
-            done += sorter.step()
-        if not done:
-            time.sleep(_IDLE_SECONDS)
+    with ThreadPoolExecutor(1) as thread, ExitStack() as stack:
+        stack.callback(leaving.set)
+        hurrying = thread.submit(_hurry, workspace, model, scanner, leaving)
+        while workspace.model == model and not hurrying.done():
+            share_cores(workspace)
+            check_lease()
+            status = {"device": scanner.device, "hint": sorter.fault or _warnings.latest or hint, "pace": pace.rate}
+            if reported != (reported := status):
+                _report("ready", **status)
+            if scans.answer_next(workspace, scanner.scan):
+                continue
+            giving_way = _someone_waits(workspace) or is_training(workspace)
+            if giving_way or not pace.share(partial(score_next, workspace, model, scanner.scan), sorter.step):
+                time.sleep(_IDLE_SECONDS)
+    hurrying.result()
+
+
+def _hurry(workspace: Workspace, model: str, scanner: Scanner, leaving: threading.Event) -> None:
+    while not leaving.is_set() and workspace.model == model:
+        if not score_next(workspace, model, scanner.scan, _WANTED_AT_ONCE, only_wanted=True):
+            leaving.wait(_LOOK_SECONDS)
 
 
 def _someone_waits(workspace: Workspace) -> bool:
     with workspace.database.read() as connection:
         return bool(suggestions.next_to_score(connection, "", 1, only_wanted=True))
+
+
+class _Warnings(logging.Handler):
+    """Keeps the latest, since nobody at a desk reads the terminal."""
+
+    latest: str | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.latest = record.getMessage()
+
+
+_warnings = _Warnings()
 
 
 def _report_download(done: int, total: int) -> None:
@@ -109,6 +142,7 @@ def main() -> NoReturn:
     """Work until standard input closes, which it does however the server ends."""
     _exit_with_parent()
     lower_priority(5)
+    logging.getLogger("claimscan_core").addHandler(_warnings)
     while True:
         try:
             _serve(Workspace())

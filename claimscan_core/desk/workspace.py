@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from sqlalchemy import select
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.manifest import bundle_version
+from claimscan_core.models.manifest import FAST, bundle_version
 from claimscan_core.models.shelf import Shelf
 from claimscan_core.settings import Settings
 from claimscan_core.store import tables
@@ -51,7 +51,7 @@ class Workspace:
             ) from error
         with self.database.read() as connection:
             self.id: str = connection.execute(select(tables.workspace.c.id)).scalar_one()
-        self._base_version = cache(lambda: bundle_version(self.models.bundle(None)))
+        self._shipped_version = cache(lambda key: bundle_version(self.models.bundle(key)))
 
     def acting_as(self, user: User | None) -> Self:
         """The same workspace, with this person's name and rights."""
@@ -76,10 +76,11 @@ class Workspace:
 
     @property
     def model(self) -> str:
-        """The version of the active model."""
-        return self.models.active or self.base_model
+        """What new suggestions name as their maker: the active model's version, at the desk's sensitivity."""
+        active = self.models.active
+        return self.models.sensitivity.mark(active if active and active != FAST else self._shipped_version(active))
 
     @property
     def base_model(self) -> str:
         """The version of the model that Retrain starts from."""
-        return self._base_version()
+        return self._shipped_version(None)

@@ -8,9 +8,6 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
-from huggingface_hub import constants, hf_hub_download, try_to_load_from_cache
-from tqdm import tqdm
-
 from claimscan_core.errors import ClaimScanError
 
 WEIGHTS = "model.safetensors"
@@ -25,6 +22,8 @@ def fetch_backbone(name: str, on_download: OnDownload | None = None, setting: st
 
     Once its files are in the cache, this makes no network request.
     """
+    from huggingface_hub import try_to_load_from_cache  # A model that is built already need not wait for this import.
+
     if Path(name).is_dir():
         if missing := [file for file in FILES if not (Path(name) / file).is_file()]:
             raise ClaimScanError(f"The backbone folder {name} lacks {', '.join(missing)}. Copy them into it.")
@@ -38,6 +37,8 @@ def fetch_backbone(name: str, on_download: OnDownload | None = None, setting: st
 
 
 def _download(name: str, on_download: OnDownload | None, setting: str) -> Path:
+    from huggingface_hub import hf_hub_download
+
     try:
         for file in FILES:
             bar = _reporter(on_download) if on_download and file == WEIGHTS else None
@@ -48,6 +49,8 @@ def _download(name: str, on_download: OnDownload | None, setting: str) -> Path:
 
 
 def _advice(name: str, error: Exception, setting: str) -> str:
+    from huggingface_hub import constants
+
     cache = Path(constants.HF_HUB_CACHE)
     nearest = next(folder for folder in (cache, *cache.parents) if folder.exists())
     if getattr(error, "errno", None) == errno.ENOSPC or shutil.disk_usage(nearest).free < 1_000_000:
@@ -64,6 +67,8 @@ def _advice(name: str, error: Exception, setting: str) -> str:
 
 
 def _reporter(on_download: OnDownload) -> Any:
+    from tqdm import tqdm
+
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
             options.update(file=io.StringIO(), disable=False, mininterval=0.3)

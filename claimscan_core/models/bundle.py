@@ -3,10 +3,8 @@
 import tempfile
 from pathlib import Path
 
-from peft import get_peft_model_state_dict, set_peft_model_state_dict
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
-from torch import Tensor
 
 from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
@@ -19,7 +17,7 @@ from claimscan_core.models.network import ClaimNetwork
 def save_bundle(folder: Path, manifest: Manifest, network: ClaimNetwork) -> None:
     """Write a new folder, whole or not at all. Weights are stored in half precision."""
     folder.parent.mkdir(parents=True, exist_ok=True)
-    parts = {ADAPTERS: _adapters(network), HEADS: network.heads.state_dict()}
+    parts = {ADAPTERS: network.learned(), HEADS: network.heads.state_dict()}
     with tempfile.TemporaryDirectory(dir=folder.parent) as scratch:
         draft = Path(scratch) / "bundle"
         draft.mkdir()
@@ -49,18 +47,10 @@ def load_weights(folder: Path, network: ClaimNetwork) -> None:
     """Put a bundle's adapters and heads into a network of the same shape."""
     try:
         adapters = load_file(folder / ADAPTERS)
-        if adapters.keys() != _adapters(network).keys():
-            raise RuntimeError("its adapters are for other layers")
         heads = load_file(folder / HEADS)
         if not all(weights.isfinite().all() for weights in (*adapters.values(), *heads.values())):
             raise RuntimeError("some are not numbers")
-        set_peft_model_state_dict(network.encoder, adapters)
+        network.restore(adapters)
         network.heads.load_state_dict(heads)
     except (OSError, RuntimeError, SafetensorError) as error:
         raise ClaimScanError(f"The weights in {folder} do not load ({error}). Copy or train them again.") from error
-
-
-def _adapters(network: ClaimNetwork) -> dict[str, Tensor]:
-    # Left at "auto", peft asks the hub whether the vocabulary has changed.
-    adapters: dict[str, Tensor] = get_peft_model_state_dict(network.encoder, save_embedding_layers=False)
-    return adapters

@@ -1,15 +1,26 @@
-"""Chooses where the model runs."""
+"""Chooses where the model runs. Importing torch takes seconds, so that waits until there may be a GPU to ask about."""
 
+import platform
 import shutil
 from pathlib import Path
-
-import torch
+from typing import TYPE_CHECKING
 
 from claimscan_core.errors import ClaimScanError
 
+if TYPE_CHECKING:
+    import torch
 
-def choose_device(wanted: str = "auto") -> torch.device:
+
+def may_have_gpu() -> bool:
+    """Whether there is a sign of an NVIDIA card, an AMD card or Apple silicon."""
+    apple = (platform.system(), platform.machine()) == ("Darwin", "arm64")
+    return apple or _has_nvidia_card() or Path("/dev/kfd").exists()
+
+
+def choose_device(wanted: str = "auto") -> "torch.device":
     """Return the named device, or for "auto" the first of CUDA, Apple's MPS and the CPU that works."""
+    import torch
+
     usable = [f"cuda:{index}" for index in range(torch.cuda.device_count() if torch.cuda.is_available() else 0)]
     usable = ["cuda", *usable] if usable else []
     usable += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
@@ -23,8 +34,10 @@ def choose_device(wanted: str = "auto") -> torch.device:
     return torch.device(wanted)
 
 
-def describe_device(device: torch.device) -> str:
+def describe_device(device: "torch.device") -> str:
     """Name a device for people."""
+    import torch
+
     if device.type == "cuda":
         return f"GPU ({torch.cuda.get_device_name(device)})"
     return "Apple GPU (MPS)" if device.type == "mps" else "CPU"
@@ -32,7 +45,11 @@ def describe_device(device: torch.device) -> str:
 
 def gpu_hint() -> str | None:
     """Say what to do if the machine has an NVIDIA card that this torch cannot use."""
-    if torch.cuda.is_available() or not _has_nvidia_card():
+    if not _has_nvidia_card():
+        return None
+    import torch
+
+    if torch.cuda.is_available():
         return None
     if torch.version.cuda is None:
         return (

@@ -13,6 +13,7 @@ FORMAT = 1
 MANIFEST = "manifest.json"
 ADAPTERS = "adapters.safetensors"
 HEADS = "heads.safetensors"
+FAST = "fast"
 SHIPPED = Path(__file__).parent / "bundles"
 
 
@@ -30,6 +31,8 @@ class Architecture:
     dropout: float = 0.1
     window: int = 192
     """Pieces that the encoder reads at once. A longer post is read in windows that overlap by a quarter."""
+    whole_layers: int = 0
+    """A student keeps only so many of the backbone's layers, and learns them whole, in place of adapters."""
 
 
 @dataclass(frozen=True)

@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import torch
-from peft import LoraConfig, get_peft_model
+from peft import LoraConfig, PeftModel, get_peft_model, get_peft_model_state_dict, set_peft_model_state_dict
 from torch import Tensor, nn
 from transformers import AutoModel
 from transformers.utils import logging
@@ -14,7 +14,7 @@ from claimscan_core.models.manifest import Architecture
 from claimscan_core.models.positional import PositionalTransformer
 from claimscan_core.models.sentence_head import SentenceHead
 
-_PIECES_AT_ONCE = 16_384  # Bounds the memory that one very long post can take.
+_PIECES_AT_ONCE = 65_536  # Bounds the memory that one very long post can take.
 
 
 def load_pretrained(kind: Any, backbone: Path, **options: Any) -> Any:
@@ -30,28 +30,41 @@ def load_pretrained(kind: Any, backbone: Path, **options: Any) -> Any:
             logging.enable_progress_bar()
 
 
-def _run(layers: Any, states: Tensor, batch: Batch) -> Tensor:
-    mask = batch.attention.bool()[:, None, None, :]
+def _run(layers: Any, states: Tensor, attention: Tensor) -> Tensor:
+    """transformers' own forward pass reads the mask's values, for which a GPU would have to stop."""
+    mask = attention.bool()[:, None, None, :]
     for layer in layers:
         states = layer(states, mask)
     return states
 
 
+def _joined(windows: Tensor, batch: Batch) -> Tensor:
+    return windows.flatten(0, 1)[batch.stitch].float()
+
+
+def _trainable(encoder: Any, shape: Architecture) -> Any:
+    if shape.whole_layers:
+        encoder.encoder.layer = encoder.encoder.layer[: shape.whole_layers]
+        encoder.embeddings.requires_grad_(False)
+        return encoder
+    adapters = LoraConfig(
+        r=shape.adapter_rank,
+        lora_alpha=2 * shape.adapter_rank,
+        target_modules=["query", "key", "value", "dense"],
+        layers_to_transform=list(range(shape.first_adapted_layer, encoder.config.num_hidden_layers)),
+    )
+    return get_peft_model(encoder, adapters)
+
+
 class ClaimNetwork(nn.Module):
-    """Scores pieces and sentences. Only the adapters and the heads learn. Takes BERT and RoBERTa backbones."""
+    """Scores pieces and sentences. Takes BERT and RoBERTa backbones, whose embeddings never learn."""
 
     def __init__(self, backbone: Path, shape: Architecture) -> None:
         super().__init__()
         # Dropout on attention would rule out the CPU's fused kernel.
         encoder = load_pretrained(AutoModel, backbone, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
         hidden = encoder.config.hidden_size
-        adapters = LoraConfig(
-            r=shape.adapter_rank,
-            lora_alpha=2 * shape.adapter_rank,
-            target_modules=["query", "key", "value", "dense"],
-            layers_to_transform=list(range(shape.first_adapted_layer, encoder.config.num_hidden_layers)),
-        )
-        self.encoder: Any = get_peft_model(encoder, adapters)
+        self.encoder: Any = _trainable(encoder, shape)
         span_head = PositionalTransformer(
             hidden, shape.span_width, shape.span_left, shape.span_right, shape.span_layers, shape.dropout
         )
@@ -60,13 +73,13 @@ class ClaimNetwork(nn.Module):
 
     def encode(self, ids: Tensor, attention: Tensor) -> Tensor:
         """The encoder's last states."""
-        rows = _PIECES_AT_ONCE // ids.shape[1]
+        rows = (_PIECES_AT_ONCE if ids.is_cuda else _PIECES_AT_ONCE // 8) // ids.shape[1]
         parts = zip(ids.split(rows), attention.split(rows), strict=True)
-        return torch.cat([self.encoder(input_ids=some, attention_mask=mask).last_hidden_state for some, mask in parts])
+        return torch.cat([_run(self.layers, self.encoder.embeddings(input_ids=some), mask) for some, mask in parts])
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
         """Return (posts, pieces) and (posts, sentences) logits."""
-        return self._score(self.encode(batch.ids, batch.attention), batch)
+        return self._score(_joined(self.encode(batch.ids, batch.attention), batch), batch)
 
     @property
     def layers(self) -> nn.ModuleList:
@@ -75,17 +88,39 @@ class ClaimNetwork(nn.Module):
 
     def encode_below(self, layer: int, batch: Batch) -> Tensor:
         """The states that go into a layer."""
-        return _run(self.layers[:layer], self.encoder.embeddings(input_ids=batch.ids), batch)
+        return _run(self.layers[:layer], self.encoder.embeddings(input_ids=batch.ids), batch.attention)
+
+    def encode_from(self, layer: int, states: Tensor, batch: Batch) -> Tensor:
+        """Each post's last states, given the states that go into a layer."""
+        return _joined(_run(self.layers[layer:], states, batch.attention), batch)
 
     def finish_from(self, layer: int, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
         """What `forward` returns, given the states that go into a layer."""
-        return self._score(_run(self.layers[layer:], states, batch), batch)
+        return self._score(self.encode_from(layer, states, batch), batch)
 
-    def _score(self, windows: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        states = windows.flatten(0, 1)[batch.stitch]
-        pieces = self.heads["span"](states, batch.lengths)
-        return pieces, self.heads["sentence"](states, batch.sentences, batch.sentence_count)
+    def _score(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
+        with torch.autocast(states.device.type, enabled=False):  # The span head's five features need all their bits.
+            pieces = self.heads["span"](states, batch.lengths)
+            return pieces, self.heads["sentence"](states, batch.sentences, batch.sentence_count)
+
+    def learned(self) -> dict[str, Tensor]:
+        """The encoder's weights that are not the backbone's: its adapters, or its whole layers."""
+        if not isinstance(self.encoder, PeftModel):
+            return self.layers.state_dict()
+        # Left at "auto", peft asks the hub whether the vocabulary has changed.
+        adapters: dict[str, Tensor] = get_peft_model_state_dict(self.encoder, save_embedding_layers=False)
+        return adapters
+
+    def restore(self, learned: dict[str, Tensor]) -> None:
+        """Take back what `learned` gave."""
+        if learned.keys() != self.learned().keys():
+            raise RuntimeError("they are for other layers")
+        if isinstance(self.encoder, PeftModel):
+            set_peft_model_state_dict(self.encoder, learned)
+        else:
+            self.layers.load_state_dict(learned)
 
     def merge_adapters(self) -> None:
         """Fold the adapters into the encoder. It then runs faster, but can no longer be trained or saved."""
-        self.encoder = self.encoder.merge_and_unload()
+        if isinstance(self.encoder, PeftModel):
+            self.encoder = self.encoder.merge_and_unload()

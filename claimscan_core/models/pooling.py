@@ -4,8 +4,10 @@ from typing import Literal
 
 from torch import Tensor
 
+Pooling = Literal["mean", "amax", "amin"]
 
-def pool(values: Tensor, groups: Tensor, count: int, how: Literal["mean", "amax"]) -> Tensor:
+
+def pool(values: Tensor, groups: Tensor, count: int, how: Pooling) -> Tensor:
     """Reduce (posts, pieces, features) to (posts, count, features).
 
     `groups` gives each piece's group, or -1 for none. An empty group comes out as zero.

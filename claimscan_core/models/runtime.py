@@ -1,18 +1,11 @@
-"""Runs a network over documents, in batches of like length."""
+"""What every way of running a model takes and gives."""
 
 import math
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Protocol
 
-import torch
-
-from claimscan_core.models.batching import Batcher, by_length
-from claimscan_core.models.network import ClaimNetwork
-from claimscan_core.models.pooling import pool
 from claimscan_core.text.types import Document
-
-# Small batches waste less on padding; a GPU needs large ones to be busy.
-_PIECES_PER_BATCH = {"cpu": 1024, "mps": 4096, "cuda": 16384}
 
 
 @dataclass(frozen=True)
@@ -28,17 +21,8 @@ class Scores:
         return 1.0 - math.prod(1.0 - score for score in self.sentences)
 
 
-@torch.inference_mode()
-def predict(network: ClaimNetwork, batcher: Batcher, documents: Sequence[Document]) -> list[Scores]:
-    """Score documents, in their order. A word's score is the mean of its pieces'."""
-    network.eval()
-    device = next(network.parameters()).device
-    posts = {index: batcher.split(document) for index, document in enumerate(documents) if document.words}
-    results = [Scores([], [])] * len(documents)
-    for indices in by_length(posts, _PIECES_PER_BATCH[device.type]):
-        batch = batcher.collate([posts[index] for index in indices]).to(device)
-        pieces, sentences = network(batch)
-        words = pool(pieces.sigmoid()[..., None], batch.words, batch.word_count, "mean")[..., 0]
-        for index, by_word, by_sentence in zip(indices, words.tolist(), sentences.sigmoid().tolist(), strict=True):
-            results[index] = Scores(by_word[: posts[index].word_count], by_sentence[: posts[index].sentence_count])
-    return results
+class Runtime(Protocol):
+    """A loaded model. Several threads may use it at once."""
+
+    def predict(self, documents: Sequence[Document]) -> list[Scores]:
+        """Score documents, in their order. A word's score is the mean of its pieces'."""

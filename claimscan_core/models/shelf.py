@@ -6,11 +6,14 @@ from pathlib import Path
 
 from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.manifest import MANIFEST, bundle_version, find_bundle
+from claimscan_core.models.manifest import FAST, MANIFEST, bundle_version, find_bundle
+from claimscan_core.models.sensitivity import Sensitivity
+
+_SENSITIVITY = "sensitivity.txt"
 
 
 class Shelf:
-    """A folder with a bundle under each version. `None` stands for the base model, which follows upgrades."""
+    """A folder with a bundle under each version. `None` stands for the base model. It and `FAST` follow upgrades."""
 
     def __init__(self, home: Path, base: str) -> None:
         self.folder, self._base = home / "models", base
@@ -22,8 +25,8 @@ class Shelf:
 
     def bundle(self, version: str | None) -> Path:
         """A version's folder."""
-        if version is None:
-            return find_bundle(self._base)
+        if version in (None, FAST):
+            return find_bundle(version or self._base)
         if version not in self.versions():
             raise ClaimScanError(f"The model {version!r} is no longer here. Choose another on the Models page.")
         return self.folder / version
@@ -47,7 +50,7 @@ class Shelf:
     def _read(self, key: str) -> str | None:
         try:
             version = json.loads(self._pointer.read_bytes())[key]
-            return str(version) if version and (self.folder / version / MANIFEST).is_file() else None
+            return str(version) if version == FAST or (self.folder / version / MANIFEST).is_file() else None
         except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
             return None
 
@@ -56,6 +59,18 @@ class Shelf:
         self.bundle(version)
         if version != (active := self.active):
             write_whole(self._pointer, json.dumps({"active": version, "previous": active}).encode())
+
+    @property
+    def sensitivity(self) -> Sensitivity:
+        """How readily any of the models highlights."""
+        try:
+            return Sensitivity((self.folder / _SENSITIVITY).read_text(encoding="utf-8"))
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return Sensitivity.NORMAL
+
+    @sensitivity.setter
+    def sensitivity(self, level: Sensitivity) -> None:
+        write_whole(self.folder / _SENSITIVITY, level.encode())
 
     def draft(self, purpose: str) -> Path:
         """A path for a bundle that is not yet a version, cleared of what an earlier attempt left."""
@@ -73,6 +88,8 @@ class Shelf:
         """Remove a version that is not active."""
         if version == self.active:
             raise ClaimScanError("That model is in use. Switch to another one first.")
+        if version == FAST:
+            raise ClaimScanError("That model comes with ClaimScan, and cannot be deleted.")
         gone = self.draft("deleted").parent
         self.bundle(version).rename(gone)
         shutil.rmtree(gone)

@@ -1,25 +1,16 @@
-"""Cuts text into sentences with spaCy. Importing this loads torch, so the app's process never does."""
+"""Cuts text into sentences, by its punctuation and line breaks."""
 
-import re
-from collections.abc import Sequence
-from functools import cache
+from collections.abc import Iterator, Sequence
 from itertools import pairwise
-
-import spacy
-from spacy.language import Language
 
 from claimscan_core.text.types import Document, Span
 from claimscan_core.text.words import has_content, split_words
 
-# spaCy's time grows with the square of a run of marks or emoji, so it is shown letters in place of a long one.
-_LONG_RUN = re.compile(r"(?<=[^\w\s]{20})[^\w\s]+")
-
-
-@cache
-def _pipeline() -> Language:
-    pipeline = spacy.blank("en")
-    pipeline.add_pipe("sentencizer")
-    return pipeline
+_STOPS = frozenset(".!?‼⁇⁈⁉。！？؟۔।॥")
+_ABBREVIATIONS = frozenset(
+    """Mr Mrs Ms Dr Prof Rev Sen Rep Gov Gen Lt Col Sgt Capt Adm St Mt Jr Sr Inc Ltd Corp Co Bros Ph vs
+    Jan Feb Mar Apr Jun Jul Aug Sep Sept Oct Nov Dec Calif Fla""".split()  # noqa: SIM905
+)
 
 
 def segment(text: str) -> Document:
@@ -32,31 +23,37 @@ def segment(text: str) -> Document:
     if not words:
         return Document(text, (), ())
     tokens = [text[word.start : word.end] for word in words]
-    openings = {
-        sentence.start_char for sentence in _pipeline()(_LONG_RUN.sub(lambda run: "x" * len(run[0]), text)).sents
-    }
-
-    starts = [0]
-    for index, (before, word) in enumerate(pairwise(words), start=1):
-        new_line = "\n" in text[before.end : word.start] and not tokens[index][0].islower()
-        full_stop = tokens[index - 1] in "。！？" and has_content(tokens[index])
-        if new_line or full_stop or not openings.isdisjoint(range(before.end, word.start + 1)):
-            starts.append(_with_opening_marks(words, tokens, index, starts[-1]))
-
     worded = [
         start
-        for start, stop in pairwise([*starts, len(words)])
+        for start, stop in pairwise([0, *_openings(text, words, tokens), len(words)])
         if any(has_content(token) and token[0] not in "#@" for token in tokens[start:stop])
     ]
     bounds = [0, *worded[1:], len(words)]
     return Document(text, words, tuple(range(start, stop) for start, stop in pairwise(bounds)))
 
 
-def _with_opening_marks(words: Sequence[Span], tokens: Sequence[str], index: int, floor: int) -> int:
-    """spaCy leaves an opening quote or bracket with the sentence before it; take it back."""
-    start = index
-    while start > floor + 1 and words[start - 1].end == words[start].start:
-        start -= 1
-        if has_content(tokens[start]):
-            return index
-    return start
+def _openings(text: str, words: Sequence[Span], tokens: Sequence[str]) -> Iterator[int]:
+    """After a stop, the next sentence opens at the next word, with any quote or bracket that touches it."""
+    stopped, opening = False, 0
+    for index in range(1, len(words)):
+        token, gap = tokens[index], text[words[index - 1].end : words[index].start]
+        if tokens[index - 1] in _STOPS and not stopped and _ends_sentence(tokens, index - 1, gap):
+            stopped, opening = True, 0
+        if "\n" in gap and not token[0].islower():
+            stopped = False
+            yield index
+        elif stopped:
+            opening = index if gap else opening
+            if any(map(str.isalnum, token)):
+                stopped = False
+                yield opening or index
+
+
+def _ends_sentence(tokens: Sequence[str], stop: int, gap_after: str) -> bool:
+    """A full stop does not, after an initial or an abbreviation, or inside a name such as example.com."""
+    if tokens[stop] != "." or stop == 0:
+        return True
+    before, after = tokens[stop - 1], tokens[stop + 1]
+    if (len(before) == 1 and before.isalpha()) or before in _ABBREVIATIONS:
+        return False
+    return bool(gap_after) or not after[0].isalnum() or after.istitle()

@@ -1,7 +1,7 @@
 """Fits a trained network to one desk's reviews, without losing what it knew.
 
 Only the heads and the adapters of the top layers learn, so the layers below are computed once. Every step also holds
-the network to its own earlier answers on the posts of anchors.txt, which are invented and carry no labels.
+the network to its own earlier answers on the sample posts, which are invented and carry no labels.
 At the end, its weights go part of the way back.
 """
 
@@ -10,13 +10,15 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from itertools import cycle
-from pathlib import Path
 
 import torch
 from torch import Tensor
 
-from claimscan_core.models.batching import Batch, Batcher, Pieces
+from claimscan_core.models.batching import Batch, Batcher
 from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.models.pieces import Pieces
+from claimscan_core.models.samples import sample_posts
+from claimscan_core.models.torch_runtime import mixed_precision
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Span
 from claimscan_core.training.corpora import Example
@@ -25,7 +27,6 @@ from claimscan_core.training.losses import distillation_loss, joint_loss
 from claimscan_core.training.recipe import Schedule
 from claimscan_core.training.tagger import make_lesson
 
-_ANCHORS = Path(__file__).with_name("anchors.txt")
 _PASSAGE_CHARACTERS = 1500
 _CACHE_BYTES = 2**30  # Some 5,000 posts. The rest are computed again in each epoch.
 
@@ -60,7 +61,7 @@ class _Frozen:
         """The batch's states under the top layers."""
         if (states := self._states.get(id(batch))) is None:
             self._network.eval()
-            with torch.no_grad():
+            with torch.no_grad(), mixed_precision(self._device):
                 states = self._network.encode_below(self._first, batch.to(self._device)).half().cpu()
             if states.nbytes <= self._room:
                 self._states[id(batch)], self._room = states, self._room - states.nbytes
@@ -87,7 +88,7 @@ def adapt(
     lessons = [lesson for lesson in lessons if lesson.pieces.ids]
     groups = shuffled_batches(lessons, lambda lesson: _length(lesson.pieces), plan.batch_size, rng)
     reviews = [(batcher.collate([one.pieces for one in group]), [one.target for one in group]) for group in groups]
-    posts = [batcher.split(segment(line)) for line in _ANCHORS.read_text(encoding="utf-8").splitlines()]
+    posts = [batcher.split(segment(line)) for line in sample_posts()]
     anchors = [batcher.collate(group) for group in shuffled_batches(posts, _length, plan.anchor_batch_size, rng)]
 
     run = _Frozen(network, plan.top_layers)

@@ -4,7 +4,7 @@ import hashlib
 import html
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
 from claimscan_core.formats.reddit import Comment
 from claimscan_core.text.sentences import segment
@@ -37,21 +37,23 @@ _ASIDE = re.compile(
 )
 
 
-def opinion_sentences(body: str) -> Iterator[str]:
-    """Yield a comment's own sentences that hold IMO or IMHO, without the acronym or its punctuation."""
-    if not _ACRONYM.search(body):
-        return
+def plain_sentences(body: str) -> Iterator[str]:
+    """A comment's own sentences, without its Markdown, quotations and code."""
     text = html.unescape(html.unescape(body))  # Dumps escape what Reddit had already escaped.
     for pattern, replacement in _MARKUP:
         text = pattern.sub(replacement, text)
-    for line in filter(_ACRONYM.search, text.splitlines()):
+    for line in text.splitlines():
         document = segment(line)
-        for span in map(document.span, document.sentences):
-            sentence = line[span.start : span.end]
-            if _ACRONYM.search(_QUOTATION.sub("", sentence)) and not _OTHER_SENSE.search(sentence):
-                opinion = _without_acronym(sentence)
-                if MIN_WORDS <= len(opinion.split()) <= MAX_WORDS:
-                    yield opinion
+        yield from (line[span.start : span.end] for span in map(document.span, document.sentences))
+
+
+def opinion_sentences(body: str) -> Iterator[str]:
+    """Yield a comment's own sentences that hold IMO or IMHO, without the acronym or its punctuation."""
+    for sentence in plain_sentences(body) if _ACRONYM.search(body) else ():
+        if _ACRONYM.search(_QUOTATION.sub("", sentence)) and not _OTHER_SENSE.search(sentence):
+            opinion = _without_acronym(sentence)
+            if MIN_WORDS <= len(opinion.split()) <= MAX_WORDS:
+                yield opinion
 
 
 def _without_acronym(sentence: str) -> str:
@@ -77,12 +79,16 @@ class _Seen:
         return new
 
 
-def mine(comments: Iterable[Comment], per_subreddit: int | None = None) -> Iterator[str]:
+def mine(
+    comments: Iterable[Comment],
+    per_subreddit: int | None = None,
+    pick: Callable[[str], Iterable[str]] = opinion_sentences,
+) -> Iterator[str]:
     """Yield each distinct opinion sentence once. Memory does not grow with the number of comments."""
     seen = _Seen()
     taken: Counter[str] = Counter()
     for comment in comments:
-        for sentence in opinion_sentences(comment.body):
+        for sentence in pick(comment.body):
             if per_subreddit is not None and taken[comment.subreddit] >= per_subreddit:
                 break
             if seen.add("".join(filter(str.isalnum, sentence.casefold()))):

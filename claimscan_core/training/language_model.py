@@ -11,8 +11,9 @@ from transformers import AutoModelForMaskedLM
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reddit import read_comments
-from claimscan_core.models.batching import Batcher, Pieces
+from claimscan_core.models.batching import Batcher
 from claimscan_core.models.network import ClaimNetwork, load_pretrained
+from claimscan_core.models.pieces import Pieces
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.imho import mine
 from claimscan_core.training.loop import shuffled_batches

@@ -4,13 +4,14 @@ import random
 import re
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import Any, TypeVar
 
 import torch
 from torch import Tensor, nn
 
+from claimscan_core.models.torch_runtime import mixed_precision
 from claimscan_core.training.recipe import Schedule
 
 T = TypeVar("T")
@@ -60,8 +61,8 @@ def fit(
     Each step is seeded by its number, so a run that was killed ends with the same weights as one that was not.
     """
     parameters = {name: value for name, value in model.named_parameters() if value.requires_grad}
-    optimizer = torch.optim.AdamW(layer_wise_groups(parameters, schedule), weight_decay=0.01)
-    done = 0
+    optimizer = torch.optim.AdamW(layer_wise_groups(parameters, schedule), weight_decay=0.01, fused=True)
+    device, done = next(model.parameters()).device, 0
     if checkpoint and checkpoint.exists():
         state = torch.load(checkpoint, map_location="cpu", weights_only=True)
         model.load_state_dict(state["parameters"], strict=False)
@@ -75,7 +76,7 @@ def fit(
         for group in optimizer.param_groups:
             group["lr"] = group["peak"] * slanted_triangle(step, len(batches), schedule.warm_up)
         loss = 0.0
-        for part in losses_of(batches[step]):
+        for part in _within(mixed_precision(device), losses_of(batches[step])):
             part.backward()
             loss += part.item()
         nn.utils.clip_grad_norm_(parameters.values(), 1.0)
@@ -87,3 +88,14 @@ def fit(
             draft.replace(checkpoint)
             saved_at = time.monotonic()
         on_step(step + 1, len(batches), loss)
+
+
+def _within(context: torch.autocast, losses: Iterable[Tensor]) -> Iterator[Tensor]:
+    """Compute each loss in the context, but leave it before the backward pass."""
+    parts = iter(losses)
+    while True:
+        with context:
+            part = next(parts, None)
+        if part is None:
+            return
+        yield part

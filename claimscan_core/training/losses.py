@@ -19,11 +19,11 @@ _CLAIM_SHARE = 0.6
 
 @dataclass(frozen=True)
 class Target:
-    """1, 0 or UNKNOWN for each word and sentence of a post."""
+    """For a post and for each of its words and sentences: 1, 0, a teacher's probability, or UNKNOWN."""
 
-    has_claim: bool
-    words: list[int]
-    sentences: list[int]
+    has_claim: float
+    words: Sequence[float]
+    sentences: Sequence[float]
     span_weight: float = 1.0
     sentence_weight: float = 0.25
 
@@ -50,10 +50,10 @@ def make_target(document: Document, has_claim: bool, spans: Sequence[Span] | Non
 def joint_loss(pieces: Tensor, sentences: Tensor, batch: Batch, targets: Sequence[Target]) -> Tensor:
     """The span head's loss plus the sentence head's, each averaged per post, as the metrics are."""
     device = pieces.device
-    has_claim = torch.tensor([target.has_claim for target in targets], device=device)
+    has_claim = torch.tensor([target.has_claim for target in targets], dtype=torch.float, device=device)
     counts = torch.tensor([len(target.sentences) for target in targets], device=device)
-    word_labels = pad([target.words for target in targets], UNKNOWN).to(device)
-    sentence_labels = pad([target.sentences for target in targets], UNKNOWN).to(device)
+    word_labels = pad([target.words for target in targets], UNKNOWN, torch.float).to(device)
+    sentence_labels = pad([target.sentences for target in targets], UNKNOWN, torch.float).to(device)
 
     real = batch.words >= 0
     piece_labels = word_labels.gather(1, batch.words.clamp(min=0)).where(real, UNKNOWN)
@@ -85,7 +85,7 @@ def _surest(logits: Tensor, real: Tensor, share: Tensor) -> Tensor:
 
 def _known_loss(logits: Tensor, labels: Tensor) -> Tensor:
     known = labels != UNKNOWN
-    losses = binary_cross_entropy_with_logits(logits, labels.clamp(min=0).to(logits.dtype), reduction="none")
+    losses = binary_cross_entropy_with_logits(logits, labels.clamp(min=0), reduction="none")
     return (losses * known).sum(dim=1) / known.sum(dim=1).clamp(min=1)
 
 
@@ -93,4 +93,4 @@ def _post_loss(sentences: Tensor, counts: Tensor, has_claim: Tensor) -> Tensor:
     """Cross-entropy of the claim score: the probability that at least one sentence is a claim."""
     real = torch.arange(sentences.shape[1], device=sentences.device) < counts[:, None]
     log_none = -(softplus(sentences) * real).sum(dim=1).clamp(min=1e-6)
-    return -torch.where(has_claim, (-log_none.expm1()).log(), log_none)
+    return -torch.lerp(log_none, (-log_none.expm1()).log(), has_claim)

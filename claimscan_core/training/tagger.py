@@ -9,9 +9,11 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from claimscan_core.models.batching import Batcher, Pieces, by_length
+from claimscan_core.models.batching import Batcher
 from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.models.pieces import Pieces, by_length
 from claimscan_core.text.sentences import segment
+from claimscan_core.text.types import Document
 from claimscan_core.training.corpora import Example, disguise
 from claimscan_core.training.loop import shuffled_batches
 from claimscan_core.training.losses import UNKNOWN, Target, joint_loss, make_target
@@ -25,12 +27,13 @@ class Lesson(NamedTuple):
 
     pieces: Pieces
     target: Target
+    document: Document
 
 
 def make_lesson(example: Example, batcher: Batcher) -> Lesson:
     """Cut and label an example. One without a label counts as "no claim"."""
     document = segment(example.text)
-    return Lesson(batcher.split(document), make_target(document, bool(example.has_claim), example.spans))
+    return Lesson(batcher.split(document), make_target(document, bool(example.has_claim), example.spans), document)
 
 
 def tagger_batches(
@@ -54,12 +57,13 @@ def _corpus_lessons(
     corpus: Corpus, examples: Sequence[Example], batcher: Batcher, rng: random.Random
 ) -> Iterator[Lesson]:
     for example in examples:
-        pieces, target = make_lesson(disguise(example, rng) if corpus.disguise else example, batcher)
+        pieces, target, document = make_lesson(disguise(example, rng) if corpus.disguise else example, batcher)
         if not pieces.ids or len(pieces.ids) > (corpus.longest or math.inf):
             continue
         if corpus.partial and target.has_claim:
             target = replace(target, sentences=[label or UNKNOWN for label in target.sentences])
-        yield Lesson(pieces, replace(target, span_weight=corpus.span_weight, sentence_weight=corpus.sentence_weight))
+        target = replace(target, span_weight=corpus.span_weight, sentence_weight=corpus.sentence_weight)
+        yield Lesson(pieces, target, document)
 
 
 def _endless(lessons: Sequence[Lesson], rng: random.Random) -> Iterator[Lesson]:

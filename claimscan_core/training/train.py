@@ -14,7 +14,9 @@ from claimscan_core.models.bundle import load_weights, save_bundle
 from claimscan_core.models.device import choose_device
 from claimscan_core.models.manifest import Manifest, find_bundle
 from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.scanner import load_runtime
 from claimscan_core.training.corpora import Example, is_held_out, read_examples
+from claimscan_core.training.distilling import teach
 from claimscan_core.training.language_model import MaskedLanguageModel, opinion_batches
 from claimscan_core.training.loop import fit
 from claimscan_core.training.recipe import Recipe
@@ -50,6 +52,10 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
         )
 
     lessons = tagger_batches(recipe, learned, batcher, random.Random(recipe.seed))
+    if recipe.teacher:
+        teacher, _ = load_runtime(find_bundle(recipe.teacher), device)
+        reading = partial(on_progress, "The teacher's scores")
+        lessons = teach(lessons, teacher, run / "teacher", lambda done, total: reading(done, total, 0.0))
     losses = partial(tagger_losses, network, batcher)
     report = partial(on_progress, "Span and sentence heads")
     fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)

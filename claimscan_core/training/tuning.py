@@ -8,7 +8,7 @@ from claimscan_core.models.batching import Batcher
 from claimscan_core.models.decoding import decode
 from claimscan_core.models.manifest import Decoding
 from claimscan_core.models.network import ClaimNetwork
-from claimscan_core.models.runtime import predict
+from claimscan_core.models.torch_runtime import TorchRuntime
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.corpora import Example
 from claimscan_core.training.metrics import measure
@@ -25,7 +25,7 @@ def tune_decoding(
     scored = {}
     for name, examples in held_out.items():
         if documents := [segment(example.text) for example in examples]:
-            scored[name] = list(zip(documents, predict(network, batcher, documents), strict=True))
+            scored[name] = list(zip(documents, TorchRuntime(network, batcher).predict(documents), strict=True))
     if not scored:
         return Decoding(), {}
 

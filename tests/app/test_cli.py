@@ -69,6 +69,20 @@ def test_train_then_evaluate(data, bundle):
     assert (report["posts"], report["token_f1"] > 0.9) == (300, True)
 
 
+def test_evaluate_lists_and_explains_the_mistakes(bundle, tmp_path):
+    posts = [{"text": text, "spans": [{"start": 0, "end": 14}]} for text in ("Taxes rose 40%", "I love my dog.")]
+    (tmp_path / "in.jsonl").write_text(lines(*posts))
+    (tmp_path / "mined").write_text("Cats are best\nI love a good dog\n")
+    flags = ["--errors", tmp_path / "out", "--explain", tmp_path / "mined"]
+    run("evaluate", tmp_path / "in.jsonl", "--model", bundle, *flags)
+    mistake = json.loads((tmp_path / "out").read_text())
+    assert (mistake["text"], mistake["found"], mistake["nearest"]["text"]) == (
+        "I love my dog.",
+        [],
+        "I love a good dog",
+    )
+
+
 def test_mine_imho(data):
     mined = run("mine-imho", data / "comments.jsonl", "--per-subreddit", 5).stdout.splitlines()
     assert len(mined) == 5

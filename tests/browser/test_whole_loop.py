@@ -65,7 +65,7 @@ def test_the_first_start_says_why_it_cannot_download_and_then_shows_progress(pag
     (served := tmp_path / "served").mkdir()
     with serve_hub(served, gate := threading.Event()) as (address, _):
         settings = {"HF_ENDPOINT": address, "HF_HUB_CACHE": str(tmp_path / "cache"), "CLAIMSCAN_MODEL": str(bundle)}
-        with Server(CLAIMSCAN_BACKBONE="lab/tiny", **settings) as server:
+        with Server(CLAIMSCAN_BACKBONE="lab/tiny", CLAIMSCAN_CACHE=str(tmp_path / "built"), **settings) as server:
             page.goto(server.url)
             expect(page.locator(".notice.error")).to_contain_text("Connect to the internet")
             for file in backbone.iterdir():

@@ -7,6 +7,7 @@ from sqlalchemy import select
 from claimscan_core import Scan
 from claimscan_core.desk import browse, cards, imports, review, worker
 from claimscan_core.desk.browse import Order, Selection, Status
+from claimscan_core.desk.ingest import import_paste
 from claimscan_core.store import tables
 from tests.helpers import add, add_texts, claims, lines, save, score_all, stand_in_scan
 
@@ -87,6 +88,13 @@ def test_a_post_that_someone_waits_for_is_scored_before_the_backlog(workspace):
     assert worker.score_next(workspace, workspace.model, stand_in_scan) == 1
     assert cards.load_cards(workspace, ids[-1:])[0]["suggestion"]
     assert browse.backlog(workspace) == 99
+
+
+def test_a_paste_goes_first_before_any_page_has_shown_it(workspace):
+    add_texts(workspace, "An older post")
+    import_paste(workspace, ["TAXES ROSE"])
+    assert worker.score_next(workspace, workspace.model, stand_in_scan, only_wanted=True) == 1
+    assert [bool(card["suggestion"]) for card in cards.load_cards(workspace, [1, 2])] == [False, True]
 
 
 def test_another_model_scores_again_and_leaves_reviews_alone(workspace, post):

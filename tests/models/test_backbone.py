@@ -5,7 +5,6 @@ import huggingface_hub
 import pytest
 
 from claimscan_core import ClaimScanError
-from claimscan_core.models import backbone as module
 from claimscan_core.models.backbone import fetch_backbone, weights_digest
 from tests.hub import serve_hub
 
@@ -18,7 +17,9 @@ def empty_cache(tmp_path, monkeypatch):
 def test_the_first_fetch_reports_progress_and_the_second_needs_no_network(backbone, monkeypatch):
     progress = []
     with serve_hub(backbone) as (address, requests):
-        monkeypatch.setattr(module, "hf_hub_download", partial(huggingface_hub.hf_hub_download, endpoint=address))
+        monkeypatch.setattr(
+            huggingface_hub, "hf_hub_download", partial(huggingface_hub.hf_hub_download, endpoint=address)
+        )
         folder = fetch_backbone("lab/tiny", lambda *done: progress.append(done))
         requests.clear()
         assert fetch_backbone("lab/tiny") == folder
@@ -40,7 +41,7 @@ def test_a_failed_download_says_what_to_do(monkeypatch, error, advice):
     def fail(*_, **__):
         raise error
 
-    monkeypatch.setattr(module, "hf_hub_download", fail)
+    monkeypatch.setattr(huggingface_hub, "hf_hub_download", fail)
     with pytest.raises(ClaimScanError, match=advice):
         fetch_backbone("lab/tiny")
 

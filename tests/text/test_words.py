@@ -61,6 +61,8 @@ def test_a_token_is_marked_by_half_of_its_letters():
     [
         ("Wow. Taxes rose 40%", ["Wow.", "Taxes rose 40%"]),
         ("Dr. Lee said so. #news https://t.co/x", ["Dr. Lee said so. #news https://t.co/x"]),
+        ("The U.S. said so.They lied! #Taxes rose", ["The U.S. said so.", "They lied!", "#Taxes rose"]),
+        ("See example.com... or (not). Why?! No.", ["See example.com... or (not).", "Why?!", "No."]),
         ("BREAKING\nTaxes rose by\nforty percent", ["BREAKING", "Taxes rose by\nforty percent"]),
         ('He lied. "Taxes fell," he said.', ["He lied.", '"Taxes fell," he said.']),
         ("税收增加了。真的", ["税收增加了。", "真的"]),

@@ -1,14 +1,20 @@
+import json
+import random
+from dataclasses import replace
+
 import pytest
 import torch
 from safetensors.torch import load_file
 
-from claimscan_core import ClaimScanError, Span
+from claimscan_core import ClaimScanError, Scanner, Span
+from claimscan_core.models.batching import Batcher
 from claimscan_core.models.manifest import Manifest
 from claimscan_core.text.sentences import segment
 from claimscan_core.training import loop
 from claimscan_core.training.corpora import Example, is_held_out, read_examples
 from claimscan_core.training.losses import UNKNOWN, make_target
-from claimscan_core.training.recipe import Schedule, read_recipe
+from claimscan_core.training.recipe import Corpus, Schedule, read_recipe
+from claimscan_core.training.tagger import tagger_batches
 from claimscan_core.training.train import train
 from tests.helpers import lines
 
@@ -97,3 +103,26 @@ def test_copies_are_held_out_together():
 def test_a_models_output_is_no_label(tmp_path):
     (tmp_path / "a.jsonl").write_text(lines({"text": "a b", "spans": [{"start": 0, "end": 1}], "source": "model"}))
     assert read_examples(tmp_path / "a.jsonl") == [Example("a b", None)]
+
+
+def test_a_student_learns_from_its_teacher_what_no_label_says(recipe, data, bundle, tmp_path):
+    texts = [json.loads(line)["text"] for line in (data / "spans.jsonl").read_text().splitlines()]
+    (tmp_path / "unlabelled.jsonl").write_text(lines(*({"text": text} for text in texts)))
+    changes = {
+        "teacher": str(bundle),
+        "language_model": None,
+        "architecture": replace(recipe.architecture, whole_layers=1),
+        "corpora": {"posts": Corpus(path=tmp_path / "unlabelled.jsonl")},
+    }
+    student = train(recipe.model_copy(update=changes), data, tmp_path, lambda *_: None, "cpu")
+    assert {name[:2] for name in load_file(student / "adapters.safetensors")} == {"0."}
+    (scan,) = Scanner(student).scan(["Wow. Taxes rose 40%"])
+    assert [(span.start, span.end) for span in scan.spans] == [(5, 19)]
+
+
+def test_a_partial_corpus_says_nothing_of_its_other_sentences(recipe, backbone):
+    examples = [Example(text, True, (Span(5, 15),)) for text in ("Wow. Taxes rose.", "Wow. Taxes rose. " * 9)]
+    corpora = {"one": Corpus(path="", partial=True, longest=20, span_weight=0.5)}
+    only = recipe.model_copy(update={"corpora": corpora, "tagger": Schedule()})
+    [[lesson]] = tagger_batches(only, {"one": examples}, Batcher(backbone, 32), random.Random(0))
+    assert (lesson.target.sentences, lesson.target.span_weight) == ([UNKNOWN, 1], 0.5)

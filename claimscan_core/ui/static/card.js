@@ -1,6 +1,6 @@
 // One post in the editor: its highlights, note and draft, and the save that they become.
 
-import { historyRows, origin, quotation, sentenceRows } from "./details.js";
+import { historyRows, origin, quotation, sentenceRows, similarPosts } from "./details.js";
 import { button, el, number, percent, setText } from "./dom.js";
 import { Findings } from "./findings.js";
 import { Marks } from "./marks.js";
@@ -48,6 +48,7 @@ export class Card {
         oninput: () => this.edit(),
       }),
       sentences: el("ol", { class: "sentences", "aria-label": "Sentences and their claim scores" }),
+      similar: el("section", { class: "finding stack", hidden: true }),
       history: el("ul", { class: "history muted", "aria-label": "History", hidden: true }),
     };
     Object.assign(this, parts);
@@ -80,6 +81,7 @@ export class Card {
         this.sentences,
         this.history,
         this.findings.element,
+        this.similar,
       ),
     );
   }
@@ -198,6 +200,12 @@ export class Card {
     this.onSave(first);
   }
 
+  showSimilar(posts) {
+    this.similarShown = true;
+    this.similar.hidden = !posts.length;
+    this.similar.replaceChildren(...similarPosts(posts));
+  }
+
   openNote() {
     this.note.hidden = false;
     this.note.focus();
@@ -271,7 +279,13 @@ export function follow({ desk, signal, repeat }, shown) {
     const found = await desk.call("findings", { ids: due.map((card) => card.post.id) });
     due.forEach((card, index) => card.findings.show(found[index]));
   });
-  repeat(200, async () => {
+  repeat(300, async () => {
+    const due = shown().filter((card) => card.text.editable && !card.post.blind && !card.similarShown);
+    if (!due.length) return;
+    const found = await desk.call("similar", { ids: due.slice(0, 5).map((card) => card.post.id) });
+    found.forEach((posts, index) => due[index].showSimilar(posts));
+  });
+  repeat(80, async () => {
     const waiting = shown().filter((card) => !card.post.suggestion);
     if (!waiting.length) return;
     const posts = await desk.call("posts", { ids: waiting.slice(0, 12).map((card) => card.post.id) });

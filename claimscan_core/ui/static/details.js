@@ -1,6 +1,6 @@
-// The parts of a card that only show things: where a post came from, its sentences and its history.
+// The parts of a card that only show things: where a post came from, its sentences, its history and posts like it.
 
-import { el, number, percent } from "./dom.js";
+import { el, marked, number, percent } from "./dom.js";
 
 export function origin({ author, date, url, reach, sourceId, copies }) {
   return [
@@ -49,4 +49,12 @@ export function historyRows(reviews, slice) {
     ];
     return el("li", {}, `${when}, `, el("bdi", {}, reviewer), ":", spans.length ? claims.flat() : " no claim.", extras);
   });
+}
+
+export function similarPosts(posts) {
+  const rows = posts.flatMap(({ text, spans }) => [
+    el("dt", { class: "muted" }, spans.length ? "Marked" : "No claim"),
+    el("dd", { dir: "auto" }, marked(text, spans)),
+  ]);
+  return [el("strong", {}, "Similar posts that your desk reviewed"), el("dl", { class: "compared" }, ...rows)];
 }

@@ -1,0 +1,29 @@
+"""The results of `claimscan scan` as Parquet, with the same fields as its JSONL."""
+
+from collections.abc import Iterable, Sequence
+from typing import BinaryIO
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from claimscan_core.formats.reading import Record
+
+_OFFSETS = [("start", pa.int64()), ("end", pa.int64())]
+SCHEMA = pa.schema(
+    {
+        "id": pa.string(),
+        "text": pa.string(),
+        "claim_score": pa.float64(),
+        "spans": pa.list_(pa.struct([*_OFFSETS, ("text", pa.string()), ("score", pa.float64())])),
+        "sentences": pa.list_(pa.struct([*_OFFSETS, ("score", pa.float64())])),
+        "english": pa.bool_(),
+        "source": pa.string(),
+    }
+)
+
+
+def write(chunks: Iterable[Sequence[Record]], stream: BinaryIO) -> None:
+    """Write a row group a chunk."""
+    with pq.ParquetWriter(stream, SCHEMA, compression="zstd") as writer:
+        for chunk in chunks:
+            writer.write_table(pa.Table.from_pylist(chunk, SCHEMA))
