@@ -32,6 +32,7 @@ SYSTEMS = {
     "control": "LM tuned on the control comments",
     "cnn": "CNN",
 }
+_HEAVIEST_CLAIM = 5  # F1 peaks at a threshold of half its value (Lipton et al., 2014): on WD, odds of 1 to 5.
 _T_95 = 2.262  # Student's t for ten folds.
 
 
@@ -54,10 +55,10 @@ def _groups(file: Path, batcher: Batcher) -> Iterator[_Group]:
 
 
 def _predict(model: nn.Module, groups: Sequence[_Group], fold: int, schedule: Schedule, checkpoint: Path) -> list[bool]:
-    """Learn from the other folds. Claims weigh the root of their rarity, and the threshold is one half."""
+    """Learn from the other folds. The claims together weigh as much as the rest, within a limit."""
     rng, learned = random.Random(fold), [group for group in groups if group.fold != fold]
     share = torch.cat([group.labels for group in learned]).mean()
-    loss = partial(binary_cross_entropy_with_logits, pos_weight=((1 - share) / share).sqrt())
+    loss = partial(binary_cross_entropy_with_logits, pos_weight=((1 - share) / share).clamp(max=_HEAVIEST_CLAIM))
     fit(
         model,
         [group for _ in range(schedule.epochs) for group in rng.sample(learned, len(learned))],

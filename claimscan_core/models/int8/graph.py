@@ -79,8 +79,11 @@ class _Graph:
         first = getattr(embeddings, "padding_idx", -1) + 1  # RoBERTa counts positions from after its padding's.
         table = embeddings.position_embeddings.weight[first:] + embeddings.token_type_embeddings.weight[0]
         positions = self.add("Slice", table, np.zeros(1, np.int64), self.add("Shape", "ids", start=1))
-        total, norm = self.add("Add", self.add("Cast", words, to=TensorProto.FLOAT), positions), embeddings.LayerNorm
-        return self.add("LayerNormalization", total, norm.weight, norm.bias, epsilon=norm.eps)
+        return self._normal_sum(self.add("Cast", words, to=TensorProto.FLOAT), positions, embeddings.LayerNorm)
+
+    def _normal_sum(self, first: str, second: str, norm: nn.LayerNorm) -> str:
+        """Two nodes, since the fused SkipLayerNormalization takes six times as long."""
+        return self.add("LayerNormalization", self.add("Add", first, second), norm.weight, norm.bias, epsilon=norm.eps)
 
     def products(self, value: str, *layers: nn.Linear) -> list[str]:
         """Quantise a value once, and pass it through each of the linear layers."""
@@ -105,8 +108,7 @@ class _Graph:
 
     def residual(self, value: str, skipped: str, block: Any) -> str:
         """A block's linear layer, the sum with what went round it, and its normalisation."""
-        inputs = (*self.products(value, block.dense), skipped, block.LayerNorm.weight, block.LayerNorm.bias)
-        return self.add("SkipLayerNormalization", *inputs, domain=_FUSED, epsilon=block.LayerNorm.eps)
+        return self._normal_sum(self.products(value, block.dense)[0], skipped, block.LayerNorm)
 
     def finish(self, output: str) -> bytes:
         """The file's content."""

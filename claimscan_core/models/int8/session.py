@@ -29,6 +29,7 @@ class Int8Runtime:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads, options.log_severity_level = 1, 4
         options.enable_mem_pattern = False  # It would plan, and keep, memory for every shape of batch.
+        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # It is as we want it.
         self._session = onnxruntime.InferenceSession(folder / ENCODER, options, ["CPUExecutionProvider"])
         self._weights, self._shape = load_file(folder / HEADS), shape
         specials = Specials(*json.loads((folder / SPECIALS).read_bytes()))
