@@ -3,7 +3,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 
-.PHONY: run test lint benchmark
+.PHONY: run test lint benchmark gpu
 
 run: .venv/installed
 	$(BIN)/claimscan
@@ -21,6 +21,10 @@ benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.pages
 	$(BIN)/python -m benchmarks.newsroom load
+
+# With this Python's own torch, transformers and peft: a GPU server may have no network.
+gpu:
+	$(PYTHON) -m benchmarks.gpu
 
 .venv/installed: requirements.txt pyproject.toml
 	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 or later. Install it from python.org."; exit 1; }

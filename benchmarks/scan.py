@@ -93,7 +93,7 @@ def speed(tweets: Tweets = _TWEETS, rounds: int = 3) -> None:
 
 
 @app.command()
-def memory(tweets: Tweets = _TWEETS, model: str = "fast") -> None:
+def memory(tweets: Tweets = Path("../shared/data/posts/everyday-train.jsonl"), model: str = "fast") -> None:
     """Peak memory at 10,000 and 100,000 posts, which a number in each makes distinct."""
     for count in (10_000, 100_000):
         texts = [f"{text} {number}" for number, text in enumerate(islice(cycle(_texts(tweets)), count))]

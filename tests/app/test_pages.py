@@ -8,10 +8,10 @@ from types import SimpleNamespace
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from claimscan_core.desk import access, accounts, imports
+from claimscan_core.desk import access, accounts, browse, imports
 from claimscan_core.models.manifest import find_bundle
 from claimscan_core.ui import widgets
-from tests.helpers import PASSWORD, ROOT, exported, hire
+from tests.helpers import PASSWORD, ROOT, add_texts, exported, hire, save, score_all
 
 
 @pytest.fixture(autouse=True)
@@ -91,6 +91,15 @@ def test_the_models_page_says_what_retrain_lacks_and_switches_models(workspace):
     press(page, "Roll back to the original model")
     page.file_uploader[0].set_value(("model.zip", b"junk", "application/zip")).run()
     assert (workspace.models.active, "not a model's file" in page.text[0].value) == (None, True)
+
+
+def test_a_new_sensitivity_scores_only_the_unreviewed_posts_again(workspace):
+    reviewed, _ = add_texts(workspace, "TAXES ROSE", "RENTS FELL")
+    score_all(workspace)
+    save(workspace, reviewed, [])
+    open_page("models").radio[0].set_value("high").run()
+    assert (workspace.models.sensitivity, browse.backlog(workspace)) == ("high", 1)
+    assert open_page("models").radio[0].value == "high"
 
 
 def test_a_lead_adds_a_person_and_a_token_and_cannot_lock_everyone_out(workspace, monkeypatch):

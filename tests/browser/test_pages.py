@@ -2,6 +2,7 @@ import pytest
 from playwright.sync_api import expect
 
 from claimscan_core.desk import imports
+from claimscan_core.desk.pace import FAST_MODEL_GAIN
 from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, wait_until_saved
 from tests.helpers import add, add_texts, claims, save, score_all
 
@@ -40,6 +41,36 @@ def test_a_post_is_found_reopened_and_its_import_renamed_and_deleted(page, serve
     expect(page.get_by_role("dialog")).to_contain_text("31 posts and 2 reviews")
     click(page, "Delete for good")
     expect(page.get_by_role("link", name="Upload a file")).to_be_visible()
+
+
+def test_a_post_is_shown_with_a_similar_one_that_was_reviewed(page, server, workspace):
+    *reviewed, _ = add_texts(
+        workspace, "Wow. <b>Water bills</b> rose again", "Lovely dog", "Water bills rose again in May"
+    )
+    save(workspace, reviewed[0], [[5, 28]])
+    save(workspace, reviewed[1], [])
+    open_queue(page, server)
+    expect(page.get_by_text("Similar posts that your desk reviewed")).to_be_visible()
+    expect(page.locator(".compared dd")).to_have_text(["Wow. <b>Water bills</b> rose again"])
+    expect(page.locator(".compared mark")).to_have_text(["<b>Water bills</b> rose"])
+    check_accessibility(page)
+
+
+def test_a_long_import_is_offered_the_fast_model(page, server, workspace):
+    def slow_worker(route):
+        route.fulfill(json=route.fetch().json() | {"state": "ready", "device": "CPU", "pace": 0.1})
+
+    page.route("**/_desk/status", slow_worker)
+    page.goto(f"{server.url}/upload")
+    content = "".join(f"Post number {number}\n" for number in range(120)).encode()
+    page.locator("input[type=file]").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": content})
+    click(page, "Import")
+    expect(page.get_by_text("0 of 120 posts scored, about 20 minutes left")).to_be_visible()
+    expect(page.get_by_text(f"The fast model would take about {round(20 / FAST_MODEL_GAIN)} minutes")).to_be_visible()
+    click(page, "Use the fast model")
+    expect(page.get_by_role("button", name="Use the fast model")).to_be_hidden()
+    assert workspace.models.active == "fast"
+    page.unroute_all(behavior="ignoreErrors")
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 768)])

@@ -26,6 +26,7 @@ def fill(workspace):
     save(workspace, ids[0], [[0, 10]], supersedes=first["id"], carry=True)
     sort_all(workspace)
     hire(workspace, "lead", "lead")
+    workspace.models.sensitivity = "low"
     workspace.models.activate(
         workspace.models.add(shutil.copytree(find_bundle("default"), workspace.models.draft("x")))
     )
@@ -52,7 +53,7 @@ def test_a_backup_restores_everything_into_either_database(workspace, tmp_path, 
         settings = Settings(home=tmp_path / name, database_url=url)
         assert backup.restore(settings, stream, replace=False) is None
         restored = Workspace(settings)
-        assert (contents(restored), restored.models.active) == (contents(workspace), workspace.model)
+        assert (contents(restored), restored.model) == (contents(workspace), workspace.model)
         assert access.sign_in(restored, "lead", PASSWORD)
         assert add_texts(restored, "Another") == [4]
         restored.database.close()

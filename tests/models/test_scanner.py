@@ -7,6 +7,8 @@ from hypothesis import given
 
 from claimscan_core import ClaimScanError, Scanner
 from claimscan_core.models.batching import Batcher
+from claimscan_core.models.runtime import Scores
+from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.words import split_words
 from tests.helpers import texts
@@ -111,3 +113,19 @@ def test_identical_texts_are_scored_once(bundle, monkeypatch):
     scanner.scan(f"Post {number}" for number in range(30))
     assert scanner.scan(POSTS[:1]) == first[:1]
     assert scored[-1].text == POSTS[0]
+
+
+def test_sensitivity_moves_the_highlights_and_no_score(bundle, workspace, monkeypatch):
+    def marked(level, score):
+        scanner = Scanner(bundle, sensitivity=level)
+        monkeypatch.setattr(scanner._runtime, "predict", lambda _: [Scores([score] * 2, [0.45])])
+        (scan,) = scanner.scan(["Taxes rose"])
+        assert scan.claim_score == pytest.approx(0.45)
+        return bool(scan.spans)
+
+    workspace.models.sensitivity = Sensitivity.HIGH
+    low, normal, high, stored = (
+        sum(marked(level, score / 10) for score in range(1, 10)) for level in ("low", "normal", "high", None)
+    )
+    assert low < normal < high == stored
+    assert Scanner(bundle).version == Scanner(bundle, sensitivity="normal").version + "+high"

@@ -1,15 +1,21 @@
-"""The bundle in the package. Its figures are measured with `claimscan evaluate`; see docs/model-card.md."""
+"""The bundles in the package. Their figures are measured with `claimscan evaluate`; see docs/model-card.md."""
 
 import pytest
 
 from claimscan_core import Scanner
+from claimscan_core.models.int8.session import Int8Runtime
 from claimscan_core.models.manifest import SHIPPED, Manifest
 from claimscan_core.training.recipe import read_recipe
 
 
+@pytest.fixture(scope="module", params=["default", "fast"])
+def name(request):
+    return request.param
+
+
 @pytest.fixture(scope="module")
-def shipped():
-    return Scanner()
+def shipped(name):
+    return Scanner(name, device="cpu")
 
 
 def test_it_tells_a_claim_from_chatter(shipped):
@@ -25,8 +31,12 @@ def test_it_finds_a_claim_beyond_the_encoders_window(shipped):
     assert "killed 40,000 people" in scan.text[scan.spans[-1].start : scan.spans[-1].end]
 
 
-def test_it_came_from_the_shipped_recipe_and_is_small():
-    manifest, recipe = Manifest.read(SHIPPED / "default"), read_recipe("default")
+def test_it_runs_in_int8(shipped):
+    assert isinstance(shipped._runtime, Int8Runtime)
+
+
+def test_it_came_from_the_shipped_recipe_and_is_small(name):
+    manifest, recipe = Manifest.read(SHIPPED / name), read_recipe(name)
     assert manifest.architecture == recipe.architecture
     assert manifest.training["corpora"].keys() == recipe.corpora.keys()
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 30e6
