@@ -84,6 +84,9 @@ def ready_to_scan(network: ClaimNetwork, batcher: Batcher, device: torch.device)
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
-    """For training: bf16 on a card that computes in it. Its range is float32's, so the loss needs no scaling."""
-    native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
+    """For training: bf16 on a chip that computes in it. Its range is float32's, so the loss needs no scaling."""
+    if device.type == "cpu":
+        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
+    else:
+        native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
     return torch.autocast(device.type, torch.bfloat16, enabled=native)

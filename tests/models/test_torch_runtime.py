@@ -62,9 +62,10 @@ def test_a_half_precision_encoder_decides_alike(model):
     assert gpu.agreement(TorchRuntime(*model).predict(DOCUMENTS), expected) >= gpu.LEAST_AGREEMENT
 
 
-def test_training_runs_the_encoder_in_bf16_and_the_heads_in_float32(model, monkeypatch):
+@pytest.mark.parametrize(("native", "dtype"), [(True, torch.bfloat16), (False, torch.float)])
+def test_training_runs_the_encoder_in_bf16_where_that_is_native_and_the_heads_never(model, monkeypatch, native, dtype):
     (network, batcher), seen, losses = model, set(), []
-    monkeypatch.setattr(loop, "mixed_precision", lambda device: torch.autocast("cpu", torch.bfloat16))
+    monkeypatch.setattr(torch.cpu, "get_capabilities", lambda: {"avx512_bf16": native})
     network.layers[0].intermediate.register_forward_hook(lambda *call: seen.add(call[2].dtype))
 
     def loss(batch):
@@ -82,7 +83,7 @@ def test_training_runs_the_encoder_in_bf16_and_the_heads_in_float32(model, monke
         checkpoint=None,
         on_step=lambda *step: losses.append(step[2]),
     )
-    assert seen == {torch.bfloat16}
+    assert seen == {dtype}
     assert losses[-1] < losses[0] / 2
 
 
