@@ -22,3 +22,10 @@ class SentenceHead(nn.Module):
         pooled = [last, pool(states, sentences, count, "amax"), pool(states, sentences, count, "mean")]
         logits: Tensor = self.classify(torch.cat(pooled, dim=-1))
         return logits.squeeze(-1)
+
+    @torch.no_grad()
+    def rescale(self, scale: float, shift: float) -> None:
+        """From now on give `scale` times each logit, plus `shift`."""
+        weight, bias = self.classify[-1].parameters()
+        weight.mul_(scale)
+        bias.mul_(scale).add_(shift)

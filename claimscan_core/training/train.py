@@ -21,7 +21,7 @@ from claimscan_core.training.language_model import MaskedLanguageModel, opinion_
 from claimscan_core.training.loop import fit
 from claimscan_core.training.recipe import Recipe
 from claimscan_core.training.tagger import tagger_batches, tagger_losses
-from claimscan_core.training.tuning import tune_decoding
+from claimscan_core.training.tuning import tune
 
 OnProgress = Callable[[str, int, int, float], None]
 """Called with the stage's name, its steps done, its steps in all, and the last loss."""
@@ -60,7 +60,7 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
     report = partial(on_progress, "Span and sentence heads")
     fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
 
-    decoding, reports = tune_decoding(network, batcher, held_out)
+    decoding, reports = tune(network, batcher, held_out)
     manifest = Manifest(
         name=recipe.name,
         backbone=recipe.backbone,

@@ -1,33 +1,48 @@
-"""Chooses the decoding settings on posts that were held out from training."""
+"""Calibrates the scores and chooses the decoding settings, on posts that were held out from training."""
 
 from collections.abc import Mapping, Sequence
 from itertools import product
 from statistics import fmean
+from typing import cast
 
 from claimscan_core.models.batching import Batcher
 from claimscan_core.models.decoding import decode
 from claimscan_core.models.manifest import Decoding
 from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.models.runtime import Scores
+from claimscan_core.models.sentence_head import SentenceHead
 from claimscan_core.models.torch_runtime import TorchRuntime
 from claimscan_core.text.sentences import segment
+from claimscan_core.training.calibration import fit_scaling
 from claimscan_core.training.corpora import Example
 from claimscan_core.training.metrics import measure
 
 Reports = dict[str, dict[str, float]]
 
-_CANDIDATES = [Decoding(*values) for values in product((-0.3, 0.0, 0.3), (0.5, 1.5, 3.0), (0.0, 0.5), (0.5, 0.9))]
+_CANDIDATES = [Decoding(*values) for values in product((-0.3, 0.0, 0.3), (0.5, 1.5, 3.0), (0.0, 0.5), (0.5, 0.7, 0.9))]
 
 
-def tune_decoding(
+def tune(
     network: ClaimNetwork, batcher: Batcher, held_out: Mapping[str, Sequence[Example]]
 ) -> tuple[Decoding, Reports]:
-    """Return the best settings, and each corpus's metrics under them."""
-    scored = {}
-    for name, examples in held_out.items():
-        if documents := [segment(example.text) for example in examples]:
-            scored[name] = list(zip(documents, TorchRuntime(network, batcher).predict(documents), strict=True))
-    if not scored:
+    """Calibrate the sentence head. Return the best decoding settings, and each corpus's metrics under them."""
+    documents = {name: [segment(one.text) for one in examples] for name, examples in held_out.items() if examples}
+    if not documents:
         return Decoding(), {}
+
+    def score() -> dict[str, list[Scores]]:
+        return {name: TorchRuntime(network, batcher).predict(some) for name, some in documents.items()}
+
+    labelled = [
+        [
+            (one.has_claim, own.sentences)
+            for one, own in zip(held_out[name], some, strict=True)
+            if one.has_claim is not None
+        ]
+        for name, some in score().items()
+    ]
+    cast(SentenceHead, network.heads["sentence"]).rescale(*fit_scaling(labelled))
+    scored = {name: list(zip(documents[name], some, strict=True)) for name, some in score().items()}
 
     def reports(settings: Decoding) -> Reports:
         return {name: measure(held_out[name], [decode(*post, settings) for post in scored[name]]) for name in scored}
@@ -36,8 +51,11 @@ def tune_decoding(
 
 
 def _merit(reports: Reports) -> float:
-    """Token F1 where a corpus has spans, else how often "has a highlight" is right. Each corpus counts once."""
-    return fmean(
-        report.get("token_f1", report.get("highlight_accuracy", 1 - report["highlighted"]))
-        for report in reports.values()
-    )
+    """The two F1s where a corpus has spans, else how often "has a highlight" is right. Each post counts once."""
+
+    def merit(report: dict[str, float]) -> float:
+        if "token_f1" in report:
+            return (report["token_f1"] + report["claim_f1"]) / 2
+        return report.get("highlight_accuracy", 1 - report["highlighted"])
+
+    return fmean(map(merit, reports.values()), [report["posts"] for report in reports.values()])
