@@ -9,9 +9,10 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from claimscan_core.desk import access, accounts, browse, imports
+from claimscan_core.desk.worker import score_next
 from claimscan_core.models.manifest import find_bundle
 from claimscan_core.ui import widgets
-from tests.helpers import PASSWORD, ROOT, add_texts, exported, hire, save, score_all
+from tests.helpers import PASSWORD, ROOT, add_texts, exported, hire, save, score_all, stand_in_scan
 
 
 @pytest.fixture(autouse=True)
@@ -98,7 +99,9 @@ def test_a_new_sensitivity_scores_only_the_unreviewed_posts_again(workspace):
     score_all(workspace)
     save(workspace, reviewed, [])
     open_page("models").radio[0].set_value("high").run()
-    assert (workspace.models.sensitivity, browse.backlog(workspace)) == ("high", 1)
+    asked = []
+    score_next(workspace, workspace.model, lambda texts: asked.extend(texts) or stand_in_scan(texts))
+    assert (workspace.models.sensitivity, asked, browse.backlog(workspace)) == ("high", ["RENTS FELL"], 0)
     assert open_page("models").radio[0].value == "high"
 
 

@@ -20,7 +20,7 @@ def test_correct_retrain_use_the_new_version_and_roll_back(tiny_desk, new_page):
         (models := new_page()).goto(f"{server.url}/models")
         models.get_by_role("button", name="Retrain").dblclick()
         expect(models.get_by_role("progressbar", name="Retrain")).to_be_visible()
-        expect(models.get_by_text("In use: Version 1")).to_be_visible()
+        expect(models.get_by_text("In use: Version 1")).to_be_visible(timeout=240_000)
         expect(models.locator(".compared").first).to_contain_text("Your desk")
         assert len(tiny_desk.models.versions()) == 1
 

@@ -66,7 +66,8 @@ def test_retrain_learns_the_desks_judgement_keeps_the_rest_and_can_be_undone(tin
     assert (tiny_desk.model, "not clearly better" in again.message) == (run.model, True)
     versions.activate(tiny_desk, tiny_desk.models.previous)
     assert highlights(DOG) == ["Rents fell 7%"]
-    assert [one.title for one in versions.newest_first(tiny_desk)] == ["Version 2", "Version 1", "The original model"]
+    titles = [one.title for one in versions.newest_first(tiny_desk)]
+    assert titles == ["Version 2", "Version 1", "The original model", "The fast model"]
     assert claims(tiny_desk) == before
 
 
