@@ -17,7 +17,7 @@ from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
 _ENTRY = """
-export default function ({ parentElement, data, setTriggerValue }) {
+export default function ({ parentElement, data: [data], setTriggerValue }) {
   const rerun = () => setTriggerValue("rerun", Date.now());
   import(new URL("/_desk/static/mount.js", location.origin)).then(({ mount }) => mount(parentElement, data, rerun));
 }
@@ -30,7 +30,8 @@ def _mount(view: str, **options: Any) -> None:
     own = workspace()
     desk = {"workspace": own.id, "reviewer": own.reviewer, "noteLength": MAX_NOTE_LENGTH}
     desk["share"] = HELD_EACH if own.user else 0
-    component(key=f"editor-{view}", data={"view": view, "desk": desk, **options}, on_rerun_change=lambda: None)
+    # In a list, since Streamlit would import pandas to look for tables in a dict, and delay the first page.
+    component(key=f"editor-{view}", data=[{"view": view, "desk": desk, **options}], on_rerun_change=lambda: None)
 
 
 def frame() -> None:

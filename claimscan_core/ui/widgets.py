@@ -8,7 +8,6 @@ from collections.abc import Callable
 from functools import cache
 from typing import Literal
 
-import pandas as pd
 import streamlit as st
 
 from claimscan_core.desk import access, browse, imports
@@ -110,9 +109,13 @@ def choose_order(import_id: int | None, first: browse.Order) -> browse.Order:
 def show_report(report: Report) -> None:
     """What an import added, repeated and skipped, with the rows and the reasons."""
     st.text(report.summary())
-    rows = [(title, *remark) for outcome, title in _OUTCOMES.items() for remark in report.remarks.get(outcome, ())]
+    rows = [
+        {"Outcome": title, "Place": place, "Reason": reason}
+        for outcome, title in _OUTCOMES.items()
+        for place, reason in report.remarks.get(outcome, ())
+    ]
     if rows:
         with st.expander("Rows and reasons", expanded=bool(report.skipped or report.warned)):
-            st.dataframe(pd.DataFrame(rows, columns=["Outcome", "Place", "Reason"]), hide_index=True)
+            st.dataframe(rows, hide_index=True)
             if max(report.skipped, report.warned, report.repeated) > MAX_REMARKS:
                 st.caption(f"The first {MAX_REMARKS:,} rows of each outcome are listed.")

@@ -66,6 +66,7 @@ def test_a_paste_without_text_is_answered(paste, message):
 def test_the_apps_process_never_imports_torch(workspace):
     probe = """
 import sys, app
+assert "pandas" not in sys.modules
 from claimscan_core.desk import cards, export, ingest
 ingest.import_paste(app.served(), ["Taxes rose"])
 assert cards.load_cards(app.served(), [1]) and export.export_apart(app.served(), "docbin", True, None)
