@@ -26,12 +26,9 @@ benchmark: .venv/installed-dev
 gpu:
 	$(PYTHON) -m benchmarks.gpu
 
-.venv/installed: requirements.txt pyproject.toml
+.venv/installed-dev: EXTRAS := [dev]
+.venv/installed .venv/installed-dev: requirements.txt pyproject.toml
 	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 or later. Install it from python.org."; exit 1; }
 	$(PYTHON) -m venv .venv
-	$(BIN)/pip install --no-compile -r requirements.txt -e .
-	touch $@
-
-.venv/installed-dev: .venv/installed
-	$(BIN)/pip install --no-compile -r requirements.txt -e '.[dev]'
-	touch $@
+	$(BIN)/pip install --no-compile -r requirements.txt -e '.$(EXTRAS)'
+	touch .venv/installed $@
