@@ -63,6 +63,7 @@ def test_a_reviewers_deep_links_on_a_fresh_server(page, server, workspace):
         else:
             expect(page.get_by_text("Only a lead can open this page.")).to_be_visible()
             expect(page.get_by_role("heading", level=1)).to_have_count(0)
+        expect(page.locator(".model")).to_be_attached()  # Leaving sooner would cut off the editor's download.
     page.goto(server.url)
     expect(page.get_by_role("heading", level=1)).to_have_text("Review")
     accounts.sign_out_everywhere(workspace, "reviewer")
