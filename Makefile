@@ -31,4 +31,4 @@ gpu:
 	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 or later. Install it from python.org."; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --no-compile -r requirements.txt -e '.$(EXTRAS)'
-	touch .venv/installed $@
+	touch $@
