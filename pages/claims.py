@@ -14,7 +14,8 @@ from claimscan_core.ui.widgets import attempt, choose_import, empty_state, plura
 
 PAGE_SIZE = 12
 state = st.session_state
-ticked: set[int] = state.setdefault("ticked", set())
+# The boxes alone hold the ticks. If a run set them, it would undo a click that was made while it ran.
+ticked = {int(str(key).removeprefix("tick-")) for key in state if str(key).startswith("tick-") and state[key]}
 
 
 def show_one(claim: Claim) -> None:
@@ -28,21 +29,15 @@ def show_one(claim: Claim) -> None:
     claim_views.posts(claim)
 
 
-def tick(claim_id: int) -> None:
-    """Follow a box. A run that is interrupted can call this twice."""
-    (ticked.add if state[f"tick-{claim_id}"] else ticked.discard)(claim_id)
-
-
-def merge(claim_ids: set[int]) -> None:
+def merge() -> None:
     """Join the claims that the button counted."""
-    attempt(curation.merge, claim_ids)
+    attempt(curation.merge, ticked)
     untick()
 
 
 def untick() -> None:
     """Forget the ticks, on every page of the list."""
     state.update({f"tick-{claim_id}": False for claim_id in ticked})
-    ticked.clear()
 
 
 def show_row(claim: Claim) -> None:
@@ -51,8 +46,7 @@ def show_row(claim: Claim) -> None:
         st.text(claim_views.shorten(claim.wording))
         with st.container(horizontal=True, vertical_alignment="center"):
             claim_views.summary(claim)
-            state[f"tick-{claim.id}"] = claim.id in ticked
-            st.checkbox("Select", key=f"tick-{claim.id}", on_change=tick, args=[claim.id])
+            st.checkbox("Select", key=f"tick-{claim.id}", persist_state="session")
             st.button(
                 "Open claim", f"open-{claim.id}", on_click=st.query_params.update, args=[{"claim": str(claim.id)}]
             )
@@ -101,13 +95,7 @@ heading.markdown(f"**{plural(count, 'claim')}**")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if ticked:
-        st.button(
-            f"Merge the {len(ticked)} selected",
-            type="primary",
-            disabled=len(ticked) < 2,
-            on_click=merge,
-            args=[set(ticked)],
-        )
+        st.button(f"Merge the {len(ticked)} selected", type="primary", disabled=len(ticked) < 2, on_click=merge)
         st.button("Clear", on_click=untick)
     if waiting := max(browse.backlog(workspace()), claims.ungrouped(workspace())):
         st.caption(f"This list is not complete: {plural(waiting, 'post')} still to be read.", width="stretch")

@@ -6,6 +6,17 @@ from tests.helpers import add_texts, claims, sort_all
 BRIDGE = "THE COUNCIL SPENT FOUR MILLION ON ONE BRIDGE"
 
 
+def select(page, word):
+    page.locator("[class*=st-key-claim-]", has_text=word).get_by_text("Select", exact=True).click()
+
+
+def search(page, words, count):
+    page.get_by_role("textbox", name="Search").fill(words)
+    page.keyboard.press("Enter")
+    expect(page.get_by_text(count, exact=True)).to_be_visible()
+    expect(page.get_by_text("Select", exact=True)).to_have_count(int(count[0]))
+
+
 def test_from_copies_and_an_earlier_fact_check_to_a_verdict(page, server, workspace):
     add_texts(workspace, BRIDGE, f"RT @a: {BRIDGE}", "MEASLES CASES DOUBLED", "@b MEASLES CASES DOUBLED", "RENTS FELL")
     page.goto(f"{server.url}/archive")
@@ -30,9 +41,17 @@ def test_from_copies_and_an_earlier_fact_check_to_a_verdict(page, server, worksp
 
     go(page, "Claims")
     expect(page.get_by_text("2 claims")).to_be_visible()
-    for number in (0, 1):
-        page.get_by_text("Select", exact=True).nth(number).click()
-        expect(page.get_by_role("button", name=f"Merge the {number + 1} selected")).to_be_visible()
+    select(page, "MEASLES")
+    search(page, "bridge", "1 claim")
+    click(page, "Clear")
+    expect(page.get_by_role("button", name="Merge")).to_have_count(0)
+    search(page, "", "2 claims")
+    expect(page.get_by_role("checkbox", name="Select", checked=True)).to_have_count(0)
+    select(page, "MEASLES")
+    search(page, "bridge", "1 claim")
+    select(page, "BRIDGE")
+    search(page, "", "2 claims")
+    expect(page.get_by_role("checkbox", name="Select", checked=True)).to_have_count(2)
     click(page, "Merge the 2 selected")
     expect(page.get_by_text("4 posts")).to_be_visible()
     click(page, "Open claim")
