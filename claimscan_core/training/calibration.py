@@ -31,6 +31,11 @@ def fit_scaling(corpora: Sequence[Labelled]) -> tuple[float, float]:
     return float(scale), float(shift)
 
 
+def rescaled(scores: Sequence[float], scale: float, shift: float) -> list[float]:
+    """The scores that the head gives once it has that scale and shift."""
+    return [float(score) for score in 1 / (1 + np.exp(-scale * _logits([scores])[0] - shift))]
+
+
 def _logits(posts: Sequence[Sequence[float]]) -> np.ndarray:
     """(posts, sentences), padded with sentences that are surely no claims."""
     logits = np.full((len(posts), max(map(len, posts))), -np.inf)

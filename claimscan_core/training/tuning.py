@@ -1,6 +1,7 @@
 """Calibrates the scores and chooses the decoding settings, on posts that were held out from training."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from itertools import product
 from statistics import fmean
 from typing import cast
@@ -9,17 +10,16 @@ from claimscan_core.models.batching import Batcher
 from claimscan_core.models.decoding import decode
 from claimscan_core.models.manifest import Decoding
 from claimscan_core.models.network import ClaimNetwork
-from claimscan_core.models.runtime import Scores
 from claimscan_core.models.sentence_head import SentenceHead
 from claimscan_core.models.torch_runtime import TorchRuntime
 from claimscan_core.text.sentences import segment
-from claimscan_core.training.calibration import fit_scaling
+from claimscan_core.training.calibration import fit_scaling, rescaled
 from claimscan_core.training.corpora import Example
 from claimscan_core.training.metrics import measure
 
 Reports = dict[str, dict[str, float]]
 
-_CANDIDATES = [Decoding(*values) for values in product((-0.3, 0.0, 0.3), (0.5, 1.5, 3.0), (0.0, 0.5), (0.5, 0.7, 0.9))]
+_CANDIDATES = [Decoding(*values) for values in product((-0.3, 0.0, 0.3), (0.7, 1.5, 3.0), (0.0, 0.5, 1.0), (0.5, 0.8))]
 
 
 def tune(
@@ -29,20 +29,24 @@ def tune(
     documents = {name: [segment(one.text) for one in examples] for name, examples in held_out.items() if examples}
     if not documents:
         return Decoding(), {}
-
-    def score() -> dict[str, list[Scores]]:
-        return {name: TorchRuntime(network, batcher).predict(some) for name, some in documents.items()}
-
+    raw = {name: TorchRuntime(network, batcher).predict(some) for name, some in documents.items()}
     labelled = [
         [
             (one.has_claim, own.sentences)
             for one, own in zip(held_out[name], some, strict=True)
             if one.has_claim is not None
         ]
-        for name, some in score().items()
+        for name, some in raw.items()
     ]
-    cast(SentenceHead, network.heads["sentence"]).rescale(*fit_scaling(labelled))
-    scored = {name: list(zip(documents[name], some, strict=True)) for name, some in score().items()}
+    scaling = fit_scaling(labelled)
+    cast(SentenceHead, network.heads["sentence"]).rescale(*scaling)
+    scored = {
+        name: [
+            (document, replace(own, sentences=rescaled(own.sentences, *scaling)))
+            for document, own in zip(documents[name], some, strict=True)
+        ]
+        for name, some in raw.items()
+    }
 
     def reports(settings: Decoding) -> Reports:
         return {name: measure(held_out[name], [decode(*post, settings) for post in scored[name]]) for name in scored}

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from claimscan_core.models.sentence_head import SentenceHead
-from claimscan_core.training.calibration import fit_scaling
+from claimscan_core.training.calibration import fit_scaling, rescaled
 
 
 def sigmoid(logits):
@@ -24,6 +24,7 @@ def test_a_corpus_of_one_label_changes_nothing():
 
 def test_a_rescaled_head_gives_the_scaled_logits():
     head, inputs = SentenceHead(4, 8, 0).eval(), (torch.randn(1, 3, 4), torch.tensor([[0, 0, 1]]), 2)
-    expected = 0.5 * head(*inputs) - 1
+    before = head(*inputs)
     head.rescale(0.5, -1)
-    torch.testing.assert_close(head(*inputs), expected)
+    torch.testing.assert_close(head(*inputs), 0.5 * before - 1)
+    assert rescaled(before.sigmoid()[0].tolist(), 0.5, -1) == pytest.approx(head(*inputs).sigmoid()[0].tolist(), 1e-5)
