@@ -1,5 +1,6 @@
 """Builds the Streamlit app: its pages, its sign-in, its routes and its worker."""
 
+import gc
 import sys
 import threading
 import webbrowser
@@ -75,6 +76,7 @@ def main() -> None:
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Run the worker for as long as the server runs."""
+    gc.freeze()  # Streamlit collects after every click, and would stall each time over all that was imported.
     with supervisor:
         address = st.get_option("server.address")
         host = "127.0.0.1" if address in (None, "", "0.0.0.0", "::") else f"[{address}]" if ":" in address else address

@@ -1,8 +1,11 @@
 """The routes on the app's port, and the gate in front of them and of the pages."""
 
-from starlette.routing import BaseRoute, Mount
+from functools import cache
 
-from claimscan_core.api import editor, public, sign_in
+from starlette.routing import BaseRoute, Mount
+from starlette.types import ASGIApp
+
+from claimscan_core.api import editor, sign_in
 from claimscan_core.api.gate import Gate, check_address
 from claimscan_core.desk.supervisor import Supervisor
 from claimscan_core.desk.workspace import Workspace
@@ -12,8 +15,15 @@ __all__ = ["Gate", "check_address", "routes"]
 
 def routes(workspace: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
     """Everything that is not Streamlit's own."""
+
+    @cache
+    def public_api() -> ASGIApp:
+        from claimscan_core.api import public  # At its first call, since FastAPI would delay the first page.
+
+        return public.build(workspace, supervisor)
+
     return [
         *editor.routes(workspace, supervisor),
         *sign_in.routes(workspace),
-        Mount("/api/v1", public.build(workspace, supervisor)),
+        Mount("/api/v1", lambda *call: public_api()(*call)),
     ]
