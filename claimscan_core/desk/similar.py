@@ -21,15 +21,15 @@ class Similar:
 
     def __init__(self) -> None:
         self._index: Nearest[int] = Nearest()
-        self._read_up_to, self._lock = 0, threading.Lock()
+        self._newest: str | None = None
+        self._lock = threading.Lock()
 
     def to(self, workspace: Workspace, ids: Sequence[int]) -> list[list[dict[str, Any]]]:
         """For each post, a few others with their reviews. A blind review is shown none, and is shown to nobody."""
         with self._lock, workspace.database.read() as connection:
-            last = reviews.last_number(connection)
-            for review in reviews.latest_texts(connection, self._read_up_to, LATEST):
+            for review in reversed(reviews.latest_texts(connection, self._newest, LATEST)):
                 self._index.add(review.post_id, review.text)
-            self._read_up_to = last
+                self._newest = review.id
             found = {post.id: self._others(connection, workspace, post) for post in posts.load(connection, ids)}
         return [found.get(post_id, []) for post_id in ids]
 

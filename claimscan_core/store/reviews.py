@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, case, func, insert, select, update
+from sqlalchemy import Connection, bindparam, case, insert, select, update
 
 from claimscan_core.store.tables import Agreement, AnyRow, Rows, now, posts, reviews
 
@@ -73,13 +73,12 @@ def page(connection: Connection, after: int, limit: int, only_counting: bool) ->
     return connection.execute(query.order_by(reviews.c.number).limit(limit)).all()
 
 
-def latest_texts(connection: Connection, after: int, limit: int) -> Rows:
-    """The newest reviews past a number, with their posts' texts, but for those that were carried over from a copy."""
-    query = select(reviews.c.number, reviews.c.post_id, posts.c.text).join(posts, posts.c.id == reviews.c.post_id)
-    query = query.where(reviews.c.number > after, reviews.c.carried_from.is_(None))
+def latest_texts(connection: Connection, after: str | None, limit: int) -> Rows:
+    """The newest reviews with their posts' texts, but for those that were carried over from a copy.
+
+    They stop short of the review with the id `after`, if it is still there. A deleted review's number is used again.
+    """
+    known = connection.scalar(select(reviews.c.number).where(reviews.c.id == after)) or 0
+    query = select(reviews.c.id, reviews.c.post_id, posts.c.text).join(posts, posts.c.id == reviews.c.post_id)
+    query = query.where(reviews.c.number > known, reviews.c.carried_from.is_(None))
     return connection.execute(query.order_by(reviews.c.number.desc()).limit(limit)).all()
-
-
-def last_number(connection: Connection) -> int:
-    """The newest review's number. Deleting its post frees that number for the next."""
-    return connection.scalar(select(func.max(reviews.c.number))) or 0

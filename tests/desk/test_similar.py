@@ -21,6 +21,16 @@ def test_reviewed_posts_are_found_as_they_are_saved_but_not_copies_or_deleted_on
     assert similar.to(workspace, [hull]) == [[]]
 
 
+def test_a_review_is_found_that_took_the_place_of_a_deleted_one(workspace):
+    [dog], similar = add_texts(workspace, TEXTS[3]), Similar()
+    save(workspace, dog, [])
+    similar.to(workspace, [dog])
+    imports.delete(workspace, 1, keep_reviewed=False)
+    leeds, york = add_texts(workspace, *TEXTS[:2])
+    save(workspace, york, [])
+    assert similar.to(workspace, [leeds]) == [[{"text": TEXTS[1], "spans": []}]]
+
+
 def test_a_blind_review_is_neither_helped_nor_given_away(workspace):
     leeds, york, *_ = add_texts(workspace, *TEXTS)
     one, two, similar = hire(workspace, "one", "lead"), hire(workspace, "two"), Similar()
