@@ -5,6 +5,7 @@ from hypothesis import HealthCheck, settings
 
 from claimscan_core.desk.workspace import Workspace
 from tests import tiny
+from tests.helpers import isolate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=2500)
@@ -29,11 +30,7 @@ def cache(tmp_path_factory):
 
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, cache):
-    """No test sees the user's workspace or settings."""
-    for name in [name for name in os.environ if name.startswith("CLAIMSCAN_") and name != "CLAIMSCAN_CACHE"]:
-        monkeypatch.delenv(name)
-    monkeypatch.setenv("CLAIMSCAN_HOME", str(tmp_path / "home"))
-    monkeypatch.setenv("CLAIMSCAN_REVIEWER", "desk")
+    isolate(monkeypatch, tmp_path / "home")
     return tmp_path / "home"
 
 

@@ -38,6 +38,14 @@ texts = st.lists(st.sampled_from(AWKWARD) | st.characters(codec="utf-8", exclude
 )
 
 
+def isolate(monkeypatch, home):
+    """No test sees the user's workspace or settings."""
+    for name in [name for name in os.environ if name.startswith("CLAIMSCAN_") and name != "CLAIMSCAN_CACHE"]:
+        monkeypatch.delenv(name)
+    monkeypatch.setenv("CLAIMSCAN_HOME", str(home))
+    monkeypatch.setenv("CLAIMSCAN_REVIEWER", "desk")
+
+
 def missing(reason):
     """Skip on a user's machine, and fail in CI."""
     (pytest.fail if os.environ.get("CI") else pytest.skip)(reason)

@@ -1,11 +1,13 @@
 import os
 import shutil
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.helpers import missing
+from claimscan_core.desk import imports
+from claimscan_core.desk.workspace import Workspace
+from tests.helpers import isolate, missing
 from tests.server import Server
 
 PATIENCE_MS = 60_000
@@ -58,8 +60,40 @@ def page(new_page):
     return new_page()
 
 
+@contextmanager
+def serving(workspace, server):
+    """Its worker never gets the lease, so that the test decides what is suggested, and when."""
+    with workspace.database.backend.lease(), server:
+        yield server
+
+
 @pytest.fixture
-def server(workspace):
-    """A server whose worker never gets the lease, so that the test decides what is suggested, and when."""
-    with workspace.database.backend.lease(), Server() as running:
+def own_server(workspace):
+    with serving(workspace, Server()) as running:
         yield running
+
+
+@pytest.fixture(scope="package")
+def shared(tmp_path_factory, cache):
+    """Starting a server takes longer than most tests."""
+    with pytest.MonkeyPatch.context() as patch:
+        isolate(patch, tmp_path_factory.mktemp("shared"))
+        workspace, server = Workspace(), Server()
+    with closing(workspace.database), serving(workspace, server):
+        yield workspace, server
+
+
+@pytest.fixture
+def server(shared):
+    if shared[1].process.poll() is not None:  # An earlier test failed after killing it.
+        shared[1].start()
+    return shared[1]
+
+
+@pytest.fixture
+def desk(shared):
+    """The workspace of `server`, emptied."""
+    for import_id in imports.names(workspace := shared[0]):
+        imports.delete(workspace, import_id)
+    workspace.models.activate(None)
+    return workspace

@@ -17,15 +17,15 @@ def search(page, words, count):
     expect(page.get_by_text("Select", exact=True)).to_have_count(int(count[0]))
 
 
-def test_from_copies_and_an_earlier_fact_check_to_a_verdict(page, server, workspace):
+def test_from_copies_and_an_earlier_fact_check_to_a_verdict(page, own_server, workspace):
     add_texts(workspace, BRIDGE, f"RT @a: {BRIDGE}", "MEASLES CASES DOUBLED", "@b MEASLES CASES DOUBLED", "RENTS FELL")
-    page.goto(f"{server.url}/archive")
+    page.goto(f"{own_server.url}/archive")
     content = b"claim,title,verdict\nThe council spent four million on one bridge,![x](x.png),False\n"
     page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
     expect(page.get_by_text("The archive holds 1 fact-check.")).to_be_visible()
     sort_all(workspace)
 
-    open_queue(page, server)
+    open_queue(page, own_server)
     expect(page.locator(".card header")).to_contain_text("Posted 2 times")
     expect(page.locator(".finding:visible")).to_contain_text("Possibly checked before: ![x](x.png)")
     check_accessibility(page)

@@ -5,9 +5,9 @@ from tests.browser.actions import centre, click, drag, marks, open_queue, press,
 from tests.helpers import add, add_texts, claims, exported, score_all
 
 
-def test_the_mouse_marks_resizes_removes_and_undoes(page, server, workspace):
-    add_texts(workspace, "Wow.\n\nCrime  fell\u00a0fast and TAXES ROSE by half")
-    score_all(workspace)
+def test_the_mouse_marks_resizes_removes_and_undoes(page, server, desk):
+    add_texts(desk, "Wow.\n\nCrime  fell\u00a0fast and TAXES ROSE by half")
+    score_all(desk)
     open_queue(page, server)
     expect(page.locator(".tag")).to_have_attribute("data-label", "Claim 90%")
 
@@ -21,14 +21,14 @@ def test_the_mouse_marks_resizes_removes_and_undoes(page, server, workspace):
     click(page, "Save")
 
     wait_until_saved(page)
-    assert list(claims(workspace).values()) == [["Crime  fell\u00a0fast", "TAXES ROSE by half"]]
+    assert list(claims(desk).values()) == [["Crime  fell\u00a0fast", "TAXES ROSE by half"]]
 
 
-def test_everything_works_without_a_mouse(page, server, workspace):
-    add_texts(
-        workspace, "Wow. TAXES ROSE by half", "Hello there. Rents fell.", "Skip me", "NOT REALLY", "Last one here"
+def test_everything_works_without_a_mouse(page, server, desk):
+    ids = add_texts(
+        desk, "Wow. TAXES ROSE by half", "Hello there. Rents fell.", "Skip me", "NOT REALLY", "Last one here"
     )
-    score_all(workspace)
+    score_all(desk)
     open_queue(page, server)
 
     press(page, "?")
@@ -45,13 +45,13 @@ def test_everything_works_without_a_mouse(page, server, workspace):
     expect(page.locator(".text")).to_have_text("Skip me")
 
     wait_until_saved(page)
-    assert list(claims(workspace).values()) == [["ROSE by half"], ["Rents fell"], [], ["Last one"]]
-    assert exported(workspace)[0]["note"] == "ask an analyst"
-    assert len(cards.history(workspace, 4)) == 2
+    assert list(claims(desk).values()) == [["ROSE by half"], ["Rents fell"], [], ["Last one"]]
+    assert exported(desk)[0]["note"] == "ask an analyst"
+    assert len(cards.history(desk, ids[3])) == 2
 
 
-def test_touch(new_page, server, workspace):
-    add_texts(workspace, "Well then taxes rose by half")
+def test_touch(new_page, server, desk):
+    add_texts(desk, "Well then taxes rose by half")
     page = new_page(has_touch=True, viewport={"width": 768, "height": 1000})
     open_queue(page, server)
     screen = page.context.new_cdp_session(page)
@@ -74,14 +74,14 @@ def test_touch(new_page, server, workspace):
     expect(page.locator(".done")).to_have_text("1 of 1 reviewed")
 
 
-def test_emoji_right_to_left_and_cjk_edit_exactly(page, server, workspace):
+def test_emoji_right_to_left_and_cjk_edit_exactly(page, server, desk):
     cases = [
         ("🚨🚨 Taxes rose 40%", "Taxes", "40%", "Taxes rose 40%"),
         ("👩‍👩‍👧 🇫🇷 ❤️ Crime doubled", "doubled", "❤️", "❤️ Crime doubled"),
         ("ارتفعت حالات COVID-19 بنسبة 40 في المائة", "حالات", "40", "حالات COVID-19 بنسبة 40"),
         ("去年税收增加了40%。真的", "税", "40%", "税收增加了40%"),
     ]
-    add_texts(workspace, *(text for text, *_ in cases))
+    add_texts(desk, *(text for text, *_ in cases))
     open_queue(page, server)
     for text, first, last, expected in cases:
         expect(page.locator(".text")).to_have_text(text)
@@ -93,16 +93,16 @@ def test_emoji_right_to_left_and_cjk_edit_exactly(page, server, workspace):
         press(page, "Enter")
 
     wait_until_saved(page)
-    assert claims(workspace) == {text: [expected] for text, _, _, expected in cases}
-    assert exported(workspace)[0]["spans"] == [{"start": 3, "end": 17, "text": "Taxes rose 40%"}]
+    assert claims(desk) == {text: [expected] for text, _, _, expected in cases}
+    assert exported(desk)[0]["spans"] == [{"start": 3, "end": 17, "text": "Taxes rose 40%"}]
 
 
-def test_a_late_suggestion_never_replaces_an_edit(page, server, workspace):
-    add_texts(workspace, "Wow TAXES ROSE", "Then RENTS FELL", "¿Subieron los impuestos?")
+def test_a_late_suggestion_never_replaces_an_edit(page, server, desk):
+    add_texts(desk, "Wow TAXES ROSE", "Then RENTS FELL", "¿Subieron los impuestos?")
     open_queue(page, server)
     expect(page.get_by_role("button", name="Accept")).to_be_disabled()
     press(page, "Enter m")
-    score_all(workspace)
+    score_all(desk)
     expect(page.get_by_text("Claim score 90%")).to_be_visible()
     expect(marks(page)).to_have_text(["Wow"])
     press(page, "Enter")
@@ -113,13 +113,13 @@ def test_a_late_suggestion_never_replaces_an_edit(page, server, workspace):
     expect(marks(page)).to_have_text(["Subieron los impuestos"])
 
 
-def test_users_text_is_shown_literally_everywhere(page, server, workspace):
+def test_users_text_is_shown_literally_everywhere(page, server, desk):
     text = "Rent went from $900 to $1,400 *in a year* ![x](/x.png) <b> <img src=/x.png>"
-    add(workspace, [{"text": text, "author": text, "quoted": text, "spans": []}], "![x](/x.png)")
-    score_all(workspace)
+    report = add(desk, [{"text": text, "author": text, "quoted": text, "spans": []}], "![x](/x.png)")
+    score_all(desk)
     open_queue(page, server)
     for part in (".text", "header strong", "blockquote bdi"):
         expect(page.locator(".card").locator(part)).to_have_text(text)
-    page.goto(f"{server.url}/posts?import=1")
+    page.goto(f"{server.url}/posts?import={report.import_id}")
     page.get_by_role("button", name="Delete import").click()
     expect(page.get_by_role("dialog").get_by_text("![x](/x.png)")).to_be_visible()

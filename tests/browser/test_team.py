@@ -51,20 +51,20 @@ def _listens(port):
         return probe.connect_ex(("127.0.0.1", port)) == 0
 
 
-def test_a_reviewers_deep_links_on_a_fresh_server(page, server, workspace):
+def test_a_reviewers_deep_links_on_a_fresh_server(page, own_server, workspace):
     add_texts(workspace, "TAXES ROSE")
     hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
-    sign_in(page, f"{server.url}/export", "reviewer")
+    sign_in(page, f"{own_server.url}/export", "reviewer")
     for name in ["export", *sorted({path.stem for path in (ROOT / "pages").glob("*.py")} - {"export", "scan"})]:
         if name != "export":
-            page.goto(f"{server.url}/{name}")
+            page.goto(f"{own_server.url}/{name}")
         if name in TITLES:
             expect(page.get_by_role("heading", level=1)).to_have_text(TITLES[name])
         else:
             expect(page.get_by_text("Only a lead can open this page.")).to_be_visible()
             expect(page.get_by_role("heading", level=1)).to_have_count(0)
         expect(page.locator(".model")).to_be_attached()  # Leaving sooner would cut off the editor's download.
-    page.goto(server.url)
+    page.goto(own_server.url)
     expect(page.get_by_role("heading", level=1)).to_have_text("Review")
     accounts.sign_out_everywhere(workspace, "reviewer")
     go(page, "Posts")
@@ -72,10 +72,10 @@ def test_a_reviewers_deep_links_on_a_fresh_server(page, server, workspace):
     expect(page.locator(".card")).to_have_count(0)
 
 
-def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, server, workspace, tmp_path):
+def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, own_server, workspace, tmp_path):
     hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
     team.set_policy(workspace, team.Policy(100, hide_model=True))
-    with nginx(tmp_path, server) as url:
+    with nginx(tmp_path, own_server) as url:
         lead = sign_in(new_page(ignore_https_errors=True), f"{url}/upload", "lead")
         content = b"Wow TAXES ROSE this year\n"
         lead.locator("input[type=file]").set_input_files({"name": "a.txt", "mimeType": "text/plain", "buffer": content})
