@@ -22,7 +22,7 @@ from claimscan_core.models.torch_runtime import mixed_precision
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Span
 from claimscan_core.training.corpora import Example
-from claimscan_core.training.loop import OnStep, fit, shuffled_batches
+from claimscan_core.training.loop import OnStep, fit, keeping, shuffled_batches
 from claimscan_core.training.losses import distillation_loss, joint_loss
 from claimscan_core.training.recipe import Schedule
 from claimscan_core.training.tagger import make_lesson
@@ -110,11 +110,8 @@ def adapt(
     shuffled = partial(rng.sample, range(len(reviews)), len(reviews))
     steps = list(zip((index for _ in range(epochs) for index in shuffled()), cycle(range(len(anchors)))))
     schedule = Schedule(rate=plan.rate, head_rate=plan.rate, layer_decay=1.0)
-    origins = [(weights, weights.detach().clone()) for weights in network.parameters() if weights.requires_grad]
-    fit(network, steps, losses, schedule, seed=seed, checkpoint=None, on_step=on_step)
-    with torch.no_grad():
-        for weights, origin in origins:
-            weights.lerp_(origin, 1 - plan.kept_change)
+    with keeping(plan.kept_change, network):
+        fit(network, steps, losses, schedule, seed=seed, checkpoint=None, on_step=on_step)
 
 
 def _length(pieces: Pieces) -> int:

@@ -5,6 +5,7 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -44,6 +45,16 @@ def shuffled_batches(items: Sequence[T], length: Callable[[T], int], size: int, 
     ordered = sorted(rng.sample(items, len(items)), key=length)
     batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
     return rng.sample(batches, len(batches))
+
+
+@contextmanager
+def keeping(share: float, model: nn.Module) -> Iterator[None]:
+    """Weight averaging: keep only this share of the change that the block makes to each weight."""
+    origins = [(weights, weights.detach().clone()) for weights in model.parameters() if weights.requires_grad]
+    yield
+    with torch.no_grad():
+        for weights, origin in origins:
+            weights.lerp_(origin, 1 - share)
 
 
 def fit(

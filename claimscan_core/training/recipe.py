@@ -71,6 +71,7 @@ class Recipe(_Section):
     seed: int = 0
     backbone: str
     start_from: str | None = None
+    kept_change: float = Field(default=1.0, gt=0, le=1)
     teacher: str | None = None
     held_out: float = Field(default=0.06, gt=0, lt=1)
     architecture: Architecture = Architecture()

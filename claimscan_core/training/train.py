@@ -18,7 +18,7 @@ from claimscan_core.scanner import load_runtime
 from claimscan_core.training.corpora import Example, is_held_out, read_examples
 from claimscan_core.training.distilling import teach
 from claimscan_core.training.language_model import MaskedLanguageModel, opinion_batches
-from claimscan_core.training.loop import fit
+from claimscan_core.training.loop import fit, keeping
 from claimscan_core.training.recipe import Recipe
 from claimscan_core.training.tagger import tagger_batches, tagger_losses
 from claimscan_core.training.tuning import tune
@@ -58,7 +58,8 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
         lessons = teach(lessons, teacher, run / "teacher", lambda done, total: reading(done, total, 0.0))
     losses = partial(tagger_losses, network, batcher)
     report = partial(on_progress, "Span and sentence heads")
-    fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
+    with keeping(recipe.kept_change, network):
+        fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
 
     decoding, reports = tune(network, batcher, held_out)
     manifest = Manifest(

@@ -61,6 +61,17 @@ def test_a_stage_can_start_from_a_bundle(recipe, data, bundle, tmp_path):
     torch.testing.assert_close(*(load_file(folder / "adapters.safetensors") for folder in (again, bundle)))
 
 
+def test_keeping_half_the_change_averages_two_stages(recipe, data, bundle, tmp_path):
+    def adapters(share):
+        changes = {"start_from": str(bundle), "language_model": None, "tagger": Schedule(), "kept_change": share}
+        folder = train(recipe.model_copy(update=changes), data, tmp_path / str(share), lambda *_: None, "cpu")
+        return load_file(folder / "adapters.safetensors")
+
+    start, half, whole = load_file(bundle / "adapters.safetensors"), adapters(0.5), adapters(1.0)
+    assert not any(torch.equal(start[name], whole[name]) for name in start)
+    torch.testing.assert_close(half, {name: (start[name] + whole[name]) / 2 for name in start})
+
+
 def test_checkpoints_of_another_recipe_are_refused(recipe, data, bundle):
     with pytest.raises(ClaimScanError, match="different recipe"):
         train(recipe.model_copy(update={"seed": 2}), data, bundle.parent, lambda *_: None)
