@@ -142,8 +142,9 @@ def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter
     manifest, network, batcher = load_bundle(base, workspace.settings.folder_for(Manifest.read(base).backbone))
     network.to(choose_device(workspace.settings.device))
     examples = [_example(label) for label in learned]
-    # A smaller encoder needs a higher rate, so take the one that this model was trained at.
-    plan = Plan(rate=manifest.training.get("tagger", {}).get("rate", Plan.rate))
+    # A smaller encoder needs a higher rate, and whole layers a lower one. The model's own training tells how much.
+    rate = manifest.training.get("tagger", {}).get("rate", Plan.rate)
+    plan = Plan(rate=rate if manifest.architecture.whole_layers else max(rate, Plan.rate))
     adapt(network, batcher, examples, partial(reporter.advance, _READING), reporter.step, plan)
     save_bundle(draft, replace(manifest, training={}, scores={}), network)
 
