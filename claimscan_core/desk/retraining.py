@@ -136,16 +136,13 @@ def _example(label: Label) -> Example:
 def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter: _Reporter) -> None:
     from claimscan_core.models.bundle import load_bundle, save_bundle
     from claimscan_core.models.device import choose_device
-    from claimscan_core.training.adapting import Plan, adapt
+    from claimscan_core.training.adapting import adapt, plan_for
 
     base = workspace.models.bundle(None)
     manifest, network, batcher = load_bundle(base, workspace.settings.folder_for(Manifest.read(base).backbone))
     network.to(choose_device(workspace.settings.device))
     examples = [_example(label) for label in learned]
-    # A smaller encoder needs a higher rate, and whole layers a lower one. The model's own training tells how much.
-    rate = manifest.training.get("tagger", {}).get("rate", Plan.rate)
-    plan = Plan(rate=rate if manifest.architecture.whole_layers else max(rate, Plan.rate))
-    adapt(network, batcher, examples, partial(reporter.advance, _READING), reporter.step, plan)
+    adapt(network, batcher, examples, partial(reporter.advance, _READING), reporter.step, plan_for(manifest))
     save_bundle(draft, replace(manifest, training={}, scores={}), network)
 
 

@@ -15,6 +15,7 @@ import torch
 from torch import Tensor
 
 from claimscan_core.models.batching import Batch, Batcher
+from claimscan_core.models.manifest import Manifest
 from claimscan_core.models.network import ClaimNetwork
 from claimscan_core.models.pieces import Pieces
 from claimscan_core.models.samples import sample_posts
@@ -45,6 +46,12 @@ class Plan:
     anchor_weight: float = 2.0
     kept_change: float = 0.7
     """The share of each weight's change that is kept. The last part costs more elsewhere than it gains."""
+
+
+def plan_for(manifest: Manifest) -> Plan:
+    """A smaller encoder needs a higher rate, and whole layers a lower one. The model's own training tells how much."""
+    rate = manifest.training.get("tagger", {}).get("rate", Plan.rate)
+    return Plan(rate=rate if manifest.architecture.whole_layers else max(rate, Plan.rate))
 
 
 class _Frozen:

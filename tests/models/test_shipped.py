@@ -5,6 +5,7 @@ import pytest
 from claimscan_core import Scanner
 from claimscan_core.models.int8.session import Int8Runtime
 from claimscan_core.models.manifest import SHIPPED, Manifest
+from claimscan_core.training.adapting import Plan, plan_for
 from claimscan_core.training.recipe import read_recipe
 
 
@@ -40,3 +41,8 @@ def test_it_came_from_the_shipped_recipe_and_is_small(name):
     assert manifest.architecture == recipe.architecture
     assert manifest.training["corpora"].keys() == recipe.corpora.keys()
     assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 30e6
+
+
+def test_retrain_takes_a_lower_rate_only_for_whole_layers():
+    assert plan_for(Manifest.read(SHIPPED / "default")).rate == Plan.rate > read_recipe("default").tagger.rate
+    assert plan_for(Manifest.read(SHIPPED / "fast")).rate == read_recipe("fast").tagger.rate < Plan.rate
