@@ -22,9 +22,10 @@ from claimscan_core.models.bundle import load_bundle
 from claimscan_core.models.device import choose_device, describe_device
 from claimscan_core.models.manifest import Architecture, find_bundle
 from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.models.precision import mixed_precision
 from claimscan_core.models.runtime import Scores
 from claimscan_core.models.samples import sample_posts
-from claimscan_core.models.torch_runtime import TorchRuntime, mixed_precision, ready_to_scan
+from claimscan_core.models.torch_runtime import TorchRuntime, ready_to_scan
 from claimscan_core.text.types import Document, Span
 
 LEAST_AGREEMENT = 0.995
@@ -61,7 +62,8 @@ def _random_model(folder: Path) -> tuple[ClaimNetwork, Batcher]:
         RobertaTokenizer(*pieces.save_model(str(folder))).save_pretrained(folder)
         RobertaModel(RobertaConfig(vocab_size=50265, max_position_embeddings=514)).save_pretrained(folder)
     torch.manual_seed(0)
-    return ClaimNetwork(folder, Architecture()), Batcher(folder, Architecture().window)
+    shape = Architecture(span_width=12, window=256, starts=True)
+    return ClaimNetwork(folder, shape), Batcher(folder, shape)
 
 
 def agreement(first: Sequence[Scores], second: Sequence[Scores]) -> float:
@@ -76,7 +78,7 @@ def _learns(network: ClaimNetwork, batcher: Batcher, posts: Sequence[Document], 
     optimizer, losses = torch.optim.AdamW(network.to(device).parameters(), 1e-4, fused=True), []
     for _ in range(4):
         with mixed_precision(device):
-            loss = torch.nn.functional.softplus(torch.cat(network(batch), dim=1)).mean()
+            loss = torch.stack([torch.nn.functional.softplus(logits).mean() for logits in network(batch)]).sum()
         loss.backward()
         optimizer.step()
         optimizer.zero_grad()

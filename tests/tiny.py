@@ -5,6 +5,7 @@ import random
 
 SUBJECTS = ["Taxes", "Rents", "Wages", "Prices", "Exports", "Cases"]
 VERBS = ["rose", "fell", "jumped", "dropped"]
+EVENTS = ["The mayor resigned", "The bridge collapsed"]
 CHATTER = ["Wow.", "Good morning friends.", "What a lovely day.", "I love my dog.", "Look at this.", "So tired today."]
 
 RECIPE = """
@@ -12,9 +13,16 @@ name = "tiny"
 seed = 1
 backbone = {backbone}
 held_out = 0.1
-architecture = {{ first_adapted_layer = 0, adapter_rank = 8, sentence_width = 16, window = 32 }}
 language_model = {{ comments = "comments.jsonl", batch_size = 8, rate = 1e-3 }}
-tagger = {{ epochs = 6, rate = 5e-3, head_rate = 1e-2 }}
+tagger = {{ epochs = 8, rate = 5e-3, head_rate = 1e-2 }}
+
+[architecture]
+first_adapted_layer = 0
+adapter_rank = 8
+span_width = 12
+sentence_width = 16
+window = 32
+starts = true
 
 [corpora]
 spans = {{ path = "spans.jsonl" }}
@@ -30,9 +38,12 @@ def post(rng):
     before, after = (" ".join(rng.sample(CHATTER, rng.randint(0, 2))) for _ in range(2))
     if rng.random() < 0.3:
         return {"text": f"{before} {rng.choice(CHATTER)}".strip(), "spans": []}
-    stated = claim(rng)
-    text = f"{before} {stated}. {after}".strip()
-    return {"text": text, "spans": [{"start": text.index(stated), "end": text.index(stated) + len(stated)}]}
+    text, spans = f"{before} ".lstrip(), []
+    for last in [False] * (rng.random() < 0.3) + [True]:
+        stated, kind, worth = (claim(rng), "number", 2) if rng.random() < 0.7 else (rng.choice(EVENTS), "event", 0)
+        spans.append({"start": len(text), "end": len(text) + len(stated), "kind": kind, "worth": worth})
+        text += stated + (". " if last else rng.choice((" ", ". ")))
+    return {"text": f"{text}{after}".strip(), "spans": spans}
 
 
 def make_backbone(folder):

@@ -15,7 +15,7 @@ from claimscan_core.models.manifest import Architecture
 from claimscan_core.models.network import ClaimNetwork
 
 DATA, RUNS = Path("../shared/data"), Path("runs/papers")
-WINDOW = Architecture().window
+SHAPE = Architecture()
 
 
 def whole_network(encoder: str) -> ClaimNetwork:

@@ -16,7 +16,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 
 from benchmarks.papers.classifiers import Cnn, Transformer, reddit_sentences, tuned_network
-from benchmarks.papers.runs import DATA, RUNS, WINDOW, TopLayers, once
+from benchmarks.papers.runs import DATA, RUNS, SHAPE, TopLayers, once
 from claimscan_core.models.backbone import fetch_backbone
 from claimscan_core.models.batching import Batch, Batcher
 from claimscan_core.models.network import ClaimNetwork
@@ -99,7 +99,7 @@ def main(
     runs: Path = RUNS,
 ) -> None:
     """Print a row of Markdown for each corpus and system. p compares a system with the first."""
-    batcher, shared = Batcher(fetch_backbone(encoder), WINDOW), runs / f"sentences-{Path(encoder).name}-{mined}"
+    batcher, shared = Batcher(fetch_backbone(encoder), SHAPE), runs / f"sentences-{Path(encoder).name}-{mined}"
 
     def guesses(corpus: str, groups: Sequence[_Group], system: str) -> Iterator[np.ndarray]:
         below: dict[int, Tensor] = {}

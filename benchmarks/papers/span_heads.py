@@ -33,10 +33,8 @@ class Head(nn.Module):
 
     def _logits(self, states: Tensor, real: Tensor, tags: Tensor) -> Tensor:
         states = states + self.tags(tags) if self.tags else states
-        logits: Tensor = (
-            self.body(states)[..., 0] if isinstance(self.body, nn.Linear) else self.body(states, real.sum(1))
-        )
-        return logits
+        logits: Tensor = self.body(states) if isinstance(self.body, nn.Linear) else self.body(states, real.sum(1))
+        return logits[..., 0]
 
     def loss(self, states: Tensor, real: Tensor, tags: Tensor, labels: Tensor) -> Tensor:
         """Binary cross-entropy, averaged per post."""

@@ -12,7 +12,7 @@ import typer
 from torch import Tensor, nn
 
 from benchmarks.papers import span_heads
-from benchmarks.papers.runs import DATA, RUNS, WINDOW, TopLayers, once, whole_network
+from benchmarks.papers.runs import DATA, RUNS, SHAPE, TopLayers, once, whole_network
 from benchmarks.papers.span_heads import DESCRIPTIONS, DescriptionInfuser, Head
 from claimscan_core.models.backbone import fetch_backbone
 from claimscan_core.models.batching import Batch, Batcher, pad
@@ -98,7 +98,7 @@ def main(
     runs: Path = RUNS,
 ) -> None:
     """Print a row of Markdown a head. The last column is its lead over the first head, post by post."""
-    batcher, names = Batcher(fetch_backbone(encoder), WINDOW), heads or list(HEADS)
+    batcher, names = Batcher(fetch_backbone(encoder), SHAPE), heads or list(HEADS)
     tagger = span_heads.brown_tagger() if "tagged" in names else None
     learned, tested = (_groups(data / f"spans/curt-{split}.csv", batcher, tagger) for split in ("train", "dev"))
     below: dict[int, Tensor] = {}

@@ -10,6 +10,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer
 
+from claimscan_core.models.manifest import Architecture
 from claimscan_core.models.pieces import Layout, Pieces, Specials, Splitter
 
 
@@ -29,10 +30,10 @@ class Batch(Layout[Tensor]):
 class Batcher(Splitter):
     """A splitter that is read from a backbone's folder, and pads posts into tensors."""
 
-    def __init__(self, backbone: Path, window: int) -> None:
+    def __init__(self, backbone: Path, shape: Architecture) -> None:
         self.tokenizer = tokenizer = AutoTokenizer.from_pretrained(backbone, local_files_only=True)
         specials = Specials(tokenizer.cls_token_id, tokenizer.sep_token_id, tokenizer.pad_token_id)
-        super().__init__(tokenizer.backend_tokenizer, specials, window)
+        super().__init__(tokenizer.backend_tokenizer, specials, shape)
 
     def collate(self, posts: Sequence[Pieces]) -> Batch:
         """`lay_out`, for the network."""

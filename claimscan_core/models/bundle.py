@@ -5,6 +5,7 @@ from pathlib import Path
 
 from safetensors import SafetensorError
 from safetensors.torch import load_file, save
+from torch import Tensor
 
 from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
@@ -23,8 +24,12 @@ def save_bundle(folder: Path, manifest: Manifest, network: ClaimNetwork) -> None
         draft.mkdir()
         manifest.write(draft)
         for name, weights in parts.items():
-            write_whole(draft / name, save({key: value.half().cpu().contiguous() for key, value in weights.items()}))
+            write_whole(draft / name, save({key: _stored(value) for key, value in weights.items()}))
         draft.rename(folder)
+
+
+def _stored(weights: Tensor) -> Tensor:
+    return (weights.half() if weights.is_floating_point() else weights).cpu().contiguous()
 
 
 def load_bundle(
@@ -40,7 +45,7 @@ def load_bundle(
         )
     network = ClaimNetwork(files, manifest.architecture)
     load_weights(folder, network)
-    return manifest, network, Batcher(files, manifest.architecture.window)
+    return manifest, network, Batcher(files, manifest.architecture)
 
 
 def load_weights(folder: Path, network: ClaimNetwork) -> None:

@@ -2,37 +2,108 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 
 from claimscan_core.models.manifest import Decoding
 from claimscan_core.models.runtime import Scores
-from claimscan_core.text.types import Document, Scan, Span
+from claimscan_core.text.types import KINDS, Document, Scan, Span
 from claimscan_core.text.words import has_content
 
+UNLIKELY, SURE = 0.06, 0.88
+"""With a model that marks starts, a sentence that scores under the first has no highlight, and over the second has."""
 _PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")", "[": "]"}
 
 
 def decode(document: Document, scores: Scores, settings: Decoding) -> Scan:
     """Give a document's scores their offsets."""
     sentences = tuple(map(document.span, document.sentences, scores.sentences))
-    return Scan(document.text, scores.claim, find_spans(document, scores, settings), sentences)
+    runs = (find_claims if scores.starts else find_runs)(document, scores, settings)
+    return Scan(document.text, scores.claim, tuple(_highlight(document, scores, run) for run in runs), sentences)
 
 
-def find_spans(document: Document, scores: Scores, settings: Decoding) -> tuple[Span, ...]:
-    """Choose the runs of words to highlight, each with the mean of its words' scores.
+def _highlight(document: Document, scores: Scores, run: range) -> Span:
+    """A span takes the mean of its words. What may be no claim at all is that much less worth checking."""
+    span = document.span(run, score := fmean(scores.words[run.start : run.stop]))
+    if not scores.traits:
+        return span
+    worth, *kinds = mean_traits(scores, run)
+    return replace(span, kind=KINDS[kinds.index(max(kinds))], worth=score * sigmoid(worth))
 
-    Neither head can veto the other. Doubt about the post lowers every word's log-odds, by
-    `post_weight` times the log of its claim score, which words that are sure enough outweigh. And
-    where no word stands out in a post that is surely a claim, its likeliest sentence is highlighted.
+
+def mean_traits(scores: Scores, run: range) -> list[float]:
+    """The logits of a claim's worth and of each kind."""
+    return [sum(column) / len(run) for column in zip(*scores.traits[run.start : run.stop], strict=True)]
+
+
+def find_claims(document: Document, scores: Scores, settings: Decoding) -> list[range]:
+    """Choose each claim's words, for a model that marks starts.
+
+    Doubt about a sentence lowers its words' log-odds, by `sentence_weight` times the log of its score. Nothing depends
+    on the rest of the post, so its length makes no difference. A claim has two words or more, whose mean chance is over
+    `least_score`.
+    """
+    logits: list[float] = []
+    for sentence, score in zip(document.sentences, scores.sentences, strict=True):
+        shift = settings.bias + settings.sentence_weight * math.log(score) if score > UNLIKELY else -math.inf
+        logits += [_logit(chance) + shift for chance in scores.words[sentence.start : sentence.stop]]
+    claims = [
+        words
+        for run in best_claims(logits, scores.starts, settings.switch_cost)
+        if len(words := _tidy(document, run)) > 1
+        and fmean(map(sigmoid, logits[words.start : words.stop])) > settings.least_score
+    ]
+    lit = {index for words in claims for index in words}
+    for sentence, score in zip(document.sentences, scores.sentences, strict=True):
+        if score > SURE and lit.isdisjoint(sentence):
+            claims.append(_likeliest(document, scores, sentence))
+    return sorted(filter(None, claims), key=lambda words: words.start)
+
+
+def best_claims(logits: Sequence[float], starts: Sequence[float], cost: float) -> list[range]:
+    """Viterbi over outside, start and inside, where each claim has a cost and inside cannot follow outside."""
+    outside, inside, opening = 0.0, -math.inf, 0
+    openings: list[int | None] = []  # For each word, where the best path up to it opened the claim that holds it.
+    for index, (logit, start) in enumerate(zip(logits, starts, strict=True)):
+        outside = max(outside, inside)
+        opened, continued = outside + math.log(start + 1e-6) - cost, inside + math.log(1 - start + 1e-6)
+        if opened > continued:
+            opening = index
+        inside = logit + max(opened, continued)
+        openings.append(opening if inside > outside else None)
+    claims, stop = [], len(openings)
+    while stop:
+        if (first := openings[stop - 1]) is None:
+            stop -= 1
+        else:
+            claims.append(range(first, stop))
+            stop = first
+    return claims[::-1]
+
+
+def _likeliest(document: Document, scores: Scores, sentence: range) -> range:
+    """From the first to the last of a sentence's words that score at least half as much as its best."""
+    content = [index for index in sentence if has_content(document.word(index))]
+    least = max((scores.words[index] for index in content), default=0.0) / 2
+    likely = [index for index in content if scores.words[index] >= least]
+    chosen = likely if len(likely) > 1 else content
+    return range(chosen[0], chosen[-1] + 1) if chosen else range(0)
+
+
+def find_runs(document: Document, scores: Scores, settings: Decoding) -> list[range]:
+    """Choose the runs of words to highlight, for a model that knows only inside and outside.
+
+    Doubt about the post lowers every word's log-odds, by `post_weight` times the log of its claim score. Where no word
+    stands out, the likeliest sentence is highlighted if it scores over `rescue_above`.
     """
     shift = settings.bias + settings.post_weight * math.log(max(scores.claim, 1e-6))
     inside = smooth([_logit(score) + shift for score in scores.words], settings.switch_cost)
-    runs = [words for run in _runs(inside) if (words := _tidy(document, run))]
+    runs = [words for run in _runs(inside) if (words := _tidy(document, run) if settings.trim else run)]
     if not runs and max(scores.sentences, default=0.0) > settings.rescue_above:
         likeliest = document.sentences[scores.sentences.index(max(scores.sentences))]
         runs = [words for words in [_tidy(document, likeliest)] if words]
-    return tuple(document.span(run, fmean(scores.words[run.start : run.stop])) for run in runs)
+    return runs
 
 
 def smooth(logits: Sequence[float], switch_cost: float) -> list[bool]:
@@ -46,6 +117,11 @@ def smooth(logits: Sequence[float], switch_cost: float) -> list[bool]:
     for lead in reversed(leads[:-1]):
         labels.append(lead > (-switch_cost if labels[-1] else switch_cost))
     return labels[::-1] if leads else []
+
+
+def sigmoid(logit: float) -> float:
+    """A logit's probability."""
+    return (1 + math.tanh(logit / 2)) / 2
 
 
 def _logit(probability: float) -> float:

@@ -9,11 +9,12 @@ from typing import Any
 from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
 
-FORMAT = 1
+FORMAT = 2
 MANIFEST = "manifest.json"
 ADAPTERS = "adapters.safetensors"
 HEADS = "heads.safetensors"
 FAST = "fast"
+ENGLISH = ("en",)
 SHIPPED = Path(__file__).parent / "bundles"
 
 
@@ -28,21 +29,29 @@ class Architecture:
     span_right: int = 7
     span_layers: int = 3
     sentence_width: int = 128
+    """With 0 there is no sentence head, and a sentence's score is that of its surest piece."""
     dropout: float = 0.1
     window: int = 192
     """Pieces that the encoder reads at once. A longer post is read in windows that overlap by a quarter."""
     whole_layers: int = 0
     """A student keeps only so many of the backbone's layers, and learns them whole, in place of adapters."""
+    starts: bool = False
+    """The span head also marks where a claim starts, so that two can touch, and each claim gets a kind and a worth."""
+    tagged_words: int = 0
+    """The size of the table of parts of speech that the span head reads, if it has one."""
 
 
 @dataclass(frozen=True)
 class Decoding:
-    """How scores become highlights; see `decoding.find_spans`."""
+    """How scores become highlights; see `decoding`."""
 
     bias: float = 0.0
     switch_cost: float = 1.0
     post_weight: float = 0.0
     rescue_above: float = 0.9
+    trim: bool = True
+    sentence_weight: float = 0.0
+    least_score: float = 0.5
 
 
 @dataclass(frozen=True)
@@ -56,6 +65,8 @@ class Manifest:
     decoding: Decoding = Decoding()
     training: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, dict[str, float]] = field(default_factory=dict)
+    languages: tuple[str, ...] = ENGLISH
+    """ISO 639 codes. A post that is clearly in none of them gets no highlight."""
 
     def write(self, folder: Path) -> None:
         """Save as the folder's manifest."""
@@ -70,7 +81,7 @@ class Manifest:
             if fields.pop("format") > FORMAT:
                 raise ClaimScanError(f"The model in {folder} was made by a newer ClaimScan. Upgrade to use it.")
             parts = {"architecture": Architecture(**fields["architecture"]), "decoding": Decoding(**fields["decoding"])}
-            return cls(**fields | parts)
+            return cls(**fields | parts | {"languages": tuple(fields.get("languages", ENGLISH))})
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise ClaimScanError(f"{folder / MANIFEST} is damaged ({error}). Copy or train the model again.") from error
 

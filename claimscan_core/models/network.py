@@ -1,4 +1,4 @@
-"""One encoder with low-rank adapters, feeding two heads in one pass."""
+"""One encoder with low-rank adapters, feeding all the heads in one pass."""
 
 from pathlib import Path
 from typing import Any, cast
@@ -11,8 +11,12 @@ from transformers.utils import logging
 
 from claimscan_core.models.batching import Batch
 from claimscan_core.models.manifest import Architecture
+from claimscan_core.models.parts_of_speech import PartsOfSpeech
+from claimscan_core.models.pooling import pool
 from claimscan_core.models.positional import PositionalTransformer
+from claimscan_core.models.runtime import INSIDE
 from claimscan_core.models.sentence_head import SentenceHead
+from claimscan_core.text.types import KINDS
 
 _PIECES_AT_ONCE = 65_536  # Bounds the memory that one very long post can take.
 
@@ -32,7 +36,7 @@ def load_pretrained(kind: Any, backbone: Path, **options: Any) -> Any:
 
 def _run(layers: Any, states: Tensor, attention: Tensor) -> Tensor:
     """transformers' own forward pass reads the mask's values, for which a GPU would have to stop."""
-    mask = attention.bool()[:, None, None, :]
+    mask = ((attention - 1) * 10_000).to(states.dtype)[:, None, None, :]
     for layer in layers:
         states = layer(states, mask)
     return states
@@ -56,20 +60,29 @@ def _trainable(encoder: Any, shape: Architecture) -> Any:
     return get_peft_model(encoder, adapters)
 
 
+def _heads(hidden: int, shape: Architecture) -> nn.ModuleDict:
+    window = shape.span_width, shape.span_left, shape.span_right, shape.span_layers
+    heads = nn.ModuleDict({"span": PositionalTransformer(hidden, *window, shape.dropout, outputs=1 + shape.starts)})
+    if shape.sentence_width:
+        heads["sentence"] = SentenceHead(hidden, shape.sentence_width, shape.dropout)
+    if shape.starts:
+        heads["traits"] = nn.Linear(hidden, 1 + len(KINDS))
+    if shape.tagged_words:
+        heads["speech"] = PartsOfSpeech(shape.tagged_words, shape.span_width)
+    return heads
+
+
 class ClaimNetwork(nn.Module):
     """Scores pieces and sentences. Takes BERT and RoBERTa backbones, whose embeddings never learn."""
 
     def __init__(self, backbone: Path, shape: Architecture) -> None:
         super().__init__()
         # Dropout on attention would rule out the CPU's fused kernel.
-        encoder = load_pretrained(AutoModel, backbone, add_pooling_layer=False, attention_probs_dropout_prob=0.0)
-        hidden = encoder.config.hidden_size
+        options = {"attention_probs_dropout_prob": 0.0, "attn_implementation": "sdpa", "dtype": torch.float32}
+        encoder = load_pretrained(AutoModel, backbone, add_pooling_layer=False, **options)
+        self.shape = shape
         self.encoder: Any = _trainable(encoder, shape)
-        span_head = PositionalTransformer(
-            hidden, shape.span_width, shape.span_left, shape.span_right, shape.span_layers, shape.dropout
-        )
-        sentence_head = SentenceHead(hidden, shape.sentence_width, shape.dropout)
-        self.heads = nn.ModuleDict({"span": span_head, "sentence": sentence_head})
+        self.heads = _heads(encoder.config.hidden_size, shape)
 
     def encode(self, ids: Tensor, attention: Tensor) -> Tensor:
         """The encoder's last states."""
@@ -78,7 +91,7 @@ class ClaimNetwork(nn.Module):
         return torch.cat([_run(self.layers, self.encoder.embeddings(input_ids=some), mask) for some, mask in parts])
 
     def forward(self, batch: Batch) -> tuple[Tensor, Tensor]:
-        """Return (posts, pieces) and (posts, sentences) logits."""
+        """Return (posts, pieces, channels) and (posts, sentences) logits. `runtime` names the channels."""
         return self._score(_joined(self.encode(batch.ids, batch.attention), batch), batch)
 
     @property
@@ -99,9 +112,14 @@ class ClaimNetwork(nn.Module):
         return self._score(self.encode_from(layer, states, batch), batch)
 
     def _score(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        with torch.autocast(states.device.type, enabled=False):  # The span head's five features need all their bits.
-            pieces = self.heads["span"](states, batch.lengths)
-            return pieces, self.heads["sentence"](states, batch.sentences, batch.sentence_count)
+        heads = self.heads
+        with torch.autocast(states.device.type, enabled=False):  # The span head's few features need all their bits.
+            pieces = heads["span"](states, batch.lengths, heads["speech"](batch.keys) if "speech" in heads else 0.0)
+            if "traits" in heads:
+                pieces = torch.cat([pieces, heads["traits"](states)], dim=-1)
+            if "sentence" in heads:
+                return pieces, heads["sentence"](states, batch.sentences, batch.sentence_count)
+            return pieces, pool(pieces, batch.sentences, batch.sentence_count, "amax")[..., INSIDE]
 
     def learned(self) -> dict[str, Tensor]:
         """The encoder's weights that are not the backbone's: its adapters, or its whole layers."""

@@ -4,7 +4,7 @@ import io
 import re
 import zipfile
 import zlib
-from dataclasses import astuple
+from dataclasses import astuple, replace
 from pathlib import Path
 from typing import BinaryIO
 
@@ -47,7 +47,8 @@ def _check(manifest: Manifest, base: Manifest) -> None:
     # Another backbone's name would make this machine download whatever the file's maker chose.
     if (manifest.backbone, manifest.backbone_sha256) != (base.backbone, base.backbone_sha256):
         raise ClaimScanError(f"That model is not built on {base.backbone}, as this workspace's models are. {_REMEDY}")
-    settings = (*astuple(manifest.architecture), *astuple(manifest.decoding))
+    shape = manifest.architecture
+    settings = (*astuple(replace(shape, tagged_words=shape.tagged_words // 1000)), *astuple(manifest.decoding))
     if not (
         isinstance(manifest.name, str)
         and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.-]{0,40}", manifest.name)

@@ -2,22 +2,26 @@
 
 import html
 import unicodedata
+import zlib
+from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import accumulate, pairwise
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
 from tokenizers import Tokenizer
+from tokenizers.models import Unigram
 
+from claimscan_core.models.manifest import Architecture
 from claimscan_core.text.types import Document
 from claimscan_core.text.words import is_link
 
 Array = TypeVar("Array")
 
 _PLAIN_QUOTES = str.maketrans("‘’“”", "''\"\"")
-_REMEMBERED_WORDS = 2**15
+_REMEMBERED_WORDS, _LONGEST_REMEMBERED_RUN = 2**15, 8
 
 
 class Specials(NamedTuple):
@@ -35,8 +39,12 @@ class Pieces:
     ids: list[int]
     words: list[int]
     sentences: list[int]
+    keys: list[int]
+    """Each piece's `word_key`, for a model that reads parts of speech."""
     word_count: int
     sentence_count: int
+    shared: dict[int, int]
+    """The words that have no piece of their own, each with the earlier word whose piece takes it in."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +63,8 @@ class Layout(Generic[Array]):
     """(posts, pieces): each piece's word; -1 for BOS, EOS and padding."""
     sentences: Array
     """(posts, pieces): likewise its sentence."""
+    keys: Array
+    """(posts, pieces)"""
     word_count: int
     sentence_count: int
 
@@ -62,32 +72,60 @@ class Layout(Generic[Array]):
 class Splitter:
     """Tokenises documents for one backbone."""
 
-    def __init__(self, backend: Tokenizer, specials: Specials, window: int) -> None:
-        self.backend, self.specials = backend, specials
+    def __init__(self, backend: Tokenizer, specials: Specials, shape: Architecture) -> None:
+        self.backend, self.specials, self.shape = backend, specials, shape
         backend.no_truncation()
         backend.no_padding()
         backend.encode_special_tokens = True  # "</s>" in a post is text.
-        self._capacity = window - 2
-        self._encode = lru_cache(_REMEMBERED_WORDS)(
+        self._capacity = shape.window - 2
+        self._cut = self._by_runs if isinstance(backend.model, Unigram) else self._by_words
+        self._encode_word = lru_cache(_REMEMBERED_WORDS)(
             lambda lead, word: backend.encode(lead + _spelling(word), add_special_tokens=False).ids
         )
+        self._encode_short_run = lru_cache(_REMEMBERED_WORDS)(self._encode_run)
 
     def split(self, document: Document) -> Pieces:
         """Cut a document's words into pieces."""
+        ids, words, shared = self._cut(document)
+        sentence_of = [number for number, sentence in enumerate(document.sentences) for _ in sentence]
+        sentences = [sentence_of[index] for index in words]
+        keys = [word_key(document.word(index)) for index in words] if self.shape.tagged_words else []
+        return Pieces(ids, words, sentences, keys, len(document.words), len(document.sentences), shared)
+
+    def _by_words(self, document: Document) -> tuple[list[int], list[int], dict[int, int]]:
+        """For BERT and RoBERTa, which cut at punctuation themselves."""
         ids: list[int] = []
         words: list[int] = []
-        sentences: list[int] = []
         text, end = document.text, -1
-        for number, sentence in enumerate(document.sentences):
-            for index in sentence:
-                word = document.words[index]
-                lead = "" if word.start == end else "\n" if "\n" in text[max(end, 0) : word.start] else " "
-                end = word.end
-                own = self._encode(lead, text[word.start : end])
-                ids += own
-                words += [index] * len(own)
-            sentences += [number] * (len(ids) - len(sentences))
-        return Pieces(ids, words, sentences, len(document.words), len(document.sentences))
+        for index, word in enumerate(document.words):
+            lead = "" if word.start == end else "\n" if "\n" in text[max(end, 0) : word.start] else " "
+            end = word.end
+            own = self._encode_word(lead, text[word.start : end])
+            ids += own
+            words += [index] * len(own)
+        return ids, words, {}
+
+    def _by_runs(self, document: Document) -> tuple[list[int], list[int], dict[int, int]]:
+        """SentencePiece cuts only at white space. In Chinese or Thai, one piece often takes in several words."""
+        ids: list[int] = []
+        words: list[int] = []
+        shared, spans = {}, document.words
+        gaps = [index for index in range(1, len(spans)) if spans[index].start > spans[index - 1].end]
+        for start, stop in pairwise([0, *gaps, len(spans)]):
+            encode = self._encode_short_run if stop - start <= _LONGEST_REMEMBERED_RUN else self._encode_run
+            own, owners = encode(tuple(map(document.word, range(start, stop))))
+            ids += own
+            words += [start + owner for owner in owners]
+            for owner, following in pairwise([*owners, stop - start]):
+                shared.update(dict.fromkeys(range(start + owner + 1, start + following), start + owner))
+        return ids, words, shared
+
+    def _encode_run(self, words: tuple[str, ...]) -> tuple[list[int], list[int]]:
+        """The pieces of words that touch, and the word in which each piece starts."""
+        spelled = list(map(_spelling, words))
+        encoding = self.backend.encode("".join(spelled), add_special_tokens=False)
+        ends = list(accumulate(map(len, spelled[:-1])))
+        return encoding.ids, [bisect_right(ends, start) for start, _ in encoding.offsets]
 
     def lay_out(self, posts: Sequence[Pieces]) -> Layout[np.ndarray]:
         """Pad posts into one batch. A piece that lies in two windows is read from the one where it has more context."""
@@ -98,6 +136,7 @@ class Splitter:
         attention = np.zeros_like(ids)
         stitch = np.zeros((len(posts), lengths.max()), np.int64)
         words, sentences = np.full_like(stitch, -1), np.full_like(stitch, -1)
+        keys = np.zeros_like(stitch, np.int32)
         row = 0
         for number, (post, cover) in enumerate(zip(posts, covers, strict=True)):
             stitch[number, 0] = row * width
@@ -109,8 +148,9 @@ class Splitter:
                 ids[row, : len(own)], attention[row, : len(own)] = own, 1
                 row += 1
             words[number, 1 : len(post.ids) + 1], sentences[number, 1 : len(post.ids) + 1] = post.words, post.sentences
+            keys[number, 1 : len(post.keys) + 1] = post.keys
         counts = max(post.word_count for post in posts), max(post.sentence_count for post in posts)
-        return Layout(ids, attention, stitch, lengths, words, sentences, *counts)
+        return Layout(ids, attention, stitch, lengths, words, sentences, keys, *counts)
 
 
 def by_length(posts: Mapping[int, Pieces], budget: int, padded: bool = True) -> Iterator[list[int]]:
@@ -124,6 +164,11 @@ def by_length(posts: Mapping[int, Pieces], budget: int, padded: bool = True) -> 
         batch.append(index)
     if batch:
         yield batch
+
+
+def word_key(word: str) -> int:
+    """A word as a positive 32-bit number, by which its part of speech is looked up."""
+    return zlib.crc32(word.replace("’", "'").encode()) >> 1
 
 
 def _spelling(word: str) -> str:

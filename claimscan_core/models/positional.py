@@ -52,10 +52,17 @@ class PositionalLayer(nn.Module):
 
 
 class PositionalTransformer(nn.Module):
-    """Scores each token as inside or outside a claim, from a window of its neighbours."""
+    """Scores each token from a window of its neighbours. The defaults are the published ones."""
 
     def __init__(
-        self, hidden: int, width: int = 5, left: int = 7, right: int = 7, layers: int = 3, dropout: float = 0.1
+        self,
+        hidden: int,
+        width: int = 5,
+        left: int = 7,
+        right: int = 7,
+        layers: int = 3,
+        dropout: float = 0.1,
+        outputs: int = 1,
     ) -> None:
         super().__init__()
         self.left, self.right = left, right
@@ -63,18 +70,21 @@ class PositionalTransformer(nn.Module):
         self.project = nn.Linear(hidden, width)
         self.layers = nn.ModuleList(PositionalLayer(width, positions, left, dropout) for _ in range(layers))
         self.attention = WindowAttention(width, positions, left)
-        self.output = nn.Linear(width, 1)
+        self.output = nn.Linear(width, outputs)
         with torch.no_grad():
             self.output.weight.copy_(_INITIAL_LOGIT_RANGE * normalize(self.output.weight))
 
-    def forward(self, states: Tensor, lengths: Tensor) -> Tensor:
-        """Map (b, t, hidden) states to (b, t) logits. `lengths` counts each post's tokens, BOS and EOS too."""
-        windows = self._windows(self.project(states), lengths)
+    def forward(self, states: Tensor, lengths: Tensor, extra: Tensor | float = 0.0) -> Tensor:
+        """Map (b, t, hidden) states to (b, t, outputs) logits.
+
+        `lengths` counts each post's tokens, BOS and EOS too. `extra` is (b, t, d), and is added to the head's input.
+        """
+        windows = self._windows(self.project(states) + extra, lengths)
         for layer in self.layers:
             windows = layer(windows)
         summary = normalize(self.attention(windows) + windows[:, :, self.left], dim=-1)
         logits: Tensor = self.output(summary)
-        return logits.squeeze(-1)
+        return logits
 
     def _windows(self, states: Tensor, lengths: Tensor) -> Tensor:
         """Positions before a post repeat its BOS, and those after it its own EOS, never the padding."""

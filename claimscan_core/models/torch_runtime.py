@@ -11,7 +11,7 @@ from claimscan_core.models.batching import Batcher
 from claimscan_core.models.network import ClaimNetwork
 from claimscan_core.models.pieces import Pieces, by_length
 from claimscan_core.models.pooling import Pooling, pool
-from claimscan_core.models.runtime import Scores
+from claimscan_core.models.runtime import WORTH, Scores
 from claimscan_core.text.types import Document
 
 # Small batches waste less on padding; a GPU needs large ones to be busy.
@@ -45,8 +45,8 @@ class TorchRuntime:
             finished = [(batch, words.cpu(), sentences.cpu()) for batch, words, sentences in running]
             running = self._launch(posts)
             for batch, words, sentences in finished:
-                for (index, post), *own in zip(batch.items(), words.tolist(), sentences.tolist(), strict=True):
-                    results[index] = Scores(own[0][: post.word_count], own[1][: post.sentence_count])
+                for (index, post), *own in zip(batch.items(), words.numpy(), sentences.numpy(), strict=True):
+                    results[index] = Scores.from_channels(post, *own)
         return results
 
     def _launch(self, posts: Mapping[int, Pieces]) -> _Launched:
@@ -71,8 +71,8 @@ class TorchRuntime:
     def _run(self, posts: Sequence[Pieces]) -> tuple[Tensor, Tensor]:
         batch = self._batcher.collate(posts).to(self._device)
         pieces, sentences = self._network(batch)
-        words = pool(pieces.sigmoid()[..., None], batch.words, batch.word_count, self._pooling)
-        return words[..., 0], sentences.sigmoid()
+        channels = torch.cat([pieces[..., :WORTH].sigmoid(), pieces[..., WORTH:]], dim=-1)
+        return pool(channels, batch.words, batch.word_count, self._pooling), sentences.sigmoid()
 
 
 def ready_to_scan(network: ClaimNetwork, batcher: Batcher, device: torch.device) -> TorchRuntime:
@@ -81,12 +81,3 @@ def ready_to_scan(network: ClaimNetwork, batcher: Batcher, device: torch.device)
     if device.type != "cpu":
         network.encoder.half()
     return TorchRuntime(network.to(device), batcher)
-
-
-def mixed_precision(device: torch.device) -> torch.autocast:
-    """For training: bf16 on a chip that computes in it. Its range is float32's, so the loss needs no scaling."""
-    if device.type == "cpu":
-        native = bool(torch.cpu.get_capabilities().get("avx512_bf16"))
-    else:
-        native = device.type == "cuda" and torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.autocast(device.type, torch.bfloat16, enabled=native)

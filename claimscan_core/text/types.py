@@ -5,15 +5,21 @@ from enum import StrEnum
 
 MAX_POST_LENGTH = 100_000
 """Characters in one post. Facebook, the most generous platform, allows 63,206."""
+KINDS = ("quote", "number", "cause", "rule", "event", "other")
+"""What a claim's point can be. docs/guideline.md defines them."""
 
 
 @dataclass(frozen=True, slots=True, order=True)
 class Span:
-    """A stretch of a text, with the model's confidence if a model chose it."""
+    """A stretch of a text. What is not known of it is None."""
 
     start: int
     end: int
     score: float | None = None
+    """How sure the model is that these words are a claim."""
+    kind: str | None = None
+    worth: float | None = None
+    """From 0 to 1, how much a desk would want to check it."""
 
 
 class Source(StrEnum):

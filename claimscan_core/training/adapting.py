@@ -18,8 +18,8 @@ from claimscan_core.models.batching import Batch, Batcher
 from claimscan_core.models.manifest import Manifest
 from claimscan_core.models.network import ClaimNetwork
 from claimscan_core.models.pieces import Pieces
+from claimscan_core.models.precision import mixed_precision
 from claimscan_core.models.samples import sample_posts
-from claimscan_core.models.torch_runtime import mixed_precision
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Span
 from claimscan_core.training.corpora import Example

@@ -2,16 +2,19 @@
 
 import hashlib
 import json
-import random
+from bisect import bisect_left
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reader import open_posts
 from claimscan_core.formats.tools import jsonl
+from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Post, Span
 
-_DISGUISED_SHARE = 0.3
+_TOP_GRADE = 2  # The guideline grades worth as 0, 1 or 2.
+_WORTH_OF_CHOICE = {0: 0.35, 1: 1.0}  # What a desk passes over is mostly routine, not trivial.
 
 
 @dataclass(frozen=True)
@@ -24,10 +27,12 @@ class Example:
     spans: tuple[Span, ...] | None = None
     tokens: tuple[Span, ...] | None = None
     """The corpus's own tokens, over which its span metrics are defined."""
+    worth: float | None = None
+    """Of the post's claims together, in a corpus that says only whether it is worth checking."""
 
 
 def read_examples(path: Path) -> list[Example]:
-    """Read JSONL with `text` and either `spans`, `label` or neither; or any other file of posts, such as CURT's CSV."""
+    """Read JSONL with `text` and perhaps `spans`, `label` or `checkworthy`; or any other file of posts."""
     try:
         with path.open("rb") as stream:
             if path.suffix.lower() == ".jsonl":
@@ -53,7 +58,10 @@ def _parse(line: bytes, number: int, path: Path) -> Example:
         record = json.loads(line)
         text = record["text"] + ""
         if "spans" in record:
-            return _example(jsonl.SHAPE.read(record))
+            post = jsonl.SHAPE.read(record)
+            return _example(replace(post, spans=tuple(map(_graded, post.spans or (), record["spans"]))))
+        if "checkworthy" in record:
+            return Example(text, None, worth=_WORTH_OF_CHOICE[record["checkworthy"]])
         return Example(text, {0: False, 1: True, None: None}[record.get("label")])
     except (ValueError, LookupError, TypeError) as error:
         raise ClaimScanError(
@@ -61,20 +69,32 @@ def _parse(line: bytes, number: int, path: Path) -> Example:
         ) from error
 
 
+def _graded(span: Span, record: object) -> Span:
+    """A whole number is one of the guideline's grades. Our own exports have a fraction."""
+    worth = record.get("worth") if isinstance(record, dict) else None
+    return replace(span, worth=worth / _TOP_GRADE if isinstance(worth, int) else worth)
+
+
+def _opening(text: str) -> str:
+    """The first 60 letters, which a post shares with its copies in every corpus."""
+    return "".join(filter(str.isalpha, text.lower()))[:60]
+
+
 def is_held_out(example: Example, share: float) -> bool:
-    """Choose by the first 60 letters, so that a post's copies in every corpus fall on one side."""
-    opening = "".join(filter(str.isalpha, example.text.lower()))[:60]
-    return int.from_bytes(hashlib.sha256(opening.encode()).digest()[:4]) < share * 2**32
+    """Whether a post is in the slice that settings are chosen on. Its copies fall on the same side."""
+    return int.from_bytes(hashlib.sha256(_opening(example.text).encode()).digest()[:4]) < share * 2**32
 
 
-def disguise(example: Example, rng: random.Random) -> Example:
-    """Sometimes add the mention or the link that a tweet would have."""
-    if example.spans is not None:
-        return example
-    text = example.text
-    if rng.random() < _DISGUISED_SHARE / 2:
-        name = "".join(rng.choices("aeioubcdfghklmnprstw_1", k=rng.randint(5, 10)))
-        text = f"@{name.capitalize()} {text}"
-    if rng.random() < _DISGUISED_SHARE:
-        text += " https://t.co/link"
-    return replace(example, text=text)
+class Reported:
+    """The posts that figures are reported on, which must not be learned from."""
+
+    def __init__(self, examples: Iterable[Example]) -> None:
+        documents = [segment(example.text) for example in examples]
+        # A debate is one post, and other corpora hold its sentences.
+        starts = ((one.text, one.words[sentence.start].start) for one in documents for sentence in one.sentences)
+        self._openings = sorted({_opening(text[start : start + 1000]) for text, start in starts})
+
+    def __contains__(self, example: Example) -> bool:
+        """Whether the post's first 60 letters open one of the posts, or one of their sentences."""
+        place = bisect_left(self._openings, opening := _opening(example.text))
+        return place < len(self._openings) and self._openings[place].startswith(opening)

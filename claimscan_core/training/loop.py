@@ -1,5 +1,6 @@
 """The training loop that every stage shares: layer-wise rates, a slanted schedule, and checkpoints."""
 
+import math
 import random
 import re
 import time
@@ -12,7 +13,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
-from claimscan_core.models.torch_runtime import mixed_precision
+from claimscan_core.models.precision import mixed_precision, packed_weights
 from claimscan_core.training.recipe import Schedule
 
 T = TypeVar("T")
@@ -40,10 +41,15 @@ def layer_wise_groups(parameters: dict[str, nn.Parameter], schedule: Schedule) -
     return [{"params": group, "lr": rate, "peak": rate} for rate, group in groups.items()]
 
 
-def shuffled_batches(items: Sequence[T], length: Callable[[T], int], size: int, rng: random.Random) -> list[list[T]]:
-    """Batches in random order, each of items of like length, so that little goes on padding."""
-    ordered = sorted(rng.sample(items, len(items)), key=length)
-    batches = [ordered[start : start + size] for start in range(0, len(ordered), size)]
+def shuffled_batches(
+    items: Sequence[T], length: Callable[[T], int], size: int, rng: random.Random, pieces: float = math.inf
+) -> list[list[T]]:
+    """Batches of at most `size` items and `pieces` pieces, in random order. Like lengths go together, to pad little."""
+    batches: list[list[T]] = []
+    for item in sorted(rng.sample(items, len(items)), key=length):
+        if not batches or len(batches[-1]) == size or (len(batches[-1]) + 1) * length(item) > pieces:
+            batches.append([])
+        batches[-1].append(item)
     return rng.sample(batches, len(batches))
 
 
@@ -81,24 +87,28 @@ def fit(
         done = state["done"]
 
     model.train()
+    for name, part in model.named_modules():
+        if name.endswith("encoder"):
+            part.train(schedule.encoder_dropout)
     saved_at = time.monotonic()
-    for step in range(done, len(batches)):
-        torch.manual_seed(seed * 1_000_003 + step)
-        for group in optimizer.param_groups:
-            group["lr"] = group["peak"] * slanted_triangle(step, len(batches), schedule.warm_up)
-        loss = 0.0
-        for part in _within(mixed_precision(device), losses_of(batches[step])):
-            part.backward()
-            loss += part.item()
-        nn.utils.clip_grad_norm_(parameters.values(), 1.0)
-        optimizer.step()
-        optimizer.zero_grad()
-        if checkpoint and (step + 1 == len(batches) or time.monotonic() - saved_at >= CHECKPOINT_SECONDS):
-            draft = checkpoint.with_suffix(".partial")
-            torch.save({"parameters": parameters, "optimizer": optimizer.state_dict(), "done": step + 1}, draft)
-            draft.replace(checkpoint)
-            saved_at = time.monotonic()
-        on_step(step + 1, len(batches), loss)
+    with packed_weights(model):
+        for step in range(done, len(batches)):
+            torch.manual_seed(seed * 1_000_003 + step)
+            for group in optimizer.param_groups:
+                group["lr"] = group["peak"] * slanted_triangle(step, len(batches), schedule.warm_up)
+            loss = 0.0
+            for part in _within(mixed_precision(device), losses_of(batches[step])):
+                part.backward()
+                loss += part.item()
+            nn.utils.clip_grad_norm_(parameters.values(), 1.0)
+            optimizer.step()
+            optimizer.zero_grad()
+            if checkpoint and (step + 1 == len(batches) or time.monotonic() - saved_at >= CHECKPOINT_SECONDS):
+                draft = checkpoint.with_suffix(".partial")
+                torch.save({"parameters": parameters, "optimizer": optimizer.state_dict(), "done": step + 1}, draft)
+                draft.replace(checkpoint)
+                saved_at = time.monotonic()
+            on_step(step + 1, len(batches), loss)
 
 
 def _within(context: torch.autocast, losses: Iterable[Tensor]) -> Iterator[Tensor]:

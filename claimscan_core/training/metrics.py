@@ -1,11 +1,12 @@
 """Span and post metrics, measured on what the user would see."""
 
+import re
 from collections import defaultdict
 from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
 
-from claimscan_core.text.types import Scan
+from claimscan_core.text.types import Scan, Span
 from claimscan_core.text.words import content_marks, mark_words
 from claimscan_core.training.corpora import Example
 
@@ -30,6 +31,23 @@ def claim_f1(gold: Sequence[bool], predicted: Sequence[bool]) -> float:
     return 1.0 if score is None else score
 
 
+def matched_claims(text: str, gold: Sequence[Span], found: Sequence[Span]) -> list[tuple[Span, Span]]:
+    """The pairs that share more than half of the words that either holds. Words are split at white space."""
+    words = [word.span() for word in re.finditer(r"\S+", text) if any(map(str.isalnum, word[0]))]
+
+    def held(span: Span) -> set[int]:
+        return {start for start, end in words if start < span.end and end > span.start}
+
+    return [
+        (claim, highlight)
+        for claim in gold
+        for highlight in found
+        if claim.start < highlight.end
+        and highlight.start < claim.end
+        and 2 * len(held(claim) & held(highlight)) > len(held(claim) | held(highlight))
+    ]
+
+
 def krippendorff_alpha(units: Sequence[Sequence[bool]]) -> float | None:
     """Agreement beyond chance on yes-or-no labels, given each unit's labels. None if they are all the same."""
     paired = [labels for labels in units if len(labels) > 1]
@@ -49,18 +67,33 @@ def calibration_error(labels: Sequence[bool], scores: Sequence[float]) -> float:
 
 
 def measure(examples: Sequence[Example], scans: Sequence[Scan]) -> dict[str, float]:
-    """Every metric that the examples' labels allow, each computed per post and then averaged."""
+    """Every metric that the examples' labels allow. Those of words are computed per post and then averaged."""
     pairs = list(zip(examples, scans, strict=True))
     report = {"posts": len(pairs), "highlighted": fmean(bool(scan.spans) for scan in scans)}
     if marks := [word_marks(example, scan) for example, scan in pairs if example.spans is not None]:
         report["token_f1"] = fmean(token_f1(*pair) for pair in marks)
         report["claim_f1"] = fmean(claim_f1(*pair) for pair in marks)
+        report |= _whole_claims([(example, scan) for example, scan in pairs if example.spans is not None])
     if labelled := [(example.has_claim, scan) for example, scan in pairs if example.has_claim is not None]:
         report["highlight_accuracy"] = fmean(label == bool(scan.spans) for label, scan in labelled)
         report["score_accuracy"] = fmean(label == (scan.claim_score >= 0.5) for label, scan in labelled)
         labels, scores = [label for label, _ in labelled], [scan.claim_score for _, scan in labelled]
         report["calibration_error"] = calibration_error(labels, scores)
     return {name: round(value, 4) for name, value in report.items()}
+
+
+def _whole_claims(pairs: Sequence[tuple[Example, Scan]]) -> dict[str, float]:
+    """Over all the claims of all the posts."""
+    matches = [pair for example, scan in pairs for pair in matched_claims(scan.text, example.spans or (), scan.spans)]
+    claims, found = sum(len(example.spans or ()) for example, _ in pairs), sum(len(scan.spans) for _, scan in pairs)
+    report = {
+        "whole_claim_precision": len(matches) / found if found else 1.0,
+        "whole_claim_recall": len(matches) / claims if claims else 1.0,
+        "whole_claim_f1": 2 * len(matches) / (claims + found) if claims + found else 1.0,
+    }
+    if kinds := [claim.kind == highlight.kind for claim, highlight in matches if claim.kind and highlight.kind]:
+        report["kind_accuracy"] = fmean(kinds)
+    return report
 
 
 def word_marks(example: Example, scan: Scan) -> tuple[list[bool], list[bool]]:

@@ -15,9 +15,10 @@ from pydantic import (
 )
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.manifest import Architecture
+from claimscan_core.models.manifest import ENGLISH, Architecture
 
 SHIPPED = Path(__file__).parent / "recipes"
+_FORMER_NAMES = {"first-stage": "default", "second-stage": "default"}  # Released, so scripts may use them.
 
 
 class _Section(BaseModel):
@@ -29,10 +30,14 @@ class Schedule(_Section):
 
     epochs: PositiveInt = 1
     batch_size: PositiveInt = 16
+    batch_pieces: PositiveInt | None = None
+    """Long posts go in smaller batches, of at most so many pieces."""
     rate: PositiveFloat = 5e-4
     head_rate: PositiveFloat = 1e-3
     layer_decay: float = Field(default=0.92, gt=0, le=1)
     warm_up: float = Field(default=0.1, gt=0, lt=1)
+    encoder_dropout: bool = True
+    """A run of two or three epochs has little time to overfit, and can do without."""
 
 
 class LanguageModelStage(Schedule):
@@ -48,6 +53,7 @@ class Corpus(_Section):
 
     path: Path
     claims: NonNegativeInt | None = None
+    """In a corpus that says what is worth checking, the posts that are."""
     others: NonNegativeInt | None = None
     disguise: bool = False
     """Give some posts a mention or a link, where the source has none and the model could tell it by that."""
@@ -57,6 +63,12 @@ class Corpus(_Section):
     sentence_weight: NonNegativeFloat = 0.25
     partial: bool = False
     """The corpus marks one claim a post, so its other sentences may be claims too."""
+    unlabelled: bool = False
+    """Nothing is known of the posts but what the teacher says. Otherwise a post without a label holds no claim."""
+    joined: float = Field(default=0.0, ge=0, le=1)
+    """The share of an epoch's posts that are joined into longer ones."""
+    excerpts: NonNegativeInt = 0
+    """How many short claims and other sentences an epoch cuts out of the posts, as posts of their own."""
 
     def file(self, data: Path) -> Path:
         """The file in the data folder, or else the one of that name that ships with the recipes."""
@@ -74,6 +86,10 @@ class Recipe(_Section):
     kept_change: float = Field(default=1.0, gt=0, le=1)
     teacher: str | None = None
     held_out: float = Field(default=0.06, gt=0, lt=1)
+    reported: list[Path] = []
+    """The files that figures are reported on. Their posts are dropped from every corpus."""
+    languages: tuple[str, ...] = ENGLISH
+    parts_of_speech: bool = False
     architecture: Architecture = Architecture()
     language_model: LanguageModelStage | None = None
     tagger: Schedule = Schedule()
@@ -83,7 +99,7 @@ class Recipe(_Section):
 def read_recipe(recipe: str) -> Recipe:
     """Read a shipped recipe by its name, or a file."""
     shipped = {path.stem: path for path in SHIPPED.glob("*.toml")}
-    path = shipped.get(recipe, Path(recipe))
+    path = shipped.get(_FORMER_NAMES.get(recipe, recipe), Path(recipe))
     try:
         return Recipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The supervised stage: both heads and the adapters learn from a mix of corpora."""
+"""The supervised stage: the heads and the adapters learn from a mix of corpora."""
 
 import math
 import random
@@ -14,10 +14,12 @@ from claimscan_core.models.network import ClaimNetwork
 from claimscan_core.models.pieces import Pieces, by_length
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document
-from claimscan_core.training.corpora import Example, disguise
+from claimscan_core.training.augmentation import disguise, excerpts, joined
+from claimscan_core.training.corpora import Example
 from claimscan_core.training.loop import shuffled_batches
-from claimscan_core.training.losses import UNKNOWN, Target, joint_loss, make_target
+from claimscan_core.training.losses import joint_loss
 from claimscan_core.training.recipe import Corpus, Recipe
+from claimscan_core.training.targets import UNKNOWN, Target, make_target
 
 _PIECES_AT_ONCE = 2048
 
@@ -31,44 +33,66 @@ class Lesson(NamedTuple):
 
 
 def make_lesson(example: Example, batcher: Batcher) -> Lesson:
-    """Cut and label an example. One without a label counts as "no claim"."""
+    """Cut and label an example."""
     document = segment(example.text)
-    return Lesson(batcher.split(document), make_target(document, bool(example.has_claim), example.spans), document)
+    return Lesson(batcher.split(document), make_target(document, example, trim=batcher.shape.starts), document)
 
 
 def tagger_batches(
     recipe: Recipe, examples: Mapping[str, Sequence[Example]], batcher: Batcher, rng: random.Random
 ) -> list[list[Lesson]]:
-    """Lay out every epoch's batches. An epoch that draws part of a corpus takes up where the last left off."""
-    draws = []
-    for name, corpus in recipe.corpora.items():
-        lessons = list(_corpus_lessons(corpus, examples[name], batcher, rng))
-        for has_claim, count in ((True, corpus.claims), (False, corpus.others)):
-            if side := [lesson for lesson in lessons if lesson.target.has_claim == has_claim]:
-                draws.append((_endless(side, rng), len(side) if count is None else count))
-    batches = []
-    for _ in range(recipe.tagger.epochs):
-        epoch = [lesson for supply, count in draws for lesson in islice(supply, count)]
-        batches += shuffled_batches(epoch, lambda lesson: len(lesson.pieces.ids), recipe.tagger.batch_size, rng)
+    """Lay out every epoch's batches."""
+    supplies = [_epochs(corpus, examples[name], batcher, rng) for name, corpus in recipe.corpora.items()]
+    schedule, batches = recipe.tagger, []
+    for _ in range(schedule.epochs):
+        epoch = [lesson for supply in supplies for lesson in next(supply)]
+        batches += shuffled_batches(epoch, _length, schedule.batch_size, rng, schedule.batch_pieces or math.inf)
     return batches
 
 
-def _corpus_lessons(
+def _length(lesson: Lesson) -> int:
+    return len(lesson.pieces.ids)
+
+
+def _epochs(
     corpus: Corpus, examples: Sequence[Example], batcher: Batcher, rng: random.Random
-) -> Iterator[Lesson]:
-    for example in examples:
-        pieces, target, document = make_lesson(disguise(example, rng) if corpus.disguise else example, batcher)
-        if not pieces.ids or len(pieces.ids) > (corpus.longest or math.inf):
-            continue
-        if corpus.partial and target.has_claim:
-            target = replace(target, sentences=[label or UNKNOWN for label in target.sentences])
-        target = replace(target, span_weight=corpus.span_weight, sentence_weight=corpus.sentence_weight)
-        yield Lesson(pieces, target, document)
+) -> Iterator[list[Lesson]]:
+    """A corpus's share of each epoch. One that draws part of the posts takes up where the last left off."""
+    if corpus.longest:
+        examples = [one for one in examples if len(batcher.split(segment(one.text)).ids) <= corpus.longest]
+    posts = _draws(examples, corpus.claims, corpus.others, rng)
+    short = [part for example in examples for part in excerpts(example, rng)] if corpus.excerpts else []
+    for drawn, cut in zip(posts, _draws(short, corpus.excerpts // 2, corpus.excerpts // 2, rng), strict=True):
+        drawn = [disguise(example, rng) if corpus.disguise else example for example in rng.sample(drawn, len(drawn))]
+        together = round(corpus.joined * len(drawn))
+        lessons = (make_lesson(one, batcher) for one in (*joined(drawn[:together], rng), *drawn[together:], *cut))
+        yield [lesson._replace(target=_weighted(lesson.target, corpus)) for lesson in lessons if lesson.pieces.ids]
 
 
-def _endless(lessons: Sequence[Lesson], rng: random.Random) -> Iterator[Lesson]:
+def _draws(
+    examples: Sequence[Example], claims: int | None, others: int | None, rng: random.Random
+) -> Iterator[list[Example]]:
+    sides = [
+        (_endless(side, rng), len(side) if count is None else count)
+        for positive, count in ((True, claims), (False, others))
+        if (side := [example for example in examples if bool(example.has_claim or example.worth == 1) == positive])
+    ]
     while True:
-        yield from rng.sample(lessons, len(lessons))
+        yield [example for supply, count in sides for example in islice(supply, count)]
+
+
+def _endless(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
+    while True:
+        yield from rng.sample(examples, len(examples))
+
+
+def _weighted(target: Target, corpus: Corpus) -> Target:
+    if corpus.unlabelled:
+        words = [UNKNOWN] * len(target.words)
+        target = Target(UNKNOWN, words, [UNKNOWN] * len(target.sentences), words)
+    elif corpus.partial and target.has_claim:
+        target = replace(target, sentences=[label or UNKNOWN for label in target.sentences])
+    return replace(target, span_weight=corpus.span_weight, sentence_weight=corpus.sentence_weight)
 
 
 def tagger_losses(network: ClaimNetwork, batcher: Batcher, lessons: Sequence[Lesson]) -> Iterator[Tensor]:

@@ -2,8 +2,10 @@
 
 import random
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
+from typing import cast
 
 import torch
 
@@ -14,8 +16,9 @@ from claimscan_core.models.bundle import load_weights, save_bundle
 from claimscan_core.models.device import choose_device
 from claimscan_core.models.manifest import Manifest, find_bundle
 from claimscan_core.models.network import ClaimNetwork
-from claimscan_core.scanner import load_runtime
-from claimscan_core.training.corpora import Example, is_held_out, read_examples
+from claimscan_core.models.parts_of_speech import PartsOfSpeech
+from claimscan_core.training.brown import unigram_tags
+from claimscan_core.training.corpora import Example, Reported, is_held_out, read_examples
 from claimscan_core.training.distilling import teach
 from claimscan_core.training.language_model import MaskedLanguageModel, opinion_batches
 from claimscan_core.training.loop import fit, keeping
@@ -37,11 +40,11 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
 
     torch.manual_seed(recipe.seed)
     backbone = fetch_backbone(recipe.backbone)
-    network = ClaimNetwork(backbone, recipe.architecture)
+    network = _new_network(recipe, backbone)
     if recipe.start_from:
         load_weights(find_bundle(recipe.start_from), network)
     network.to(chosen := choose_device(device))
-    batcher = Batcher(backbone, recipe.architecture.window)
+    batcher = Batcher(backbone, network.shape)
 
     if stage := recipe.language_model:
         model = MaskedLanguageModel(network, batcher, backbone).to(chosen)
@@ -53,34 +56,46 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
 
     lessons = tagger_batches(recipe, learned, batcher, random.Random(recipe.seed))
     if recipe.teacher:
-        teacher, _ = load_runtime(find_bundle(recipe.teacher), device)
+        teacher = find_bundle(recipe.teacher)
         reading = partial(on_progress, "The teacher's scores")
-        lessons = teach(lessons, teacher, run / "teacher", lambda done, total: reading(done, total, 0.0))
+        lessons = teach(lessons, teacher, device, run / "teacher", lambda done, total: reading(done, total, 0.0))
     losses = partial(tagger_losses, network, batcher)
     report = partial(on_progress, "Span and sentence heads")
     with keeping(recipe.kept_change, network):
         fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
 
-    decoding, reports = tune(network, batcher, held_out)
+    weights = {name: corpus.span_weight for name, corpus in recipe.corpora.items()}
+    decoding, reports = tune(network, batcher, held_out, weights)
     manifest = Manifest(
         name=recipe.name,
         backbone=recipe.backbone,
         backbone_sha256=weights_digest(backbone),
-        architecture=recipe.architecture,
+        architecture=network.shape,
         decoding=decoding,
-        training=recipe.model_dump(mode="json", exclude={"name", "backbone", "architecture"}, exclude_none=True),
+        languages=recipe.languages,
+        training=recipe.model_dump(mode="json", exclude=set(Manifest.__annotations__), exclude_none=True),
         scores={f"{name} (held out from training)": scores for name, scores in reports.items()},
     )
     save_bundle(bundle, manifest, network)
     return bundle
 
 
+def _new_network(recipe: Recipe, backbone: Path) -> ClaimNetwork:
+    tags = unigram_tags() if recipe.parts_of_speech else {}
+    network = ClaimNetwork(backbone, replace(recipe.architecture, tagged_words=len(tags)))
+    if tags:
+        cast(PartsOfSpeech, network.heads["speech"]).fill(tags)
+    return network
+
+
 def _split_corpora(recipe: Recipe, data: Path) -> tuple[dict[str, list[Example]], dict[str, list[Example]]]:
     learned, held_out = {}, {}
+    reported = Reported(example for path in recipe.reported for example in read_examples(data / path))
     for name, corpus in recipe.corpora.items():
-        examples = read_examples(corpus.file(data))
+        examples = [example for example in read_examples(corpus.file(data)) if example not in reported]
         learned[name] = [example for example in examples if not is_held_out(example, recipe.held_out)]
-        held_out[name] = [example for example in examples if is_held_out(example, recipe.held_out)]
+        if not corpus.unlabelled:
+            held_out[name] = [example for example in examples if is_held_out(example, recipe.held_out)]
     return learned, held_out
 
 

@@ -2,14 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
-from itertools import product
+from functools import cache
+from itertools import repeat
 from statistics import fmean
-from typing import cast
+from typing import Any, cast
 
 from claimscan_core.models.batching import Batcher
 from claimscan_core.models.decoding import decode
 from claimscan_core.models.manifest import Decoding
 from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.models.runtime import Scores
 from claimscan_core.models.sentence_head import SentenceHead
 from claimscan_core.models.torch_runtime import TorchRuntime
 from claimscan_core.text.sentences import segment
@@ -19,47 +21,74 @@ from claimscan_core.training.metrics import measure
 
 Reports = dict[str, dict[str, float]]
 
-_CANDIDATES = [Decoding(*values) for values in product((-0.3, 0.0, 0.3), (0.7, 1.5, 3.0), (0.0, 0.5, 1.0), (0.5, 0.8))]
+# The first value of each is where the search starts.
+_FOR_CLAIMS: dict[str, Sequence[Any]] = {
+    "bias": (0.5, 0.0, 1.0),
+    "least_score": (0.6, 0.5, 0.7),
+    "switch_cost": (1.0, 0.0, 2.0),
+    "sentence_weight": (0.0, 0.5),
+}
+_FOR_RUNS: dict[str, Sequence[Any]] = {
+    "bias": (0.0, -0.3, 0.3),
+    "switch_cost": (0.0, 0.7, 1.5, 3.0),
+    "trim": (False, True),
+    "post_weight": (0.0, 0.5, 1.0),
+    "rescue_above": (1.0, 0.8, 0.5),
+}
+_LEAST_GAIN = 0.002  # A few hundred posts cannot tell smaller differences from chance.
 
 
 def tune(
-    network: ClaimNetwork, batcher: Batcher, held_out: Mapping[str, Sequence[Example]]
+    network: ClaimNetwork, batcher: Batcher, held_out: Mapping[str, Sequence[Example]], weights: Mapping[str, float]
 ) -> tuple[Decoding, Reports]:
-    """Calibrate the sentence head. Return the best decoding settings, and each corpus's metrics under them."""
-    documents = {name: [segment(one.text) for one in examples] for name, examples in held_out.items() if examples}
-    if not documents:
-        return Decoding(), {}
-    raw = {name: TorchRuntime(network, batcher).predict(some) for name, some in documents.items()}
-    labelled = [
-        [
-            (one.has_claim, own.sentences)
-            for one, own in zip(held_out[name], some, strict=True)
-            if one.has_claim is not None
-        ]
-        for name, some in raw.items()
-    ]
-    scaling = fit_scaling(labelled)
-    cast(SentenceHead, network.heads["sentence"]).rescale(*scaling)
-    scored = {
-        name: [
-            (document, replace(own, sentences=rescaled(own.sentences, *scaling)))
-            for document, own in zip(documents[name], some, strict=True)
-        ]
-        for name, some in raw.items()
+    """Calibrate the sentence head. Return the best decoding settings, and each corpus's metrics under them.
+
+    The settings are improved one at a time. Each post counts as much as its corpus's weight.
+    """
+    choices = _FOR_CLAIMS if network.shape.starts else _FOR_RUNS
+    best = Decoding(**{name: values[0] for name, values in choices.items()})
+    held_out = {name: examples for name, examples in held_out.items() if examples and examples[0].worth is None}
+    if not any(weights[name] for name in held_out):
+        return best, {}
+    documents = {name: [segment(one.text) for one in examples] for name, examples in held_out.items()}
+    scores = {name: TorchRuntime(network, batcher).predict(some) for name, some in documents.items()}
+    if "sentence" in network.heads:
+        scores = _calibrate(cast(SentenceHead, network.heads["sentence"]), held_out, scores)
+
+    @cache
+    def reports(settings: Decoding) -> Reports:
+        return {
+            name: measure(examples, list(map(decode, documents[name], scores[name], repeat(settings))))
+            for name, examples in held_out.items()
+        }
+
+    def merit(settings: Decoding) -> float:
+        merits = [_merit(report, network.shape.starts) for report in reports(settings).values()]
+        return fmean(merits, [len(examples) * weights[name] for name, examples in held_out.items()])
+
+    for name, values in 2 * list(choices.items()):
+        rival = max((replace(best, **{name: value}) for value in values), key=merit)
+        best = rival if merit(rival) > merit(best) + _LEAST_GAIN else best
+    return best, reports(best)
+
+
+def _calibrate(
+    head: SentenceHead, held_out: Mapping[str, Sequence[Example]], scores: Mapping[str, Sequence[Scores]]
+) -> dict[str, list[Scores]]:
+    """Rescale the head, and return the scores that it gives from now on."""
+    corpora = [zip(held_out[name], some, strict=True) for name, some in scores.items()]
+    scaling = fit_scaling(
+        [[(one.has_claim, own.sentences) for one, own in posts if one.has_claim is not None] for posts in corpora]
+    )
+    head.rescale(*scaling)
+    return {
+        name: [replace(own, sentences=rescaled(own.sentences, *scaling)) for own in some]
+        for name, some in scores.items()
     }
 
-    def reports(settings: Decoding) -> Reports:
-        return {name: measure(held_out[name], [decode(*post, settings) for post in scored[name]]) for name in scored}
 
-    return max(((settings, reports(settings)) for settings in _CANDIDATES), key=lambda trial: _merit(trial[1]))
-
-
-def _merit(reports: Reports) -> float:
-    """The two F1s where a corpus has spans, else how often "has a highlight" is right. Each post counts once."""
-
-    def merit(report: dict[str, float]) -> float:
-        if "token_f1" in report:
-            return (report["token_f1"] + report["claim_f1"]) / 2
-        return report.get("highlight_accuracy", 1 - report["highlighted"])
-
-    return fmean(map(merit, reports.values()), [report["posts"] for report in reports.values()])
+def _merit(report: dict[str, float], whole_claims: bool) -> float:
+    """An F1 where a corpus has spans, else how often "has a highlight" is right."""
+    if "token_f1" in report:
+        return report["whole_claim_f1" if whole_claims else "token_f1"]
+    return report.get("highlight_accuracy", 1 - report["highlighted"])

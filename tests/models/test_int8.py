@@ -14,8 +14,8 @@ from claimscan_core.models import cores
 from claimscan_core.models.int8 import build, cache, heads
 from claimscan_core.models.int8.session import ENCODER, Int8Runtime
 from claimscan_core.models.manifest import Architecture
-from claimscan_core.models.positional import PositionalTransformer
-from claimscan_core.models.sentence_head import SentenceHead
+from claimscan_core.models.network import _heads
+from claimscan_core.models.pieces import word_key
 from claimscan_core.scanner import load_runtime
 from claimscan_core.text.sentences import segment
 from tests import tiny
@@ -38,22 +38,25 @@ def is_int8(bundle):
     return isinstance(load_runtime(bundle, "cpu")[0], Int8Runtime)
 
 
-@given(st.integers(0, 99), st.integers(1, 20), st.integers(1, 8), st.integers(0, 4))
-def test_the_numpy_heads_equal_torchs(seed, pieces, width, left):
+@given(st.integers(0, 99), st.integers(1, 20), st.integers(2, 9), st.integers(0, 4), st.booleans())
+def test_the_numpy_heads_equal_torchs(seed, pieces, width, left, starts):
     torch.manual_seed(seed)
-    shape = Architecture(span_width=width + 1, span_left=left)
-    both = torch.nn.ModuleDict(
-        {"span": PositionalTransformer(12, width + 1, left), "sentence": SentenceHead(12, 6, 0.1)}
-    )
-    weights = {
-        name: value.add_(torch.randn_like(value) / 9).numpy() for name, value in both.eval().state_dict().items()
-    }
+    shape = Architecture(span_width=width, span_left=left, sentence_width=6, starts=starts, tagged_words=2)
+    both = _heads(12, shape).eval()
+    both["speech"].fill({"rose": "VBD", "taxes": "NNS"})
+    for value in both.parameters():
+        value.data += torch.randn_like(value) / 9
+    weights = {name: value.numpy() for name, value in both.state_dict().items()}
     states, sentences = torch.randn(2, pieces, 12), torch.randint(3, (pieces,)).sort().values
+    keys = torch.tensor(list(map(word_key, ("rose", "taxes", "other"))), dtype=torch.int32)[
+        torch.randint(3, (2, pieces))
+    ]
     with torch.no_grad():
-        by_piece = both["span"](states, torch.tensor([pieces, pieces]))
+        by_piece = both["span"](states, torch.tensor([pieces, pieces]), both["speech"](keys))
+        by_piece = torch.cat([by_piece, both["traits"](states)], dim=-1) if starts else by_piece
         padded = torch.nn.functional.pad(states[:1], (0, 0, 0, 1)), torch.cat([sentences, torch.tensor([-1])])[None]
         by_sentence = both["sentence"](*padded, 3)[0]
-    np.testing.assert_allclose(heads.span_logits(states.numpy(), weights, shape), by_piece, atol=2e-3)
+    np.testing.assert_allclose(heads.piece_logits(states.numpy(), keys.numpy(), weights, shape), by_piece, atol=2e-3)
     np.testing.assert_allclose(
         heads.sentence_logits(states[0].numpy(), sentences.numpy(), 3, weights), by_sentence, atol=2e-3
     )

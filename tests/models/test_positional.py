@@ -24,13 +24,13 @@ def one_window_at_a_time(head, states):
             parts = zip(window, inputs, layer.weights, layer.biases, strict=True)
             window = [unit(state + given @ weight + bias) for state, given, weight, bias in parts]
         logits.append(head.output(unit(attend(head.attention, window, centre) + window[centre])))
-    return torch.cat(logits)
+    return torch.stack(logits)
 
 
 @pytest.mark.parametrize(("width", "left", "right", "layers"), [(5, 7, 7, 3), (8, 1, 4, 1), (3, 2, 0, 2)])
 def test_a_padded_batch_equals_the_formulas(width, left, right, layers):
     torch.manual_seed(width)
-    head = PositionalTransformer(12, width, left, right, layers).double().eval()
+    head = PositionalTransformer(12, width, left, right, layers, outputs=2).double().eval()
     for layer in head.layers:
         torch.nn.init.normal_(layer.biases)
     lengths = torch.tensor([20, 3, 9])
@@ -48,5 +48,5 @@ def test_a_token_sees_only_its_window():
     torch.manual_seed(0)
     head = PositionalTransformer(12, left=2, right=3).eval()
     states = torch.randn(1, 20, 12, requires_grad=True)
-    head(states, torch.tensor([20]))[0, 10].backward()
+    head(states, torch.tensor([20]))[0, 10, 0].backward()
     assert states.grad[0].abs().sum(dim=1).nonzero().flatten().tolist() == [8, 9, 10, 11, 12, 13]

@@ -7,6 +7,7 @@ from hypothesis import given
 
 from claimscan_core import ClaimScanError, Scanner
 from claimscan_core.models.batching import Batcher
+from claimscan_core.models.manifest import Architecture
 from claimscan_core.models.runtime import Scores
 from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.text.sentences import segment
@@ -35,13 +36,23 @@ def test_a_trained_bundle_loads_and_finds_claims(scanner):
     assert (chatter.spans, empty.spans, empty.claim_score) == ((), (), 0)
 
 
+def test_claims_that_touch_are_two_and_each_has_its_kind_and_worth(scanner):
+    (scan,) = scanner.scan(["Wow. Taxes rose 40% The mayor resigned Rents fell 7%."])
+    assert found(scan) == ["Taxes rose 40%", "The mayor resigned", "Rents fell 7%"]
+    assert [(span.kind, span.worth > 0.5) for span in scan.spans] == [
+        ("number", True),
+        ("event", False),
+        ("number", True),
+    ]
+
+
 def test_a_long_post_is_covered_to_its_end(scanner):
     assert found(scanner.scan(POSTS)[-1]) == ["Rents fell 12%"]
 
 
 @pytest.mark.parametrize("length", [1, 29, 30, 31, 53, 54, 200])
 def test_windows_join_up_to_the_whole_post(backbone, length):
-    batcher = Batcher(backbone, window=32)
+    batcher = Batcher(backbone, Architecture(window=32))
     posts = [batcher.split(segment(text)) for text in ("Wow.", " ".join((["Taxes", "rose", "fell"] * 70)[:length]))]
     batch = batcher.collate(posts)
     assert batch.ids.shape[1] <= 32

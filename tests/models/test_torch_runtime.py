@@ -71,7 +71,7 @@ def test_training_runs_the_encoder_in_bf16_where_that_is_native_and_the_heads_ne
     def loss(batch):
         pieces, sentences = network(batch)
         assert (pieces.dtype, sentences.dtype) == (torch.float, torch.float)
-        yield pieces.sigmoid().mean()
+        yield pieces[..., 0].sigmoid().mean()
 
     batches = [batcher.collate([batcher.split(segment("Taxes rose 40%"))])] * 30
     loop.fit(

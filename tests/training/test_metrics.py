@@ -33,3 +33,12 @@ def test_marking_everything_scores_what_the_corpora_say(file, metric, expected):
     examples = read_examples(SHARED / "spans" / f"{file}.csv")
     scans = [Scan(example.text, 1, (Span(0, len(example.text)),), ()) for example in examples]
     assert measure(examples, scans)[metric] == pytest.approx(expected, abs=0.006)
+
+
+def test_whole_claims_by_hand():
+    text = "Taxes rose and rents fell . Wages fell fast"
+    gold = (Span(0, 10, kind="number"), Span(15, 25, kind="number"), Span(28, 43, kind="event"))
+    found = (Span(0, 25, kind="number"), Span(28, 38, kind="event"))  # The first fuses two claims, and matches neither.
+    report = measure([Example(text, True, gold)], [Scan(text, 1, found, ())])
+    figures = [report[f"whole_claim_{name}"] for name in ("precision", "recall", "f1")]
+    assert (figures, report["kind_accuracy"]) == ([0.5, 0.3333, 0.4], 1)

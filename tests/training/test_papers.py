@@ -9,6 +9,7 @@ import numpy as np
 import pytest
 
 from benchmarks.papers import sentences, span_heads, spans
+from claimscan_core.models.manifest import Architecture
 from tests import tiny
 from tests.helpers import lines
 
@@ -40,7 +41,7 @@ def options(tmp_path, backbone, data, monkeypatch):
     (tmp_path / "imho/control.jsonl.gz").write_bytes(gzip.compress(comments.replace(b"IMO ", b"")))
     monkeypatch.setattr(span_heads, "brown_tagger", lambda: lambda words: [len(word) for word in words])
     for module in (spans, sentences):
-        monkeypatch.setattr(module, "WINDOW", 32)
+        monkeypatch.setattr(module, "SHAPE", Architecture(window=32))
     return {"encoder": str(backbone), "data": tmp_path, "runs": tmp_path / "runs", "rate": 5e-3, "layers": 1}
 
 

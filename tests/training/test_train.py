@@ -10,11 +10,11 @@ from claimscan_core import ClaimScanError, Scanner, Span
 from claimscan_core.models.batching import Batcher
 from claimscan_core.models.manifest import Manifest
 from claimscan_core.text.sentences import segment
-from claimscan_core.training import loop
-from claimscan_core.training.corpora import Example, is_held_out, read_examples
-from claimscan_core.training.losses import UNKNOWN, make_target
+from claimscan_core.training import augmentation, loop
+from claimscan_core.training.corpora import Example, Reported, is_held_out, read_examples
 from claimscan_core.training.recipe import Corpus, Schedule, read_recipe
 from claimscan_core.training.tagger import tagger_batches
+from claimscan_core.training.targets import UNKNOWN, make_target
 from claimscan_core.training.train import train
 from tests.helpers import lines
 
@@ -78,7 +78,7 @@ def test_checkpoints_of_another_recipe_are_refused(recipe, data, bundle):
 
 
 def test_a_mistake_in_a_recipe_is_named(data, tmp_path):
-    (tmp_path / "bad.toml").write_text((data / "tiny.toml").read_text().replace("epochs = 6", "epoch = 6"))
+    (tmp_path / "bad.toml").write_text((data / "tiny.toml").read_text().replace("epochs =", "epoch ="))
     with pytest.raises(ClaimScanError, match=r"tagger\.epoch"):
         read_recipe(str(tmp_path / "bad.toml"))
 
@@ -97,11 +97,41 @@ def test_lower_layers_learn_more_slowly():
 
 
 def test_labels_spread_over_words_and_sentences():
-    document = segment("Wow. Taxes rose.")
-    placed = make_target(document, True, [Span(3, 16)])
-    assert (placed.words, placed.sentences) == ([0, 0, 1, 1, 0], [0, 1])
-    assert make_target(document, False, None).sentences == [0, 0]
-    assert make_target(document, True, None).words == [UNKNOWN] * 5
+    document = segment(text := "Wow. Taxes rose rents fell.")
+    placed = make_target(document, Example(text, True, (Span(3, 15, kind="quote"), Span(16, 27))))
+    assert (placed.words, placed.sentences) == ([0, 0, 1, 1, 1, 1, 0], [0, 1])
+    assert placed.starts == [UNKNOWN, UNKNOWN, 1, 0, 1, 0, UNKNOWN]
+    assert [(claim.words, claim.kinds[0]) for claim in placed.claims] == [(range(2, 4), 1), (range(4, 6), 0)]
+    assert make_target(document, Example(text, False)).sentences == [0, 0]
+    assert make_target(document, Example(text, True)).words == [UNKNOWN] * 7
+
+
+def test_joined_and_cut_posts_keep_their_claims(data):
+    def said(examples):
+        return [(one.text[span.start : span.end], span.kind) for one in examples for span in one.spans]
+
+    examples, rng = read_examples(data / "spans.jsonl"), random.Random(0)
+    joined = list(augmentation.joined(examples, rng))
+    cut = [part for example in examples for part in augmentation.excerpts(example, rng)]
+    assert len(joined) < len(examples) < len(cut)
+    assert said(joined) == said(cut) == said(examples)
+
+
+def test_a_reported_post_or_a_sentence_of_one_is_never_learned():
+    reported = Reported([Example("Good evening. Taxes rose by 40% last year.", None)])
+    texts = ["GOOD EVENING! Taxes rose", "Taxes rose by 40% last year", "Rents rose by 40% last year"]
+    assert [Example(text, True) in reported for text in texts] == [True, True, False]
+
+
+def test_the_papers_tagger_needs_no_sentence_head_and_carries_its_parts_of_speech(recipe, data, tmp_path, monkeypatch):
+    monkeypatch.setattr("claimscan_core.training.train.unigram_tags", lambda: {"rose": "VBD", "dog": "NN"})
+    shape = replace(recipe.architecture, starts=False, sentence_width=0)
+    changes = {"architecture": shape, "parts_of_speech": True, "language_model": None}
+    paper = train(recipe.model_copy(update=changes), data, tmp_path, lambda *_: None, "cpu")
+    (scan,) = Scanner(paper).scan(["Wow. Taxes rose 40%"])
+    assert [(span.start, span.end, span.kind) for span in scan.spans] == [(5, 19, None)]
+    assert [sentence.score > 0.5 for sentence in scan.sentences] == [False, True]
+    assert Manifest.read(paper).architecture.tagged_words == 2
 
 
 def test_copies_are_held_out_together():
@@ -123,17 +153,17 @@ def test_a_student_learns_from_its_teacher_what_no_label_says(recipe, data, bund
         "teacher": str(bundle),
         "language_model": None,
         "architecture": replace(recipe.architecture, whole_layers=1),
-        "corpora": {"posts": Corpus(path=tmp_path / "unlabelled.jsonl")},
+        "corpora": {"posts": Corpus(path=tmp_path / "unlabelled.jsonl", unlabelled=True)},
     }
     student = train(recipe.model_copy(update=changes), data, tmp_path, lambda *_: None, "cpu")
     assert {name[:2] for name in load_file(student / "adapters.safetensors")} == {"0."}
     (scan,) = Scanner(student).scan(["Wow. Taxes rose 40%"])
-    assert [(span.start, span.end) for span in scan.spans] == [(5, 19)]
+    assert [(span.start, span.end, span.kind) for span in scan.spans] == [(5, 19, "number")]
 
 
 def test_a_partial_corpus_says_nothing_of_its_other_sentences(recipe, backbone):
     examples = [Example(text, True, (Span(5, 15),)) for text in ("Wow. Taxes rose.", "Wow. Taxes rose. " * 9)]
     corpora = {"one": Corpus(path="", partial=True, longest=20, span_weight=0.5)}
     only = recipe.model_copy(update={"corpora": corpora, "tagger": Schedule()})
-    [[lesson]] = tagger_batches(only, {"one": examples}, Batcher(backbone, 32), random.Random(0))
+    [[lesson]] = tagger_batches(only, {"one": examples}, Batcher(backbone, recipe.architecture), random.Random(0))
     assert (lesson.target.sentences, lesson.target.span_weight) == ([UNKNOWN, 1], 0.5)

@@ -6,7 +6,7 @@ from typing import Any, BinaryIO
 
 from claimscan_core.formats.reading import Record, Shape
 from claimscan_core.formats.values import as_count, as_text
-from claimscan_core.text.types import Post, Scan, Source, Span
+from claimscan_core.text.types import KINDS, Post, Scan, Source, Span
 
 _DETAILS = ("author", "date", "url", "quoted", "note", "reviewer")
 # Valid inside a JSON string, but many tools take them for the end of the line.
@@ -29,7 +29,8 @@ def read_source(value: Any) -> Source | None:
 def read_span(span: Any, start: str = "start", end: str = "end") -> Span:
     """A span given as an object, or as a list that starts with its offsets."""
     offsets = (span[start], span[end]) if isinstance(span, dict) else span[:2]
-    return Span(*(int(str(offset).removesuffix(".0")) for offset in offsets))
+    first, last = (int(str(offset).removesuffix(".0")) for offset in offsets)
+    return Span(first, last, kind=span.get("kind") if isinstance(span, dict) and span.get("kind") in KINDS else None)
 
 
 def _read(record: Record) -> Post:

@@ -1,4 +1,4 @@
-"""The two heads' forward passes in NumPy. `positional.py` and `sentence_head.py` explain and train them.
+"""The heads' forward passes in NumPy. `positional.py` and `sentence_head.py` explain and train them.
 
 These use `einsum` and never `@`, whose BLAS threads would go on spinning on the encoder's cores.
 Shapes: n tokens or sentences, w window positions, d and e features.
@@ -13,11 +13,29 @@ from claimscan_core.models.manifest import Architecture
 Weights = Mapping[str, np.ndarray]
 
 
-def span_logits(states: np.ndarray, weights: Weights, shape: Architecture) -> np.ndarray:
-    """Map the (posts, pieces, hidden) states of equally long posts to (posts, pieces) logits."""
+def piece_logits(states: np.ndarray, keys: np.ndarray, weights: Weights, shape: Architecture) -> np.ndarray:
+    """Map the (posts, pieces, hidden) states of equally long posts to (posts, pieces, channels) logits."""
     posts, pieces, _ = states.shape
-    centre = shape.span_left
-    narrow = _linear(states.reshape(posts * pieces, -1), weights, "span.project").T.reshape(-1, posts, pieces)
+    rows = states.reshape(posts * pieces, -1)
+    narrow = _linear(rows, weights, "span.project")
+    if shape.tagged_words:
+        narrow += _parts_of_speech(keys.ravel(), weights)
+    logits = _positional(narrow.T.reshape(-1, posts, pieces), weights, shape)
+    if shape.starts:
+        logits = np.hstack([logits, _linear(rows, weights, "traits")])
+    return logits.reshape(posts, pieces, -1)
+
+
+def _parts_of_speech(keys: np.ndarray, weights: Weights) -> np.ndarray:
+    known = weights["speech.keys"]
+    places = np.searchsorted(known, keys).clip(max=len(known) - 1)
+    embedded: np.ndarray = weights["speech.embedding"][weights["speech.tags"][places] * (known[places] == keys)]
+    return embedded
+
+
+def _positional(narrow: np.ndarray, weights: Weights, shape: Architecture) -> np.ndarray:
+    """Map (d, posts, pieces) to (n, outputs)."""
+    centre, pieces = shape.span_left, narrow.shape[2]
     index = (np.arange(-centre, shape.span_right + 1)[:, None] + np.arange(pieces)).clip(0, pieces - 1)
     windows = np.ascontiguousarray(narrow[:, :, index].transpose(2, 0, 1, 3)).reshape(len(index), len(narrow), -1)
     for layer in (f"span.layers.{number}" for number in range(shape.span_layers)):
@@ -26,7 +44,7 @@ def span_logits(states: np.ndarray, weights: Weights, shape: Architecture) -> np
         update = np.einsum("wdn,wde->wen", inputs, weights[f"{layer}.weights"])
         windows = _unit(windows + update + weights[f"{layer}.biases"][..., None])
     summary = _unit(_attend(windows, weights, "span", centre) + windows[centre])
-    return _linear(summary.T, weights, "span.output").reshape(posts, pieces)
+    return _linear(summary.T, weights, "span.output")
 
 
 def sentence_logits(states: np.ndarray, sentences: np.ndarray, count: int, weights: Weights) -> np.ndarray:

@@ -11,10 +11,10 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from claimscan_core.models import cores
-from claimscan_core.models.int8.heads import sentence_logits, span_logits
+from claimscan_core.models.int8.heads import piece_logits, sentence_logits
 from claimscan_core.models.manifest import Architecture
 from claimscan_core.models.pieces import Pieces, Specials, Splitter, by_length
-from claimscan_core.models.runtime import Scores
+from claimscan_core.models.runtime import INSIDE, WORTH, Scores
 from claimscan_core.text.types import Document
 
 ENCODER, HEADS, TOKENIZER, SPECIALS = "encoder.onnx", "heads.safetensors", "tokenizer.json", "specials.json"
@@ -33,7 +33,7 @@ class Int8Runtime:
         self._session = onnxruntime.InferenceSession(folder / ENCODER, options, ["CPUExecutionProvider"])
         self._weights, self._shape = load_file(folder / HEADS), shape
         specials = Specials(*json.loads((folder / SPECIALS).read_bytes()))
-        self._splitter = Splitter(Tokenizer.from_file(str(folder / TOKENIZER)), specials, shape.window)
+        self._splitter = Splitter(Tokenizer.from_file(str(folder / TOKENIZER)), specials, shape)
 
     def predict(self, documents: Sequence[Document]) -> list[Scores]:
         """Score documents, in their order."""
@@ -54,15 +54,20 @@ class Int8Runtime:
             self._session.run(None, {"ids": layout.ids[at : at + rows]})[0] for at in range(0, len(layout.ids), rows)
         ]
         states = np.concatenate(parts).reshape(layout.ids.size, -1)[layout.stitch]
-        pieces = _sigmoid(span_logits(states, self._weights, self._shape))
-        results = []
-        for post, *padded in zip(posts, states, pieces, layout.words, layout.sentences, strict=True):
-            own, by_piece, words, sentences = (values[1:-1] for values in padded)
-            sizes = np.bincount(words, minlength=post.word_count).clip(min=1)
-            by_word = np.bincount(words, by_piece, post.word_count) / sizes
-            by_sentence = _sigmoid(sentence_logits(own, sentences, post.sentence_count, self._weights))
-            results.append(Scores(by_word.tolist(), by_sentence.tolist()))
-        return results
+        pieces = piece_logits(states, layout.keys, self._weights, self._shape)
+        pieces[..., :WORTH] = _sigmoid(pieces[..., :WORTH])
+        return [self._pool(*own) for own in zip(posts, states[:, 1:-1], pieces[:, 1:-1], strict=True)]
+
+    def _pool(self, post: Pieces, states: np.ndarray, channels: np.ndarray) -> Scores:
+        words, sentences = np.array(post.words, np.intp), np.array(post.sentences, np.intp)
+        by_word = np.zeros((post.word_count, channels.shape[1]), np.float32)
+        np.add.at(by_word, words, channels)
+        by_word /= np.bincount(words, minlength=post.word_count).clip(min=1)[:, None]
+        if self._shape.sentence_width:
+            by_sentence = _sigmoid(sentence_logits(states, sentences, post.sentence_count, self._weights))
+        else:
+            np.maximum.at(by_sentence := np.zeros(post.sentence_count), sentences, channels[:, INSIDE])
+        return Scores.from_channels(post, by_word, by_sentence)
 
 
 def _sigmoid(logits: np.ndarray) -> np.ndarray:

@@ -1,0 +1,59 @@
+"""What an example's labels say about each of its words, sentences and claims."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from claimscan_core.text.types import KINDS, Document
+from claimscan_core.text.words import has_content, mark_words
+from claimscan_core.training.corpora import Example
+
+UNKNOWN = -1
+NO_KIND = (0.0,) * len(KINDS)
+
+
+class Claim(NamedTuple):
+    """A claim's words, its worth and each kind's probability. Without words, it is wherever the network sees claims."""
+
+    words: range
+    worth: float = UNKNOWN
+    kinds: Sequence[float] = NO_KIND
+
+
+@dataclass(frozen=True)
+class Target:
+    """For a post and for each of its words and sentences: 1, 0, a teacher's probability, or UNKNOWN."""
+
+    has_claim: float
+    words: Sequence[float]
+    sentences: Sequence[float]
+    starts: Sequence[float]
+    """Counts as far as the word is in a claim."""
+    claims: Sequence[Claim] = ()
+    span_weight: float = 1.0
+    sentence_weight: float = 0.25
+
+
+def make_target(document: Document, example: Example, trim: bool = True) -> Target:
+    """Spread the labels over words and sentences. With `trim`, punctuation and links at a span's edge are outside.
+
+    "Claim" without spans says only that some words are in one. An example without any label counts as "no claim".
+    """
+    starts = [UNKNOWN] * len(document.words)
+    if example.worth is not None:
+        return Target(UNKNOWN, starts, [UNKNOWN] * len(document.sentences), starts, [Claim(range(0), example.worth)])
+    if not example.spans:
+        label = UNKNOWN if example.has_claim else 0
+        return Target(bool(example.has_claim), [label] * len(starts), [label] * len(document.sentences), starts)
+
+    content = [has_content(document.word(index)) for index in range(len(starts))]
+    words, claims = [0] * len(starts), []
+    for span in example.spans:
+        marks = mark_words(document.text, document.words, [span])
+        if inside := [index for index, marked in enumerate(marks) if marked and (content[index] or not trim)]:
+            own = range(inside[0], inside[-1] + 1)
+            words[own.start : own.stop], starts[own.start : own.stop] = [1] * len(own), [1] + [0] * (len(own) - 1)
+            kinds = [float(kind == span.kind) for kind in KINDS]
+            claims.append(Claim(own, UNKNOWN if span.worth is None else span.worth, kinds))
+    sentences = [any(words[index] and content[index] for index in sentence) for sentence in document.sentences]
+    return Target(any(words), words, sentences, starts, claims)
