@@ -12,7 +12,7 @@ from starlette.middleware import Middleware
 
 from claimscan_core import api
 from claimscan_core.desk.background import note_activity
-from claimscan_core.desk.supervisor import Supervisor
+from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import served, show_error, workspace

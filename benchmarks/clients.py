@@ -16,7 +16,7 @@ from typing import Any
 
 from sqlalchemy import select
 
-from claimscan_core.desk import access, accounts
+from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store.tables import reviews
 
@@ -62,7 +62,7 @@ class Client:
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         accounts.add(workspace, name, _PASSWORD)
-        self._cookie = f"{access.COOKIE}={access.sign_in(workspace, name, _PASSWORD)}"
+        self._cookie = f"{auth.COOKIE}={auth.sign_in(workspace, name, _PASSWORD)}"
         self._fields = {"workspace": workspace.id, "reviewer": name}
         self._rng, self._queue, self._seen = random.Random(name), list[int](), set[int]()
         self.acknowledged: list[str] = []

@@ -17,15 +17,15 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.batching import Batcher
-from claimscan_core.models.bundle import load_bundle
-from claimscan_core.models.device import choose_device, describe_device
-from claimscan_core.models.manifest import Architecture, find_bundle
-from claimscan_core.models.network import ClaimNetwork
-from claimscan_core.models.precision import mixed_precision
-from claimscan_core.models.runtime import Scores
+from claimscan_core.models.bundle.manifest import Architecture, find_bundle
+from claimscan_core.models.bundle.weights import load_bundle
+from claimscan_core.models.nn.batching import Batcher
+from claimscan_core.models.nn.network import ClaimNetwork
+from claimscan_core.models.nn.precision import mixed_precision
+from claimscan_core.models.runtime.base import Scores
+from claimscan_core.models.runtime.device import choose_device, describe_device
+from claimscan_core.models.runtime.torch import TorchRuntime, ready_to_scan
 from claimscan_core.models.samples import sample_posts
-from claimscan_core.models.torch_runtime import TorchRuntime, ready_to_scan
 from claimscan_core.text.types import Document, Span
 
 LEAST_AGREEMENT = 0.995

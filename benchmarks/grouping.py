@@ -16,12 +16,12 @@ import typer
 
 from benchmarks.workspaces import fill_in, write_csv
 from claimscan_core import Scan, Scanner
-from claimscan_core.desk import claims
-from claimscan_core.desk.grouping import SAME_CLAIM, Grouper
-from claimscan_core.desk.ingest import import_file, import_paste
-from claimscan_core.desk.matching import load_embedder
+from claimscan_core.desk.claims import listing
+from claimscan_core.desk.claims.grouping import SAME_CLAIM, Grouper
+from claimscan_core.desk.claims.matching import load_embedder
+from claimscan_core.desk.posts.ingest import import_file, import_paste
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.models.ranking import Embed
+from claimscan_core.retrieval.ranking import Embed
 from claimscan_core.settings import Settings
 from claimscan_core.store import mentions, suggestions
 from claimscan_core.text.copies import copy_key
@@ -98,10 +98,10 @@ def growth() -> None:
             while grouper.step():
                 pass
             grouped = time.perf_counter()
-            found = claims.count(workspace, claims.Selection())
-            claims.page(workspace, claims.Selection(), claims.Order.POSTS, 12)
-            listing = f"listing {found:,} claims {time.perf_counter() - grouped:.2f} s"
-            print(f"{count:,} posts: grouping {grouped - start:.1f} s, {listing}", flush=True)
+            found = listing.count(workspace, listing.Selection())
+            listing.page(workspace, listing.Selection(), listing.Order.POSTS, 12)
+            listed = f"listing {found:,} claims {time.perf_counter() - grouped:.2f} s"
+            print(f"{count:,} posts: grouping {grouped - start:.1f} s, {listed}", flush=True)
 
 
 if __name__ == "__main__":

@@ -15,10 +15,10 @@ from statistics import median
 import typer
 from playwright.sync_api import Page, sync_playwright
 
-from claimscan_core.desk import browse, ingest
 from claimscan_core.desk.background import note_activity
+from claimscan_core.desk.posts import browse, ingest
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.models.manifest import FAST
+from claimscan_core.models.bundle.manifest import FAST
 from claimscan_core.settings import Settings
 from claimscan_core.training.corpora import read_examples
 

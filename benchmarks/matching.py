@@ -10,10 +10,10 @@ import numpy as np
 import torch
 import typer
 
-from claimscan_core.desk import archive
-from claimscan_core.desk.matching import Matcher, load_embedder
+from claimscan_core.desk.claims import fact_checks
+from claimscan_core.desk.claims.matching import Matcher, load_embedder
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.models.ranking import LIKELY_FROM, WEIGHTS
+from claimscan_core.retrieval.ranking import LIKELY_FROM, WEIGHTS
 from claimscan_core.settings import Settings
 
 _CANDIDATES = 100
@@ -68,7 +68,7 @@ def main(data: Path = Path("../shared/data"), home: Path = Path("runs/matching")
     """Report on dev and test, or with --tune fit the weights and list thresholds on the training queries."""
     workspace = Workspace(Settings(home=home))
     with (data / "matching/fact-checks.jsonl.gz").open("rb") as stream:
-        archive.import_checks(workspace, stream, stream.name)
+        fact_checks.import_checks(workspace, stream, stream.name)
     matcher, start = Matcher(workspace, load_embedder(workspace.settings)), time.perf_counter()
     while matcher.embed_some(1024):
         pass

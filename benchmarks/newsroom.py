@@ -18,10 +18,11 @@ import typer
 from benchmarks import postgres
 from benchmarks.clients import Client, audit, command, request, serve, wait_for, working
 from benchmarks.workspaces import invent, write_csv
-from claimscan_core.desk import browse, imports, runs
-from claimscan_core.desk.ingest import import_file
+from claimscan_core.desk.posts import browse, imports
+from claimscan_core.desk.posts.ingest import import_file
+from claimscan_core.desk.retrain import runs
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.formats.tools import jsonl
+from claimscan_core.formats.annotation import jsonl
 
 app = typer.Typer()
 
@@ -97,7 +98,7 @@ def load(seconds: int = 60) -> None:
         finally:
             importing.kill()
             server.kill()
-            for process in _children("retraining"):
+            for process in _children("retrain.job"):
                 process.kill()
 
 
@@ -118,7 +119,7 @@ def kills(count: int = 50) -> None:
                 print("  killed import:", "finished" if report and report.finished else "shown as unfinished")
                 wait_for(partial(runs.is_training, workspace))
                 time.sleep(5)
-                _children("retraining")[0].kill()
+                _children("retrain.job")[0].kill()
                 for number in range(count):
                     if number % 10 == 0:
                         _scoring_goes_on(workspace)  # Otherwise every kill would meet a worker that is still loading.
@@ -128,8 +129,8 @@ def kills(count: int = 50) -> None:
                         server.wait()
                         server = serve()
                     else:
-                        wait_for(lambda: _children("worker"))
-                        _children("worker")[0].kill()
+                        wait_for(lambda: _children("worker.loop"))
+                        _children("worker.loop")[0].kill()
             _scoring_goes_on(workspace)
             command("import", str(file)).wait()
             print(f"  {count} kills: {audit(workspace, clients)}; scoring resumed")
@@ -161,7 +162,7 @@ def full_disk(folder: Path) -> None:
             print(f"  {_retrain(workspace)}; active model: {workspace.model}", flush=True)
         finally:
             server.kill()
-            for process in _children("retraining"):
+            for process in _children("retrain.job"):
                 process.kill()
 
 

@@ -15,10 +15,10 @@ import altair as alt
 import pandas as pd
 import typer
 
-from claimscan_core.models.bundle import load_bundle, load_weights
+from claimscan_core.models.bundle.weights import load_bundle, load_weights
 from claimscan_core.models.decoding import decode
-from claimscan_core.models.runtime import Scores
-from claimscan_core.models.torch_runtime import TorchRuntime
+from claimscan_core.models.runtime.base import Scores
+from claimscan_core.models.runtime.torch import TorchRuntime
 from claimscan_core.store.suggestions import doubt
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document, Scan

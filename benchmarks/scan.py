@@ -14,9 +14,9 @@ from typing import Annotated
 import typer
 
 from benchmarks.gpu import matrix_peak
-from claimscan_core.models.backbone import fetch_backbone
-from claimscan_core.models.bundle import load_bundle
-from claimscan_core.models.manifest import Manifest, find_bundle
+from claimscan_core.models.bundle.backbone import fetch_backbone
+from claimscan_core.models.bundle.manifest import Manifest, find_bundle
+from claimscan_core.models.bundle.weights import load_bundle
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.corpora import read_examples
 

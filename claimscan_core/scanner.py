@@ -9,14 +9,14 @@ from dataclasses import replace
 from pathlib import Path
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.backbone import OnDownload
+from claimscan_core.models.bundle.backbone import OnDownload
+from claimscan_core.models.bundle.manifest import Manifest, bundle_version
+from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.models.decoding import decode
-from claimscan_core.models.loading import Int8Options, open_runtime
-from claimscan_core.models.manifest import Manifest, bundle_version
-from claimscan_core.models.runtime import Runtime
+from claimscan_core.models.runtime.base import Runtime
+from claimscan_core.models.runtime.select import Int8Options, open_runtime
 from claimscan_core.models.samples import sample_posts
 from claimscan_core.models.sensitivity import Sensitivity
-from claimscan_core.models.shelf import Shelf
 from claimscan_core.settings import Settings
 from claimscan_core.text.cleaning import storable
 from claimscan_core.text.language import may_be_english
@@ -49,8 +49,8 @@ class Scanner:
         on_download: OnDownload | None = None,
     ) -> None:
         settings = Settings()
-        shelf = Shelf(settings.home, settings.model)
-        folder, level = shelf.find(model), Sensitivity.named(sensitivity or shelf.sensitivity)
+        registry = Registry(settings.home, settings.model)
+        folder, level = registry.find(model), Sensitivity.named(sensitivity or registry.sensitivity)
         self.version = level.mark(bundle_version(folder))
         self._decoding = level.apply(Manifest.read(folder).decoding)
         self._memory = _Memory()

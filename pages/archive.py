@@ -4,7 +4,7 @@ import io
 
 import streamlit as st
 
-from claimscan_core.desk import archive
+from claimscan_core.desk.claims import fact_checks
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.ui.widgets import attempt, plural, show_refusal, show_report, workspace
 
@@ -13,7 +13,7 @@ state = st.session_state
 
 def add(desk: Workspace, content: bytes, name: str) -> None:
     """Import a file, and keep its report."""
-    state.archive_report = archive.import_checks(desk, io.BytesIO(content), name)
+    state.archive_report = fact_checks.import_checks(desk, io.BytesIO(content), name)
 
 
 @st.dialog("Remove the imported fact-checks?")
@@ -21,7 +21,7 @@ def remove() -> None:
     """Ask first."""
     st.write("Their matches go too, those that you confirmed included. Your own checked claims stay.")
     if st.button("Remove for good", type="primary"):
-        attempt(archive.remove_imported)
+        attempt(fact_checks.remove_imported)
         st.rerun()
 
 
@@ -40,7 +40,7 @@ show_refusal()
 if report := state.pop("archive_report", None):
     show_report(report)
 
-total, waiting = archive.size(workspace())
+total, waiting = fact_checks.size(workspace())
 st.write(f"**The archive holds {plural(total, 'fact-check')}.**")
 if waiting:
     st.caption(f"Matches appear once the model has read the last {waiting:,}. You can go on working meanwhile.")

@@ -7,8 +7,9 @@ from functools import partial
 
 import streamlit as st
 
-from claimscan_core.desk import archive, browse, claims, curation, imports
-from claimscan_core.desk.claims import Claim, Order, Selection, Status
+from claimscan_core.desk.claims import curation, fact_checks, listing
+from claimscan_core.desk.claims.listing import Claim, Order, Selection, Status
+from claimscan_core.desk.posts import browse, imports
 from claimscan_core.ui import claim_views
 from claimscan_core.ui.widgets import attempt, choose_import, empty_state, plural, show_refusal, workspace
 
@@ -56,11 +57,11 @@ def downloads(selection: Selection, order: Order) -> None:
     """The list for a meeting, and the checked claims for search engines."""
     name = f"claims-{date.today()}"
     for title, suffix in (("This list, for Excel", "xlsx"), ("This list, as CSV", "csv")):
-        content = partial(claims.export, workspace(), selection, order, suffix == "xlsx")
+        content = partial(listing.export, workspace(), selection, order, suffix == "xlsx")
         st.download_button(title, content, f"{name}.{suffix}", on_click="ignore", width="stretch")
-    ready = len(archive.publishable(workspace()))
+    ready = len(fact_checks.publishable(workspace()))
     st.caption(f"ClaimReview takes the checked claims that have a link: {ready:,} so far.")
-    content = partial(archive.export_claim_reviews, workspace(), st.text_input("Your organisation", max_chars=200))
+    content = partial(fact_checks.export_claim_reviews, workspace(), st.text_input("Your organisation", max_chars=200))
     st.download_button("ClaimReview", content, f"{name}.jsonld", on_click="ignore", disabled=not ready, width="stretch")
 
 
@@ -68,12 +69,12 @@ st.title("Claims")
 show_refusal()
 if re.fullmatch(r"[0-9]{1,9}", wanted := st.query_params.get("claim", "")):
     st.button("All claims", icon=":material/west:", type="tertiary", on_click=st.query_params.clear)
-    if opened := claims.find(workspace(), int(wanted)):
+    if opened := listing.find(workspace(), int(wanted)):
         show_one(opened)
     else:
         st.info("No post makes this claim any more.")
     st.stop()
-if not imports.names(workspace()) and not claims.count(workspace(), Selection()):
+if not imports.names(workspace()) and not listing.count(workspace(), Selection()):
     empty_state("Posts that say the same thing will be grouped here, so that you check each claim once.")
     st.stop()
 
@@ -90,14 +91,14 @@ with st.container(horizontal=True, vertical_alignment="center"):
         st.page_link("pages/archive.py", label="Earlier fact-checks", icon=":material/inventory_2:")
         with st.popover("Export", icon=":material/download:"):
             downloads(selection, order)
-count = claims.count(workspace(), selection)
+count = listing.count(workspace(), selection)
 heading.markdown(f"**{plural(count, 'claim')}**")
 
 with st.container(horizontal=True, vertical_alignment="center"):
     if ticked:
         st.button(f"Merge the {len(ticked)} selected", type="primary", disabled=len(ticked) < 2, on_click=merge)
         st.button("Clear", on_click=untick)
-    if waiting := max(browse.backlog(workspace()), claims.ungrouped(workspace())):
+    if waiting := max(browse.backlog(workspace()), listing.ungrouped(workspace())):
         st.caption(f"This list is not complete: {plural(waiting, 'post')} still to be read.", width="stretch")
         st.button("Refresh", icon=":material/refresh:")
 
@@ -105,7 +106,7 @@ rows = st.container()
 pages = math.ceil(count / PAGE_SIZE)
 page = st.pagination(pages, key=f"page-{hash((selection, order))}") if pages > 1 else 1
 with rows:
-    for found in claims.page(workspace(), selection, order, PAGE_SIZE, (page - 1) * PAGE_SIZE):
+    for found in listing.page(workspace(), selection, order, PAGE_SIZE, (page - 1) * PAGE_SIZE):
         show_row(found)
     if not count and not waiting:
         st.info("No claim matches. Try fewer words, or clear a filter.")

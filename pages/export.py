@@ -5,8 +5,8 @@ from functools import partial
 
 import streamlit as st
 
-from claimscan_core.desk import browse, imports
-from claimscan_core.desk.export import export_apart, export_raw_apart, fits_excel
+from claimscan_core.desk.posts import browse, imports
+from claimscan_core.desk.posts.export import export_apart, export_raw_apart, fits_excel
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.ui.widgets import choose_import, empty_state, plural, workspace
 

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
-from claimscan_core.desk import labels, runs, versions
-from claimscan_core.desk.versions import Version
+from claimscan_core.desk.retrain import dataset, runs, versions
+from claimscan_core.desk.retrain.versions import Version
 from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.ui import editor, scores
 from claimscan_core.ui.widgets import attempt, plural, show_error, show_refusal, workspace
@@ -26,7 +26,7 @@ def retrain_panel() -> None:
         if run.model and state.get("announced") != run.id:
             state.announced, state.version = run.id, run.model
         show_error(f"Last run: {run.message}", "error" if run.state == runs.State.FAILED else "note")
-    short = labels.missing(workspace())
+    short = dataset.missing(workspace())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Retrain", type="primary", disabled=bool(short), on_click=attempt, args=(runs.start,))
         st.markdown(
@@ -98,21 +98,24 @@ show_refusal()
 with st.container(border=True):
     retrain_panel()
 
-shelf = workspace().models
+models = workspace().models
 known = {version.key or "": version for version in versions.newest_first(workspace())}
-active, previous = shelf.active or "", shelf.previous or ""
+active, previous = models.active or "", models.previous or ""
 with st.container(horizontal=True, vertical_alignment="center"):
     st.text(f"In use: {known[active].title}", width="stretch")
     if previous != active:
         back = known[previous].title.replace("The ", "the ")
         st.button(
-            f"Roll back to {back}", icon=":material/undo:", on_click=attempt, args=(versions.activate, shelf.previous)
+            f"Roll back to {back}",
+            icon=":material/undo:",
+            on_click=attempt,
+            args=(versions.activate, models.previous),
         )
 
 sensitivity()
 
-if shelf.versions():
-    scores.history(list(known.values()), shelf.active)
+if models.versions():
+    scores.history(list(known.values()), models.active)
 state.version = state.pop("loaded", state.get("version"))
 if state.version not in known:
     state.version = next(iter(known))

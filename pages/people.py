@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from claimscan_core.desk import access, accounts
+from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.workspace import Role, Workspace
 from claimscan_core.ui.widgets import attempt, show_refusal, workspace
 
@@ -51,15 +51,15 @@ def give_reviews(old_names: list[str], names: list[str]) -> None:
 
 def make_token(desk: Workspace) -> None:
     """Keep the secret for one drawing of the page."""
-    state.secret = access.add_token(desk, state.label, state.owner)
+    state.secret = auth.add_token(desk, state.label, state.owner)
 
 
 def show_tokens(names: list[str]) -> None:
     """The tokens, and the form for another."""
-    for token in access.tokens(workspace()):
+    for token in auth.tokens(workspace()):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{token.label} · {token.owner or 'as a lead'} · {token.created_at:%d %b %Y}", width="stretch")
-            st.button("Revoke", f"revoke-{token.id}", on_click=attempt, args=(access.revoke_token, token.id))
+            st.button("Revoke", f"revoke-{token.id}", on_click=attempt, args=(auth.revoke_token, token.id))
     if secret := state.pop("secret", None):
         st.write("Copy the new token now. It is not shown again.")
         st.code(secret, language=None)

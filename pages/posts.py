@@ -5,7 +5,7 @@ import re
 
 import streamlit as st
 
-from claimscan_core.desk import browse, imports
+from claimscan_core.desk.posts import browse, imports
 from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import (
     choose_import,

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from claimscan_core.desk import browse, imports
+from claimscan_core.desk.posts import browse, imports
 from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import choose_import, choose_order, empty_state, workspace
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from claimscan_core.desk import browse, imports
-from claimscan_core.desk.ingest import import_paste
+from claimscan_core.desk.posts import browse, imports
+from claimscan_core.desk.posts.ingest import import_paste
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.paste import Split, guess_split, split_paste
 from claimscan_core.ui import editor

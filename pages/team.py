@@ -5,7 +5,8 @@ from datetime import UTC
 import pandas as pd
 import streamlit as st
 
-from claimscan_core.desk import browse, team
+from claimscan_core.desk.posts import browse
+from claimscan_core.desk.reviewing import team
 from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import attempt, plural, show_refusal, workspace
 

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from claimscan_core.desk.uploads import Preview, Upload, preview
+from claimscan_core.desk.posts.uploads import Preview, Upload, preview
 from claimscan_core.formats.reading import Columns
 from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import show_error, show_report, workspace

@@ -11,11 +11,13 @@ import pytest
 from hypothesis import strategies as st
 
 from claimscan_core import Scan, Span
-from claimscan_core.desk import accounts, browse, review
-from claimscan_core.desk.export import export
-from claimscan_core.desk.ingest import import_file
-from claimscan_core.desk.sorting import Sorter
-from claimscan_core.desk.worker import score_next
+from claimscan_core.desk.people import accounts
+from claimscan_core.desk.posts import browse
+from claimscan_core.desk.posts.export import export
+from claimscan_core.desk.posts.ingest import import_file
+from claimscan_core.desk.reviewing import saves
+from claimscan_core.desk.worker.claim_jobs import ClaimJobs
+from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.desk.workspace import Role, User
 from claimscan_core.formats.reader import open_posts
 
@@ -92,7 +94,7 @@ def claims(workspace):
 def save(workspace, post, spans, **fields):
     """Send one save, and return it with the answer."""
     fields = {"id": str(uuid.uuid4()), "post": post, "spans": spans, **fields}
-    return fields | review.save_all(workspace, [fields])[0]
+    return fields | saves.save_all(workspace, [fields])[0]
 
 
 def stand_in_scan(texts):
@@ -128,7 +130,7 @@ def stand_in_embed(texts):
 def sort_all(workspace):
     """Score, group and match, as a newly started worker would."""
     score_all(workspace)
-    sorter = Sorter(workspace, lambda _: stand_in_embed)
-    while sorter.step():
+    claim_jobs = ClaimJobs(workspace, lambda _: stand_in_embed)
+    while claim_jobs.step():
         pass
-    assert sorter.fault is None
+    assert claim_jobs.fault is None

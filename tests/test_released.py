@@ -8,9 +8,13 @@ from pathlib import Path
 import pytest
 
 from claimscan_core import Scanner
-from claimscan_core.desk import access, backup, claims, team, versions
+from claimscan_core.desk import backup
+from claimscan_core.desk.claims import listing
+from claimscan_core.desk.people import auth
+from claimscan_core.desk.retrain import versions
+from claimscan_core.desk.reviewing import team
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.formats.tools.jsonl import scan_record
+from claimscan_core.formats.annotation.jsonl import scan_record
 from claimscan_core.settings import Settings
 from tests.helpers import PASSWORD, add, exported
 
@@ -35,10 +39,10 @@ def old(request, home, monkeypatch):
 
 def test_its_posts_reviews_claims_and_people_are_there(old):
     assert exported(old, everything=True)[120:] == records("export.jsonl")
-    [checked] = claims.page(old, claims.Selection(status=claims.Status.CHECKED), claims.Order.POSTS, 10)
+    [checked] = listing.page(old, listing.Selection(status=listing.Status.CHECKED), listing.Order.POSTS, 10)
     assert (checked.verdict, checked.link) == ("False", "https://example.org/1")
     assert [opinion["note"] for opinion in team.disputes(old, 9)[0]["opinions"]] == ["Short", "Whole"]
-    assert access.sign_in(old, "reviewer", PASSWORD)
+    assert auth.sign_in(old, "reviewer", PASSWORD)
     assert "did better" in versions.describe(old, old.models.active).reason
 
 

@@ -8,11 +8,11 @@ import torch
 from torch import Tensor, nn
 
 from benchmarks.papers.runs import TopLayers, whole_network
-from claimscan_core.formats.reddit import read_comments
-from claimscan_core.models.backbone import fetch_backbone
-from claimscan_core.models.batching import Batch, Batcher, pad
-from claimscan_core.models.network import ClaimNetwork
-from claimscan_core.models.sentence_head import SentenceHead
+from claimscan_core.formats.platforms.reddit_dump import read_comments
+from claimscan_core.models.bundle.backbone import fetch_backbone
+from claimscan_core.models.nn.batching import Batch, Batcher, pad
+from claimscan_core.models.nn.network import ClaimNetwork
+from claimscan_core.models.nn.sentence_head import SentenceHead
 from claimscan_core.text.sentences import segment
 from claimscan_core.training import imho
 from claimscan_core.training.language_model import MaskedLanguageModel

@@ -9,10 +9,10 @@ import torch
 from torch import Tensor, nn
 
 from claimscan_core.disk import write_whole
-from claimscan_core.models.backbone import fetch_backbone
-from claimscan_core.models.batching import Batch
-from claimscan_core.models.manifest import Architecture
-from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.models.bundle.backbone import fetch_backbone
+from claimscan_core.models.bundle.manifest import Architecture
+from claimscan_core.models.nn.batching import Batch
+from claimscan_core.models.nn.network import ClaimNetwork
 
 DATA, RUNS = Path("../shared/data"), Path("runs/papers")
 SHAPE = Architecture()

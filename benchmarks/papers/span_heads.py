@@ -8,7 +8,7 @@ from torch import Tensor, nn
 from torch.nn.functional import binary_cross_entropy_with_logits
 from torchcrf import CRF
 
-from claimscan_core.models.positional import PositionalTransformer
+from claimscan_core.models.nn.span_head import PositionalTransformer
 
 TAGS = 128
 DESCRIPTIONS = (

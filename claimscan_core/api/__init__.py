@@ -7,7 +7,7 @@ from starlette.types import ASGIApp
 
 from claimscan_core.api import editor, sign_in
 from claimscan_core.api.gate import Gate, check_address
-from claimscan_core.desk.supervisor import Supervisor
+from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.desk.workspace import Workspace
 
 __all__ = ["Gate", "check_address", "routes"]

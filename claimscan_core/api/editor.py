@@ -15,15 +15,18 @@ from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
 from claimscan_core.api.gate import workspace_of
-from claimscan_core.desk import browse, cards, curation, findings, queues, review, runs, team, versions
-from claimscan_core.desk.pace import FAST_MODEL_GAIN
-from claimscan_core.desk.review import RowId
-from claimscan_core.desk.similar import Similar
-from claimscan_core.desk.supervisor import Supervisor
+from claimscan_core.desk.claims import curation, findings
+from claimscan_core.desk.posts import browse
+from claimscan_core.desk.retrain import runs, versions
+from claimscan_core.desk.reviewing import cards, queues, saves, team
+from claimscan_core.desk.reviewing.saves import RowId
+from claimscan_core.desk.reviewing.similar import Similar
+from claimscan_core.desk.worker.pace import FAST_MODEL_GAIN
+from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.desk.workspace import NotAllowedError, Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.locations import PACKAGE
-from claimscan_core.models.manifest import FAST
+from claimscan_core.models.bundle.manifest import FAST
 
 MAX_POSTS_PER_CALL = 500
 
@@ -60,7 +63,7 @@ def _shared_status(workspace: Workspace, _second: int) -> dict[str, Any]:
 
 _Handler = Callable[[Workspace, Call], Any]
 _HANDLERS: dict[str, _Handler] = {
-    "saves": lambda workspace, call: review.save_all(workspace, call.saves),
+    "saves": lambda workspace, call: saves.save_all(workspace, call.saves),
     "posts": lambda workspace, call: cards.load_cards(workspace, call.ids),
     "history": lambda workspace, call: [cards.history(workspace, post_id) for post_id in call.ids],
     "queue": _queue,

@@ -10,7 +10,7 @@ from starlette.responses import JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
-from claimscan_core.desk import access, accounts
+from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 
@@ -98,8 +98,8 @@ class Gate:
     def _admit(self, request: HTTPConnection) -> Response | None:
         path = request.scope["path"]
         try:
-            request.scope["claimscan"] = access.admit(self._workspace, "browser", request.cookies.get(access.COOKIE))
-        except access.SignedOutError as error:
+            request.scope["claimscan"] = auth.admit(self._workspace, "browser", request.cookies.get(auth.COOKIE))
+        except auth.SignedOutError as error:
             if path.startswith(("/_", *_FOR_LEADS)):
                 return _refusal(401, str(error))
             query = request.scope["query_string"].decode("latin-1")

@@ -15,8 +15,11 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from claimscan_core.api import schemas
-from claimscan_core.desk import access, accounts, ingest, raw_reviews, runs, scans
-from claimscan_core.desk.supervisor import Supervisor
+from claimscan_core.desk.people import accounts, auth
+from claimscan_core.desk.posts import ingest, raw_reviews
+from claimscan_core.desk.retrain import runs
+from claimscan_core.desk.worker import scan_requests
+from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.desk.workspace import NotAllowedError, Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store.database import DatabaseUnavailableError
@@ -24,7 +27,7 @@ from claimscan_core.text.types import Post
 
 CALLS_PER_MINUTE = 600
 _POLL_SECONDS = 0.03
-_STATUSES: dict[type, int] = {access.SignedOutError: 401, NotAllowedError: 403, DatabaseUnavailableError: 503}
+_STATUSES: dict[type, int] = {auth.SignedOutError: 401, NotAllowedError: 403, DatabaseUnavailableError: 503}
 
 router = APIRouter(responses={"4XX": {"model": schemas.Failure}, "5XX": {"model": schemas.Failure}})
 
@@ -50,7 +53,7 @@ def _caller(
     request: Request, bearer: Annotated[HTTPAuthorizationCredentials | None, Depends(HTTPBearer(auto_error=False))]
 ) -> Workspace:
     token = bearer.credentials if bearer else ""
-    admitted = access.admit(request.app.state.workspace, "api", token)
+    admitted = auth.admit(request.app.state.workspace, "api", token)
     request.app.state.limit.count(token)
     return admitted
 
@@ -63,16 +66,16 @@ async def scan(body: schemas.Texts, workspace: Caller, request: Request) -> Any:
     """Highlight the claims in texts with the active model. Nothing is kept."""
     if sum(map(len, body.texts)) > schemas.MAX_CHARACTERS:
         raise HTTPException(413, f"A scan may hold {schemas.MAX_CHARACTERS:,} characters in all. Send it in parts.")
-    ids = await run_in_threadpool(scans.submit, workspace, body.texts)
-    deadline = time.monotonic() + scans.PATIENCE.total_seconds()
+    ids = await run_in_threadpool(scan_requests.submit, workspace, body.texts)
+    deadline = time.monotonic() + scan_requests.PATIENCE.total_seconds()
     try:
-        while (results := await run_in_threadpool(scans.collect, workspace, ids)) is None:
+        while (results := await run_in_threadpool(scan_requests.collect, workspace, ids)) is None:
             worker = request.app.state.supervisor.status
             if worker["stage"] == "failed" or time.monotonic() > deadline or await request.is_disconnected():
                 raise HTTPException(503, worker.get("message", "The model did not answer in time. Try again."))
             await asyncio.sleep(_POLL_SECONDS)
     finally:
-        await run_in_threadpool(scans.withdraw, workspace, ids)
+        await run_in_threadpool(scan_requests.withdraw, workspace, ids)
     return {"results": results}
 
 

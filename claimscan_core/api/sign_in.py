@@ -11,7 +11,7 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
-from claimscan_core.desk import access, accounts
+from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store.database import DatabaseUnavailableError
@@ -37,19 +37,19 @@ def routes(workspace: Workspace) -> list[BaseRoute]:
                 return response
             if request.method != "POST":
                 return _form(200)
-            secret = await run_in_threadpool(access.sign_in, workspace, name, fields.get("password", ""))
+            secret = await run_in_threadpool(auth.sign_in, workspace, name, fields.get("password", ""))
         except DatabaseUnavailableError:
             return _form(503, name, "The database is not answering. Tell whoever runs this server.")
         except ClaimScanError as error:
-            return _form(429 if isinstance(error, access.ThrottledError) else 401, name, str(error))
+            return _form(429 if isinstance(error, auth.ThrottledError) else 401, name, str(error))
         secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
-        lasts = int(access.SIGN_IN_LASTS.total_seconds())
-        response.set_cookie(access.COOKIE, secret, lasts, httponly=True, secure=secure, samesite="lax")
+        lasts = int(auth.SIGN_IN_LASTS.total_seconds())
+        response.set_cookie(auth.COOKIE, secret, lasts, httponly=True, secure=secure, samesite="lax")
         return response
 
     def sign_out(request: Request) -> Response:
-        access.sign_out(workspace, request.cookies.get(access.COOKIE, ""))
-        (response := RedirectResponse("/sign-in", 303)).delete_cookie(access.COOKIE)
+        auth.sign_out(workspace, request.cookies.get(auth.COOKIE, ""))
+        (response := RedirectResponse("/sign-in", 303)).delete_cookie(auth.COOKIE)
         return response
 
     return [Route("/sign-in", sign_in, methods=["GET", "POST"]), Route("/sign-out", sign_out, methods=["POST"])]

@@ -10,7 +10,7 @@ from claimscan_core.cli.terminal import counter, download_bar, open_input, open_
 from claimscan_core.errors import ClaimScanError
 
 if TYPE_CHECKING:
-    from claimscan_core.desk.matching import Matcher
+    from claimscan_core.desk.claims.matching import Matcher
     from claimscan_core.desk.workspace import Workspace
 
 app = typer.Typer(help="The archive of earlier fact-checks.", no_args_is_help=True)
@@ -20,7 +20,7 @@ _MATCHES, _EMBEDDED_AT_ONCE = 5, 1024
 
 def _caught_up(workspace: "Workspace") -> "Matcher":
     """A matcher that has read every fact-check. After a kill it goes on where it was."""
-    from claimscan_core.desk.matching import Matcher, load_embedder
+    from claimscan_core.desk.claims.matching import Matcher, load_embedder
 
     with download_bar() as on_download:
         matcher = Matcher(workspace, load_embedder(workspace.settings, on_download))
@@ -34,7 +34,7 @@ def _caught_up(workspace: "Workspace") -> "Matcher":
 @app.command("import")
 def import_(file: File, text_column: Column = None) -> None:
     """Add fact-checks: ClaimReview JSON, or a table with a claim column."""
-    from claimscan_core.desk.archive import import_checks
+    from claimscan_core.desk.claims.fact_checks import import_checks
     from claimscan_core.desk.workspace import Workspace
 
     with open_input(file) as source:
@@ -47,12 +47,12 @@ def import_(file: File, text_column: Column = None) -> None:
 @app.command()
 def match(file: File, output: Output = None, text_column: Column = None, id_column: Column = None) -> None:
     """Write each post with its five closest fact-checks, the best first."""
-    from claimscan_core.desk import archive
+    from claimscan_core.desk.claims import fact_checks
     from claimscan_core.desk.workspace import Workspace
+    from claimscan_core.formats.annotation.jsonl import dump
     from claimscan_core.formats.reader import open_posts
-    from claimscan_core.formats.tools.jsonl import dump
+    from claimscan_core.retrieval.wording import parse_date
     from claimscan_core.store.checks import as_check
-    from claimscan_core.text.wording import parse_date
 
     columns = {role: (name,) for role, name in (("text", text_column), ("id", id_column)) if name}
     with (
@@ -60,7 +60,7 @@ def match(file: File, output: Output = None, text_column: Column = None, id_colu
         open_input(file) as source,
         open_posts(source, file.name, columns, verbatim=True) as reading,
     ):
-        if not archive.size(workspace := Workspace())[0]:
+        if not fact_checks.size(workspace := Workspace())[0]:
             raise ClaimScanError("The archive is empty. Add fact-checks with `claimscan checks import FILE`.")
         (matcher := _caught_up(workspace)).refresh()
         for number, entry in enumerate(reading.entries, start=1):

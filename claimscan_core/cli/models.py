@@ -18,14 +18,14 @@ _SCANNED_AT_ONCE = 512
 @app.command()
 def retrain() -> None:
     """Learn from the saved reviews, and use the new model if it is better. Prints the new model's version."""
-    from claimscan_core.desk import retraining, runs
+    from claimscan_core.desk.retrain import job, runs
     from claimscan_core.desk.workspace import Workspace
 
     workspace = Workspace()
     if not (run_id := runs.register(workspace)):
         raise ClaimScanError("Retrain is running already. Follow or cancel it on the Models page.")
     with training_bars() as show:
-        run = retraining.retrain(
+        run = job.retrain(
             workspace, run_id, lambda now: show("Retrain", round(100 * now["share"]), 100, [0, *now["losses"]][-1])
         )
     if not run.model:
@@ -65,7 +65,7 @@ def evaluate(
     ] = None,
 ) -> None:
     """Measure a model on a labelled file, and print the metrics as JSON."""
-    from claimscan_core.formats.tools.jsonl import dump
+    from claimscan_core.formats.annotation.jsonl import dump
     from claimscan_core.training.corpora import read_examples
     from claimscan_core.training.metrics import measure
     from claimscan_core.training.mistakes import mistakes
@@ -98,7 +98,7 @@ def mine_imho(
     per_subreddit: Annotated[int | None, typer.Option(min=1, help="Keep at most so many from each subreddit.")] = None,
 ) -> None:
     """Write the opinion sentences of a Reddit dump (.zst, .gz or NDJSON), one a line."""
-    from claimscan_core.formats.reddit import read_comments
+    from claimscan_core.formats.platforms.reddit_dump import read_comments
     from claimscan_core.training.imho import mine
 
     with open_output(output) as target, open_input(dump, rewind=False) as source, counter("sentences") as show:

@@ -40,7 +40,7 @@ def add_user(
     name: str, role: Annotated[RoleName | None, typer.Option(help="Default: lead for the first, else reviewer.")] = None
 ) -> None:
     """Make an account. Its password is asked for, or read from standard input."""
-    from claimscan_core.desk import accounts
+    from claimscan_core.desk.people import accounts
     from claimscan_core.desk.workspace import Role
 
     given = accounts.add(workspace := _workspace(), name, _ask_password(), Role(role) if role else None)
@@ -54,7 +54,7 @@ def add_user(
 @users.command("list")
 def list_users() -> None:
     """Print each account's name, role and state."""
-    from claimscan_core.desk import accounts
+    from claimscan_core.desk.people import accounts
 
     for account in accounts.everyone(_workspace()):
         print(account.name, account.role, "enabled" if account.enabled else "disabled", sep="\t")
@@ -69,7 +69,7 @@ def change_user(
     sign_out: Annotated[bool, typer.Option("--sign-out", help="End their sign-ins in every browser.")] = False,
 ) -> None:
     """Change an account."""
-    from claimscan_core.desk import accounts
+    from claimscan_core.desk.people import accounts
     from claimscan_core.desk.workspace import Role
 
     accounts.change(
@@ -82,7 +82,7 @@ def change_user(
 @users.command()
 def give(old_name: str, name: str) -> None:
     """Hand the reviews that were saved under OLD_NAME, before there were accounts, to an account."""
-    from claimscan_core.desk import accounts
+    from claimscan_core.desk.people import accounts
 
     say(f"Reviews given to {name}: {accounts.give_reviews(_workspace(), old_name, name):,}.")
 
@@ -92,23 +92,23 @@ def add_token(
     label: str, user: Annotated[str | None, typer.Option(help="Act as this account. Default: as a lead.")] = None
 ) -> None:
     """Make a token and print it, this once."""
-    from claimscan_core.desk import access
+    from claimscan_core.desk.people import auth
 
-    print(access.add_token(_workspace(), label, user))
+    print(auth.add_token(_workspace(), label, user))
 
 
 @tokens.command("list")
 def list_tokens() -> None:
     """Print each token's number, label, account and date."""
-    from claimscan_core.desk import access
+    from claimscan_core.desk.people import auth
 
-    for token in access.tokens(_workspace()):
+    for token in auth.tokens(_workspace()):
         print(token.id, token.label, token.owner or "-", token.created_at.date(), sep="\t")
 
 
 @tokens.command()
 def revoke(number: Annotated[int, typer.Argument(min=1, max=2**31 - 1)]) -> None:
     """Make a token useless at once."""
-    from claimscan_core.desk import access
+    from claimscan_core.desk.people import auth
 
-    access.revoke_token(_workspace(), number)
+    auth.revoke_token(_workspace(), number)

@@ -29,7 +29,7 @@ def import_(
     reach_column: Column = None,
 ) -> None:
     """Add a file's posts to the workspace."""
-    from claimscan_core.desk.ingest import import_file
+    from claimscan_core.desk.posts.ingest import import_file
     from claimscan_core.desk.workspace import Workspace
 
     columns = chosen_columns(text_column, id_column, author_column, date_column, url_column, reach_column)
@@ -56,8 +56,8 @@ def export(
     output: Output = None,
 ) -> None:
     """Write the reviewed posts."""
-    from claimscan_core.desk import export as exporting
-    from claimscan_core.desk import raw_reviews
+    from claimscan_core.desk.posts import export as exporting
+    from claimscan_core.desk.posts import raw_reviews
     from claimscan_core.desk.workspace import Workspace
 
     if raw:

@@ -44,7 +44,7 @@ def scan(
     id_column: Column = None,
 ) -> None:
     """Highlight the claims in files, and store nothing."""
-    from claimscan_core.desk.streaming import list_files
+    from claimscan_core.batch.files import list_files
 
     files, columns = list_files(paths), chosen_columns(text_column, id_column)
     if format_name == Format.PARQUET and not output:
@@ -59,7 +59,7 @@ def scan(
 def _here(
     files: Sequence[Path], columns: Columns, model: str | None, device: str | None, sensitivity: str | None
 ) -> Iterator[list[Record]]:
-    from claimscan_core.desk.streaming import Named, in_chunks, read_named, records
+    from claimscan_core.batch.files import Named, in_chunks, read_named, records
     from claimscan_core.scanner import Scanner
 
     def posts() -> Iterator[Named]:
@@ -84,8 +84,8 @@ def _on_ray(
     device: str | None,
     sensitivity: str | None,
 ) -> None:
-    from claimscan_core.desk import cluster
-    from claimscan_core.models.shelf import Shelf
+    from claimscan_core.batch import ray as cluster
+    from claimscan_core.models.bundle.registry import Registry
     from claimscan_core.settings import Settings
 
     if not all(file.is_file() for file in files):
@@ -94,8 +94,8 @@ def _on_ray(
         raise ClaimScanError(f"The folder {output} is not empty. Choose an empty one for the results.")
     next(_here(files, columns, model, device, sensitivity), None)  # Downloads the model, and finds most faults early.
     settings = Settings()
-    shelf = Shelf(settings.home, settings.model)
-    job = files, columns, shelf.find(model), device or settings.device, sensitivity or shelf.sensitivity
+    registry = Registry(settings.home, settings.model)
+    job = files, columns, registry.find(model), device or settings.device, sensitivity or registry.sensitivity
     if parts and output:
         with cluster.connected():
             cluster.write_parts(cluster.scanned(*job), output, parquet=format_name == Format.PARQUET)
@@ -105,7 +105,7 @@ def _on_ray(
 
 
 def _write(chunks: Iterable[list[Record]], format_name: Format, target: BinaryIO, files: Sequence[Path]) -> None:
-    from claimscan_core.formats.tools.jsonl import dump
+    from claimscan_core.formats.annotation.jsonl import dump
 
     def counted() -> Iterator[list[Record]]:
         done = 0
@@ -118,7 +118,7 @@ def _write(chunks: Iterable[list[Record]], format_name: Format, target: BinaryIO
             raise ClaimScanError(f"No posts were found in {where}. Check that, or name a column with --text-column.")
 
     if format_name == Format.PARQUET:
-        from claimscan_core.formats.tools import scans_parquet
+        from claimscan_core.formats import scans_parquet
 
         scans_parquet.write(counted(), target)
         return

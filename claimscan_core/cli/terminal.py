@@ -11,10 +11,10 @@ from rich.console import Console
 from rich.progress import DownloadColumn, Progress, SpinnerColumn, TaskID, TextColumn
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.archives import spooled
+from claimscan_core.formats.read.archives import spooled
 
 if TYPE_CHECKING:
-    from claimscan_core.desk.ingest import Report
+    from claimscan_core.desk.posts.ingest import Report
 
 _LOG_SECONDS, _REMARKS_SHOWN = 30, 20
 

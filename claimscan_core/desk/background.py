@@ -9,7 +9,7 @@ from typing import Any
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.locations import PACKAGE
-from claimscan_core.models import cores
+from claimscan_core.models.runtime import cores
 
 _MARKER = "activity"
 

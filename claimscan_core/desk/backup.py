@@ -13,7 +13,7 @@ from typing import BinaryIO
 
 from filelock import Timeout
 
-from claimscan_core.desk.supervisor import serving
+from claimscan_core.desk.worker.supervisor import serving
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.settings import Settings

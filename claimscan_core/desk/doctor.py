@@ -5,12 +5,13 @@ import tempfile
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from claimscan_core.desk import accounts, browse
-from claimscan_core.desk.matching import load_embedder
+from claimscan_core.desk.claims.matching import load_embedder
+from claimscan_core.desk.people import accounts
+from claimscan_core.desk.posts import browse
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.manifest import bundle_version
-from claimscan_core.models.shelf import Shelf
+from claimscan_core.models.bundle.manifest import bundle_version
+from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.settings import Settings
 
 _ROOM_BYTES = 10**9
@@ -43,7 +44,7 @@ def _database(settings: Settings) -> str:
 
 
 def _device(settings: Settings) -> str:
-    from claimscan_core.models.device import choose_device, describe_device, gpu_hint
+    from claimscan_core.models.runtime.device import choose_device, describe_device, gpu_hint
 
     return f"{describe_device(choose_device(settings.device))}. {gpu_hint() or ''}".strip(". ")
 
@@ -51,13 +52,13 @@ def _device(settings: Settings) -> str:
 def _models(settings: Settings) -> str:
     from claimscan_core.scanner import Scanner
 
-    shelf = Shelf(settings.home, settings.model)
-    for version in shelf.versions():
-        if bundle_version(shelf.bundle(version)) != version:
+    registry = Registry(settings.home, settings.model)
+    for version in registry.versions():
+        if bundle_version(registry.bundle(version)) != version:
             raise ClaimScanError(f"The files of {version} have changed. Delete it on the Models page, or restore it.")
-    scanner = Scanner(shelf.find(None), device=settings.device)
+    scanner = Scanner(registry.find(None), device=settings.device)
     scanner.scan(["Taxes rose 40%."])
-    return f"{scanner.version} is active and runs; the workspace has {len(shelf.versions())} of its own"
+    return f"{scanner.version} is active and runs; the workspace has {len(registry.versions())} of its own"
 
 
 def _embedder(settings: Settings) -> str:

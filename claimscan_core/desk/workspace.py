@@ -8,8 +8,8 @@ from typing import NamedTuple, Self
 from sqlalchemy import select
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.manifest import FAST, bundle_version
-from claimscan_core.models.shelf import Shelf
+from claimscan_core.models.bundle.manifest import FAST, bundle_version
+from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.settings import Settings
 from claimscan_core.store import tables
 from claimscan_core.store.database import FILE, Database
@@ -39,7 +39,7 @@ class Workspace:
     def __init__(self, settings: Settings | None = None) -> None:
         self.settings = settings or Settings()
         self.home = self.settings.home
-        self.models = Shelf(self.home, self.settings.model)
+        self.models = Registry(self.home, self.settings.model)
         self.user: User | None = None
         try:
             self.home.mkdir(parents=True, exist_ok=True)

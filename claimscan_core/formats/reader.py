@@ -9,10 +9,13 @@ from itertools import chain
 from typing import Any, BinaryIO
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats import archives, delimited, json_values
-from claimscan_core.formats.encoding import open_text
-from claimscan_core.formats.parquet import read_parquet
 from claimscan_core.formats.platforms import whatsapp, x
+from claimscan_core.formats.read import archives, delimited, json_values
+from claimscan_core.formats.read.encoding import open_text
+from claimscan_core.formats.read.parquet import read_parquet
+from claimscan_core.formats.read.records import read_records
+from claimscan_core.formats.read.tables import read_table
+from claimscan_core.formats.read.workbook import check_extent, read_workbook
 from claimscan_core.formats.reading import (
     MAX_ARCHIVE_DEPTH,
     MAX_FILE_BYTES,
@@ -21,9 +24,6 @@ from claimscan_core.formats.reading import (
     Entry,
     Reading,
 )
-from claimscan_core.formats.records import read_records
-from claimscan_core.formats.tables import read_table
-from claimscan_core.formats.workbook import check_extent, read_workbook
 from claimscan_core.text.cleaning import clean, storable, unescape
 from claimscan_core.text.spans import tidy_spans
 from claimscan_core.text.types import MAX_POST_LENGTH, Post

@@ -4,7 +4,8 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
-from claimscan_core.formats.tools import conll, curt, docbin, doccano, jsonl, label_studio, sheet
+from claimscan_core.formats.annotation import conll, curt, docbin, doccano, jsonl, label_studio
+from claimscan_core.formats.sheets import sheet
 from claimscan_core.text.types import Post
 
 

@@ -6,8 +6,8 @@ from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 
-from claimscan_core.models.manifest import Decoding
-from claimscan_core.models.runtime import Scores
+from claimscan_core.models.bundle.manifest import Decoding
+from claimscan_core.models.runtime.base import Scores
 from claimscan_core.text.types import KINDS, Document, Scan, Span
 from claimscan_core.text.words import has_content
 

@@ -14,7 +14,7 @@ import numpy as np
 from tokenizers import Tokenizer
 from tokenizers.models import Unigram
 
-from claimscan_core.models.manifest import Architecture
+from claimscan_core.models.bundle.manifest import Architecture
 from claimscan_core.text.types import Document
 from claimscan_core.text.words import is_link
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from typing import Self
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.manifest import Decoding
+from claimscan_core.models.bundle.manifest import Decoding
 
 _STEPS = {"low": -1.0, "normal": 0.0, "high": 1.0}
 

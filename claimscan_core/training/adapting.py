@@ -14,11 +14,11 @@ from itertools import cycle
 import torch
 from torch import Tensor
 
-from claimscan_core.models.batching import Batch, Batcher
-from claimscan_core.models.manifest import Manifest
-from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.models.bundle.manifest import Manifest
+from claimscan_core.models.nn.batching import Batch, Batcher
+from claimscan_core.models.nn.network import ClaimNetwork
+from claimscan_core.models.nn.precision import mixed_precision
 from claimscan_core.models.pieces import Pieces
-from claimscan_core.models.precision import mixed_precision
 from claimscan_core.models.samples import sample_posts
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Span

@@ -8,8 +8,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.annotation import jsonl
 from claimscan_core.formats.reader import open_posts
-from claimscan_core.formats.tools import jsonl
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Post, Span
 

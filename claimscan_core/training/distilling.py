@@ -7,9 +7,9 @@ from dataclasses import replace
 from pathlib import Path
 
 from claimscan_core.disk import write_whole
+from claimscan_core.models.bundle.manifest import Decoding, Manifest
 from claimscan_core.models.decoding import find_claims, mean_traits, sigmoid
-from claimscan_core.models.manifest import Decoding, Manifest
-from claimscan_core.models.runtime import Scores
+from claimscan_core.models.runtime.base import Scores
 from claimscan_core.scanner import load_runtime
 from claimscan_core.training.tagger import Lesson
 from claimscan_core.training.targets import UNKNOWN, Claim

@@ -6,7 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
 
-from claimscan_core.formats.reddit import Comment
+from claimscan_core.formats.platforms.reddit_dump import Comment
 from claimscan_core.text.sentences import segment
 
 MIN_WORDS, MAX_WORDS = 4, 80

@@ -13,7 +13,7 @@ from typing import Any, TypeVar
 import torch
 from torch import Tensor, nn
 
-from claimscan_core.models.precision import mixed_precision, packed_weights
+from claimscan_core.models.nn.precision import mixed_precision, packed_weights
 from claimscan_core.training.recipe import Schedule
 
 T = TypeVar("T")

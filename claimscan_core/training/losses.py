@@ -7,9 +7,9 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, kl_div, softplus
 
-from claimscan_core.models.batching import Batch, pad
-from claimscan_core.models.pooling import pool
-from claimscan_core.models.runtime import FIRST_KIND, INSIDE, START, WORTH
+from claimscan_core.models.nn.batching import Batch, pad
+from claimscan_core.models.nn.pooling import pool
+from claimscan_core.models.runtime.base import FIRST_KIND, INSIDE, START, WORTH
 from claimscan_core.training.targets import UNKNOWN, Target
 
 # A post that is labelled "claim" has a claim of at least this share of its average sentence.

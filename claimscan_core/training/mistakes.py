@@ -2,9 +2,9 @@
 
 from collections.abc import Iterator, Sequence
 
+from claimscan_core.formats.annotation.jsonl import span_record
 from claimscan_core.formats.reading import Record
-from claimscan_core.formats.tools.jsonl import span_record
-from claimscan_core.text.nearest import Nearest
+from claimscan_core.retrieval.tfidf import TfIdf
 from claimscan_core.text.types import Scan
 from claimscan_core.training.corpora import Example
 from claimscan_core.training.metrics import token_f1, word_marks
@@ -12,7 +12,7 @@ from claimscan_core.training.metrics import token_f1, word_marks
 
 def mistakes(examples: Sequence[Example], scans: Sequence[Scan], corpus: Sequence[str] = ()) -> Iterator[Record]:
     """The worst first, each with the corpus's nearest sentence. In a file without labels, a highlight is a mistake."""
-    index: Nearest[str] = Nearest()
+    index: TfIdf[str] = TfIdf()
     for sentence in corpus:
         index.add(sentence, sentence)
     judged = [(_rightness(example, scan), example, scan) for example, scan in zip(examples, scans, strict=True)]

@@ -15,7 +15,7 @@ from pydantic import (
 )
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.manifest import ENGLISH, Architecture
+from claimscan_core.models.bundle.manifest import ENGLISH, Architecture
 
 SHIPPED = Path(__file__).parent / "recipes"
 _FORMER_NAMES = {"first-stage": "default", "second-stage": "default"}  # Released, so scripts may use them.

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from torch import Tensor
 
-from claimscan_core.models.batching import Batcher
-from claimscan_core.models.network import ClaimNetwork
+from claimscan_core.models.nn.batching import Batcher
+from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.pieces import Pieces, by_length
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document

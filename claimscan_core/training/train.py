@@ -10,13 +10,13 @@ from typing import cast
 import torch
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.backbone import fetch_backbone, weights_digest
-from claimscan_core.models.batching import Batcher
-from claimscan_core.models.bundle import load_weights, save_bundle
-from claimscan_core.models.device import choose_device
-from claimscan_core.models.manifest import Manifest, find_bundle
-from claimscan_core.models.network import ClaimNetwork
-from claimscan_core.models.parts_of_speech import PartsOfSpeech
+from claimscan_core.models.bundle.backbone import fetch_backbone, weights_digest
+from claimscan_core.models.bundle.manifest import Manifest, find_bundle
+from claimscan_core.models.bundle.weights import load_weights, save_bundle
+from claimscan_core.models.nn.batching import Batcher
+from claimscan_core.models.nn.network import ClaimNetwork
+from claimscan_core.models.nn.parts_of_speech import PartsOfSpeech
+from claimscan_core.models.runtime.device import choose_device
 from claimscan_core.training.brown import unigram_tags
 from claimscan_core.training.corpora import Example, Reported, is_held_out, read_examples
 from claimscan_core.training.distilling import teach

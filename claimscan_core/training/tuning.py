@@ -7,13 +7,13 @@ from itertools import repeat
 from statistics import fmean
 from typing import Any, cast
 
-from claimscan_core.models.batching import Batcher
+from claimscan_core.models.bundle.manifest import Decoding
 from claimscan_core.models.decoding import decode
-from claimscan_core.models.manifest import Decoding
-from claimscan_core.models.network import ClaimNetwork
-from claimscan_core.models.runtime import Scores
-from claimscan_core.models.sentence_head import SentenceHead
-from claimscan_core.models.torch_runtime import TorchRuntime
+from claimscan_core.models.nn.batching import Batcher
+from claimscan_core.models.nn.network import ClaimNetwork
+from claimscan_core.models.nn.sentence_head import SentenceHead
+from claimscan_core.models.runtime.base import Scores
+from claimscan_core.models.runtime.torch import TorchRuntime
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.calibration import fit_scaling, rescaled
 from claimscan_core.training.corpora import Example

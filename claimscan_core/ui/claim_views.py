@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from claimscan_core.desk import claims, curation
-from claimscan_core.desk.claims import Claim, Status
+from claimscan_core.desk.claims import curation, listing
+from claimscan_core.desk.claims.listing import Claim, Status
 from claimscan_core.text.words import web_address
 from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import attempt, plural, workspace
@@ -59,7 +59,7 @@ def assessment(claim: Claim) -> None:
 def posts(claim: Claim) -> None:
     """The claim's posts, with a way to take one out."""
     shown = st.session_state.get(key := f"shown-{claim.id}", _POSTS_AT_ONCE)
-    rows = claims.posts_of(workspace(), claim.id, shown + 1)
+    rows = listing.posts_of(workspace(), claim.id, shown + 1)
     for row in rows[:shown]:
         with st.container(border=True):
             st.text(shorten(row.text))

@@ -10,9 +10,9 @@ from typing import Any
 
 import streamlit as st
 
-from claimscan_core.desk.browse import Order
-from claimscan_core.desk.queues import HELD_EACH
-from claimscan_core.desk.review import MAX_NOTE_LENGTH
+from claimscan_core.desk.posts.browse import Order
+from claimscan_core.desk.reviewing.queues import HELD_EACH
+from claimscan_core.desk.reviewing.saves import MAX_NOTE_LENGTH
 from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import pandas as pd
 import streamlit as st
 
-from claimscan_core.desk.versions import Facts, Version
+from claimscan_core.desk.retrain.versions import Facts, Version
 from claimscan_core.ui.widgets import plural
 
 _GROUPS = {"all": "All held-out posts", "edited": "Corrected or imported", "accepted": "Accepted as suggested"}

@@ -10,8 +10,9 @@ from typing import Literal
 
 import streamlit as st
 
-from claimscan_core.desk import access, browse, imports
-from claimscan_core.desk.ingest import MAX_REMARKS, Report
+from claimscan_core.desk.people import auth
+from claimscan_core.desk.posts import browse, imports
+from claimscan_core.desk.posts.ingest import MAX_REMARKS, Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 
@@ -32,8 +33,8 @@ def served() -> Workspace:
 
 def workspace() -> Workspace:
     """That workspace, as the person at this page may use it. Their sign-in is checked each time."""
-    secret = st.context.cookies.get(access.COOKIE)
-    return access.admit(served(), "browser", secret if isinstance(secret, str) else None)
+    secret = st.context.cookies.get(auth.COOKIE)
+    return auth.admit(served(), "browser", secret if isinstance(secret, str) else None)
 
 
 def plural(count: int, noun: str) -> str:

@@ -5,7 +5,7 @@ from contextlib import closing, contextmanager
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from claimscan_core.desk import imports
+from claimscan_core.desk.posts import imports
 from claimscan_core.desk.workspace import Workspace
 from tests.helpers import isolate, missing
 from tests.server import Server

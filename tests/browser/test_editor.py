@@ -1,6 +1,6 @@
 from playwright.sync_api import expect
 
-from claimscan_core.desk import cards
+from claimscan_core.desk.reviewing import cards
 from tests.browser.actions import centre, click, drag, marks, open_queue, press, wait_until_saved, word
 from tests.helpers import add, add_texts, claims, exported, score_all
 

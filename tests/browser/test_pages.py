@@ -1,8 +1,8 @@
 import pytest
 from playwright.sync_api import expect
 
-from claimscan_core.desk import imports
-from claimscan_core.desk.pace import FAST_MODEL_GAIN
+from claimscan_core.desk.posts import imports
+from claimscan_core.desk.worker.pace import FAST_MODEL_GAIN
 from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, wait_until_saved
 from tests.helpers import add, add_texts, claims, save, score_all
 

@@ -2,7 +2,8 @@
 
 from playwright.sync_api import expect
 
-from claimscan_core.desk import cards, imports
+from claimscan_core.desk.posts import imports
+from claimscan_core.desk.reviewing import cards
 from tests.browser.actions import click, marks, open_queue, press, wait_until_saved
 from tests.helpers import add_texts, claims, score_all
 

@@ -5,7 +5,8 @@ from contextlib import contextmanager
 
 from playwright.sync_api import expect
 
-from claimscan_core.desk import accounts, team
+from claimscan_core.desk.people import accounts
+from claimscan_core.desk.reviewing import team
 from tests.browser.actions import check_accessibility, click, drag, go, marks, press, wait_until_saved, word
 from tests.helpers import PASSWORD, ROOT, add_texts, claims, hire, missing, score_all
 from tests.server import free_port, wait_for

@@ -9,11 +9,13 @@ from contextlib import closing
 import pytest
 
 from claimscan_core import ClaimScanError
-from claimscan_core.desk import access, backup, doctor, imports
-from claimscan_core.desk.supervisor import serving
-from claimscan_core.desk.worker import score_next
+from claimscan_core.desk import backup, doctor
+from claimscan_core.desk.people import auth
+from claimscan_core.desk.posts import imports
+from claimscan_core.desk.worker.loop import score_next
+from claimscan_core.desk.worker.supervisor import serving
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.models.manifest import find_bundle
+from claimscan_core.models.bundle.manifest import find_bundle
 from claimscan_core.settings import Settings
 from claimscan_core.store.engines import LeaseLostError
 from claimscan_core.store.tables import metadata
@@ -54,7 +56,7 @@ def test_a_backup_restores_everything_into_either_database(workspace, tmp_path, 
         assert backup.restore(settings, stream, replace=False) is None
         restored = Workspace(settings)
         assert (contents(restored), restored.model) == (contents(workspace), workspace.model)
-        assert access.sign_in(restored, "lead", PASSWORD)
+        assert auth.sign_in(restored, "lead", PASSWORD)
         assert add_texts(restored, "Another") == [4]
         restored.database.close()
 

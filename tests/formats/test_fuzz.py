@@ -8,9 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError
-from claimscan_core.formats.fact_checks import read_checks
+from claimscan_core.formats.fact_checks.archive import read_checks
+from tests.formats.test_annotation import GUESS, READ_BACK, SIRENS, written
 from tests.formats.test_platforms import FILES
-from tests.formats.test_spans import GUESS, READ_BACK, SIRENS, written
 from tests.formats.test_tables import VARIANTS
 from tests.helpers import as_bytes, entries, texts
 

@@ -10,7 +10,7 @@ import pytest
 import xlsxwriter
 
 from claimscan_core import ClaimScanError
-from claimscan_core.formats import archives
+from claimscan_core.formats.read import archives
 from claimscan_core.formats.values import as_count
 from tests.helpers import entries, lines, read
 

@@ -5,9 +5,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claimscan_core.models.bundle.manifest import Decoding
 from claimscan_core.models.decoding import best_claims, decode, smooth
-from claimscan_core.models.manifest import Decoding
-from claimscan_core.models.runtime import Scores
+from claimscan_core.models.runtime.base import Scores
 from claimscan_core.text.sentences import segment
 
 

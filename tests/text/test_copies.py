@@ -5,9 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core import Span
+from claimscan_core.retrieval.differences import changes, conflict
+from claimscan_core.retrieval.wording import parse_date, spell_out, unsign
 from claimscan_core.text.copies import align_spans, copy_key
-from claimscan_core.text.differences import changes, conflict
-from claimscan_core.text.wording import parse_date, spell_out, unsign
 from tests.helpers import texts
 
 POST = "Wow. The jab isn't safe: #deaths rose 4.5% in Leeds"

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 import torch
 
-from claimscan_core.models.sentence_head import SentenceHead
+from claimscan_core.models.nn.sentence_head import SentenceHead
 from claimscan_core.training.calibration import fit_scaling, rescaled
 
 

@@ -6,7 +6,7 @@ import pytest
 import zstandard
 
 from claimscan_core import ClaimScanError
-from claimscan_core.formats.reddit import Comment, read_comments
+from claimscan_core.formats.platforms.reddit_dump import Comment, read_comments
 from claimscan_core.training.imho import mine, opinion_sentences
 from tests.helpers import lines
 

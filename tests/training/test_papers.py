@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 from benchmarks.papers import sentences, span_heads, spans
-from claimscan_core.models.manifest import Architecture
+from claimscan_core.models.bundle.manifest import Architecture
 from tests import tiny
 from tests.helpers import lines
 

@@ -7,8 +7,8 @@ import torch
 from safetensors.torch import load_file
 
 from claimscan_core import ClaimScanError, Scanner, Span
-from claimscan_core.models.batching import Batcher
-from claimscan_core.models.manifest import Manifest
+from claimscan_core.models.bundle.manifest import Manifest
+from claimscan_core.models.nn.batching import Batcher
 from claimscan_core.text.sentences import segment
 from claimscan_core.training import augmentation, loop
 from claimscan_core.training.corpora import Example, Reported, is_held_out, read_examples

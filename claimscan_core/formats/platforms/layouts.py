@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
-from claimscan_core.formats.columns import name_key
+from claimscan_core.formats.read.columns import name_key
 from claimscan_core.formats.reading import Columns
 
 

@@ -1,7 +1,7 @@
 // The page's link to one workspace: calls to its server, and what this browser keeps for it.
 
 import { Outbox } from "./outbox.js";
-import { Shelf } from "./shelf.js";
+import { Stored } from "./storage.js";
 
 const TIMEOUT_MS = 40_000; // Longer than the database waits for a lock.
 
@@ -14,8 +14,8 @@ export class Desk {
   constructor({ workspace, reviewer, noteLength, share }) {
     Object.assign(this, { workspace, reviewer, noteLength, share });
     const prefix = `claimscan:${workspace}:${encodeURIComponent(reviewer)}`;
-    this.drafts = new Shelf(`${prefix}:draft:`, "localStorage");
-    this.positions = new Shelf(`${prefix}:position:`, "sessionStorage");
+    this.drafts = new Stored(`${prefix}:draft:`, "localStorage");
+    this.positions = new Stored(`${prefix}:position:`, "sessionStorage");
     this.outbox = new Outbox(this, prefix);
   }
 

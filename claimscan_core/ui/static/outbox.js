@@ -4,7 +4,7 @@
 // Events: "change" whenever the waiting saves or the problems change, and "review" with a post's
 // id and the review that now counts for it.
 
-import { Shelf } from "./shelf.js";
+import { Stored } from "./storage.js";
 
 const BATCH = 100;
 const RETRY_MS = 500;
@@ -17,8 +17,8 @@ export class Outbox extends EventTarget {
   constructor(desk, prefix) {
     super();
     this.desk = desk;
-    this.saves = new Shelf(`${prefix}:save:`, "localStorage");
-    this.problems = new Shelf(`${prefix}:problem:`, "localStorage");
+    this.saves = new Stored(`${prefix}:save:`, "localStorage");
+    this.problems = new Stored(`${prefix}:problem:`, "localStorage");
     // The posts that any tab has saved or skipped while this page was open.
     this.handled = new Set(this.waiting().map((save) => save.post));
     addEventListener("storage", ({ key, newValue }) => {

@@ -3,7 +3,7 @@
 import { Card, follow } from "./card.js";
 import { button, el, plural } from "./dom.js";
 import { listenForKeys } from "./keys.js";
-import { Pace } from "./pace.js";
+import { Pace } from "./progress.js";
 
 const HELD = 400;
 const FIRST = 60; // Enough to start on while the rest is fetched.

@@ -1,0 +1,1 @@
+"""Scanning files without a workspace, here or on a cluster."""

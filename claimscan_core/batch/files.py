@@ -1,0 +1,73 @@
+"""Scans files of any size in constant memory."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from pathlib import Path
+from typing import BinaryIO, NamedTuple
+
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.annotation.jsonl import scan_record
+from claimscan_core.formats.reader import open_posts
+from claimscan_core.formats.reading import Columns, Record
+from claimscan_core.text.types import Scan
+
+_CHUNK_POSTS, _CHUNK_CHARACTERS = 1024, 2**20
+
+
+class Named(NamedTuple):
+    """A post to scan."""
+
+    id: str
+    text: str
+
+
+def list_files(paths: Sequence[Path]) -> list[Path]:
+    """The files in the order given, with those of a folder in the order of their names. Hidden ones are left out."""
+    files = []
+    for path in paths:
+        inside = [one for one in sorted(path.rglob("*")) if one.is_file()] if path.is_dir() else None
+        shown = [one for one in inside or () if not any(part[0] == "." for part in one.relative_to(path).parts)]
+        if inside is not None and not shown:
+            raise ClaimScanError(f"The folder {path} holds no files. Check the path.")
+        if inside is None and str(path) != "-" and not path.exists():
+            raise ClaimScanError(f"Cannot read {path}: No such file or directory. Check the path.")
+        files += shown or [path]
+    return files
+
+
+def read_named(
+    source: BinaryIO, path: Path, columns: Columns, alone: bool, remark: Callable[[str], None]
+) -> Iterator[Named]:
+    """A file's posts. One without an id gets its position. Unless the file is `alone`, a fault in it stops no other."""
+    prefix, position = "" if alone else f"{path}:", 0
+    try:
+        with open_posts(source, path.name, columns, verbatim=True) as reading:
+            for entry in reading.entries:
+                if entry.remark:
+                    place = f"{prefix} {entry.place}".lstrip()
+                    remark(f"{'Warning' if entry.post else 'Skipped'}, {place}: {entry.remark}")
+                if entry.post:
+                    position += 1
+                    yield Named(entry.post.id or f"{prefix}{position}", entry.post.text)
+    except ClaimScanError as error:
+        if alone:
+            raise
+        remark(f"Skipped, {prefix} {error}")
+
+
+def in_chunks(posts: Iterable[Named], first: int = _CHUNK_POSTS) -> Iterator[list[Named]]:
+    """Chunks that grow from `first` posts, so that the first result comes at once and later batches are full."""
+    chunk: list[Named] = []
+    size, characters = first, 0
+    for post in posts:
+        chunk.append(post)
+        characters += len(post.text)
+        if len(chunk) == size or characters > _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, size, characters = [], min(2 * size, _CHUNK_POSTS), 0
+    if chunk:
+        yield chunk
+
+
+def records(posts: Sequence[Named], scan: Callable[[list[str]], list[Scan]]) -> list[Record]:
+    """What `claimscan scan` writes for a chunk."""
+    return [scan_record(post.id, one) for post, one in zip(posts, scan([post.text for post in posts]), strict=True)]

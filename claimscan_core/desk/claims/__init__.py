@@ -1,0 +1,1 @@
+"""Claims: grouping, matching with earlier fact-checks, listing and deciding."""

@@ -1,0 +1,106 @@
+"""Compares posts and claims with the archive of fact-checks. Runs in the worker, or in a command."""
+
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+from sqlalchemy import Connection
+
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.models.bundle.backbone import OnDownload, fetch_backbone
+from claimscan_core.retrieval.ranking import Embed, Ranked, Ranker
+from claimscan_core.retrieval.wording import parse_date, spell_out
+from claimscan_core.settings import EMBEDDER, Settings
+from claimscan_core.store import checks, claims, matches, mentions
+from claimscan_core.store.tables import AnyRow, Rows
+
+SHOWN = 3
+_EMBEDDED_AT_ONCE, _CLAIMS_AT_ONCE, _NEAR_CLAIMS = 64, 8, 50
+_SHORT_POST = 400
+
+Nearest = Callable[[np.ndarray, int], dict[int, float]]
+
+
+def fetch_embedder(settings: Settings, on_download: OnDownload | None = None) -> Path:
+    """The folder of the model that compares meanings. It is downloaded the first time."""
+    return fetch_backbone(settings.embedder or EMBEDDER, on_download, "CLAIMSCAN_EMBEDDER")
+
+
+def load_embedder(settings: Settings, on_download: OnDownload | None = None) -> Embed:
+    """That model, ready to run."""
+    from claimscan_core.models.runtime.device import choose_device
+    from claimscan_core.retrieval.embedder import Embedder
+
+    return Embedder(fetch_embedder(settings, on_download), choose_device(settings.device))
+
+
+class Matcher:
+    """Keeps an index of the archive, and builds it again when the archive has changed."""
+
+    def __init__(self, workspace: Workspace, embed: Embed) -> None:
+        self._workspace, self._embed = workspace, embed
+        self._stamp: object = None
+        self.checks: Rows = []
+        self.ranker: Ranker | None = None
+
+    def embed_some(self, limit: int = _EMBEDDED_AT_ONCE, nearest: Nearest | None = None) -> int:
+        """Embed fact-checks that lack a vector, and return how many. After the last, the claims are due again.
+
+        One that the desk has just checked makes only the `nearest` claims due.
+        """
+        with self._workspace.database.read() as connection:
+            rows = checks.load(connection, embedded=False, limit=limit)
+        if not rows:
+            return 0
+        vectors = self._embed([spell_out(f"{row.title} {row.claim}") for row in rows]).astype(np.float16)
+        with self._workspace.database.write() as connection:
+            checks.set_vectors(connection, {row.id: one.tobytes() for row, one in zip(rows, vectors, strict=True)})
+            if nearest and all(row.claim_id for row in rows):
+                near = claims.load(connection, {key for vector in vectors for key in nearest(vector, _NEAR_CLAIMS)})
+                matches.make_due(connection, {claim.merged_into or claim.id for claim in near.values()})
+            elif not checks.count(connection, embedded=False):
+                matches.make_due(connection)
+        return len(rows)
+
+    def refresh(self) -> None:
+        """Take in what has been embedded or deleted."""
+        with self._workspace.database.read() as connection:
+            if (stamp := checks.stamp(connection)) == self._stamp:
+                return
+            rows = checks.load(connection, embedded=True)
+        texts, dates = (
+            [f"{row.title} {row.claim} {row.summary}" for row in rows],
+            [parse_date(row.date) for row in rows],
+        )
+        vectors = np.array([np.frombuffer(row.vector, np.float16) for row in rows])
+        self.checks, self.ranker = rows, Ranker(texts, vectors, dates, self._embed) if rows else None
+        self._stamp = stamp
+
+    def match(self, text: str, date: datetime | None, count: int) -> list[tuple[AnyRow, Ranked]]:
+        """The closest fact-checks as of the last refresh, the best first."""
+        return [(self.checks[one.position], one) for one in self.ranker.rank(text, date, count)] if self.ranker else []
+
+    def step(self) -> int:
+        """Find the likely matches of a few claims, and return how many claims."""
+        with self._workspace.database.read() as connection:
+            due = [(claim, *_query(connection, claim)) for claim in matches.due(connection, _CLAIMS_AT_ONCE)]
+        if not due:
+            return 0
+        self.refresh()
+        found = []
+        for claim, text, date in due:
+            others = [(row, ranked) for row, ranked in self.match(text, date, SHOWN + 1) if row.claim_id != claim.id]
+            found.append({row.id: ranked.score for row, ranked in others[:SHOWN] if ranked.likely})
+        with self._workspace.database.write() as connection:
+            for (claim, *_), scores in zip(due, found, strict=True):
+                matches.record(connection, claim.id, claim.match_due, scores)
+        return len(due)
+
+
+def _query(connection: Connection, claim: AnyRow) -> tuple[str, datetime | None]:
+    """A short post with one claim finds more than its span alone does."""
+    for post in mentions.posts_of(connection, claim.id, 1):
+        alone = len(post.text) <= _SHORT_POST and len(mentions.of_posts(connection, [post.id])) == 1
+        return post.text if alone else post.words, parse_date(post.date)
+    return claim.wording, None

@@ -1,0 +1,1 @@
+"""Posts coming in, being found, and going out."""

@@ -1,0 +1,1 @@
+"""Retrain, and the workspace's models."""

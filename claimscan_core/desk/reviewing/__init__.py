@@ -1,0 +1,1 @@
+"""Queues, saves, and the rule for which review counts."""

@@ -1,0 +1,118 @@
+"""What a lead sees of the team: pace, agreement and disputes."""
+
+from collections import defaultdict
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import combinations, pairwise
+from statistics import fmean
+from typing import Any, NamedTuple
+
+from claimscan_core.desk.reviewing import cards
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.store import team
+from claimscan_core.store.tables import Agreement
+from claimscan_core.store.team import Policy as Policy
+from claimscan_core.text.spans import from_pairs
+from claimscan_core.text.words import content_marks
+from claimscan_core.training.metrics import claim_f1, krippendorff_alpha
+
+MEASURED_POSTS = 2000
+_SEE = "see the team's figures"
+_PACE_REVIEWS = 5000
+_IMPORTED_SECONDS, _BREAK_SECONDS = 0.2, 120
+
+
+class Member(NamedTuple):
+    """One reviewer's work. Reviews that were carried over to copies are left out."""
+
+    name: str
+    posts: int
+    per_minute: float | None
+    accepted: float | None
+    """The share of suggestions that they saved unchanged."""
+    last: datetime
+
+
+@dataclass(frozen=True)
+class Consistency:
+    """How far blind reviews agree on words, over the latest posts that have two."""
+
+    states: dict[str, int]
+    alpha: float | None
+    pairs: dict[tuple[str, str], tuple[int, float]]
+    """For two people: the posts that they share, and their mean F1."""
+
+
+def policy(workspace: Workspace) -> Policy:
+    """How much is reviewed twice."""
+    with workspace.database.read() as connection:
+        return team.policy(connection)
+
+
+def set_policy(workspace: Workspace, new: Policy) -> None:
+    """Posts that have a review already are not affected."""
+    workspace.require_lead("set up double review")
+    if not 0 <= new.double_percent <= 100:
+        raise ClaimScanError("The share must lie between 0 and 100%.")
+    with workspace.database.write() as connection:
+        team.set_policy(connection, new)
+
+
+def members(workspace: Workspace) -> list[Member]:
+    """Everyone who has reviewed."""
+    workspace.require_lead(_SEE)
+    times = defaultdict(list)
+    with workspace.database.read() as connection:
+        rows = team.output(connection)
+        for review in team.recent_times(connection, _PACE_REVIEWS):
+            times[review.reviewer].append(review.created_at)
+    return [
+        Member(
+            row.reviewer,
+            row.posts,
+            _pace(times[row.reviewer]),
+            row.unchanged / row.shown if row.shown else None,
+            row.last,
+        )
+        for row in rows
+    ]
+
+
+def _pace(times: list[datetime]) -> float | None:
+    gaps = [(later - earlier).total_seconds() for later, earlier in pairwise(times)]
+    working = [gap for gap in gaps if _IMPORTED_SECONDS < gap < _BREAK_SECONDS]
+    return 60 / fmean(working) if len(working) > 1 else None
+
+
+def consistency(workspace: Workspace) -> Consistency:
+    """A lead's settlement changes none of these figures."""
+    workspace.require_lead(_SEE)
+    with workspace.database.read() as connection:
+        posts = team.in_state(connection, (Agreement.AGREED, Agreement.DISPUTED, Agreement.SETTLED), MEASURED_POSTS)
+        opinions, states = team.opinions(connection, [post.id for post in posts]), team.count_states(connection)
+    units: list[tuple[bool, ...]] = []
+    scores = defaultdict(list)
+    for post in posts:
+        spans = {name: from_pairs(row.spans) for name, row in opinions[post.id].items()}
+        marks = {name: content_marks(post.text, spans[name]) for name in sorted(spans)}
+        units += zip(*marks.values(), strict=True)
+        for one, other in combinations(marks, 2):
+            scores[one, other].append(claim_f1(marks[one], marks[other]))
+    pairs = {names: (len(values), fmean(values)) for names, values in sorted(scores.items())}
+    return Consistency(states, krippendorff_alpha(units), pairs)
+
+
+def disputes(workspace: Workspace, limit: int) -> list[dict[str, Any]]:
+    """Open disputes: the `post` as a card without a review, and its `opinions`."""
+    workspace.require_lead("settle disputes")
+    with workspace.database.read() as connection:
+        ids = [post.id for post in team.in_state(connection, [Agreement.DISPUTED], limit)]
+        opinions = team.opinions(connection, ids)
+    return [
+        {
+            "post": card | {"review": None, "blind": False},
+            "opinions": list(map(cards.own_review, opinions[card["id"]].values())),
+        }
+        for card in cards.load_cards(workspace, ids)
+    ]

@@ -1,0 +1,1 @@
+"""The process that holds the models, and what keeps it running."""

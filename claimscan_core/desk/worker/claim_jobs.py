@@ -1,0 +1,63 @@
+"""The worker's second job: grouping claims and matching them. A fault here does not stop the scoring."""
+
+import threading
+import time
+from collections.abc import Callable
+
+from claimscan_core.desk.claims.grouping import Grouper
+from claimscan_core.desk.claims.matching import Matcher, fetch_embedder, load_embedder
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.retrieval.ranking import Embed
+from claimscan_core.settings import Settings
+from claimscan_core.store import checks, matches, mentions
+
+_RETRY_SECONDS = 60
+_FAULT = "Claims are not being grouped or matched. {}"
+
+
+class ClaimJobs:
+    """Loads the embedder when there is first something to do."""
+
+    def __init__(self, workspace: Workspace, load: Callable[[Settings], Embed] = load_embedder) -> None:
+        self._workspace, self._load = workspace, load
+        self._tools: tuple[Grouper, Matcher] | None = None
+        self._resting_until = 0.0
+        self.fault: str | None = None
+
+    def download_first(self) -> None:
+        """Rest until a thread has fetched the embedder, so that a slow or missing network holds up no highlight."""
+
+        def fetch() -> None:
+            while True:
+                try:
+                    fetch_embedder(self._workspace.settings)
+                except ClaimScanError as error:
+                    self.fault = _FAULT.format(error)
+                    time.sleep(_RETRY_SECONDS)
+                else:
+                    self._resting_until, self.fault = 0.0, None
+                    return
+
+        self._resting_until = float("inf")
+        threading.Thread(target=fetch, daemon=True).start()
+
+    def step(self) -> int:
+        """Do a short piece of each kind of work, and return how much that was."""
+        if time.monotonic() < self._resting_until or not self._has_work():
+            return 0
+        try:
+            if self._tools is None:
+                embed = self._load(self._workspace.settings)
+                self._tools = Grouper(self._workspace, embed), Matcher(self._workspace, embed)
+            grouper, matcher = self._tools
+            done, self.fault = grouper.step(), None
+            return done if grouper.loading else done + (matcher.embed_some(nearest=grouper.nearest) or matcher.step())
+        except ClaimScanError as error:
+            self._tools, self._resting_until = None, time.monotonic() + _RETRY_SECONDS
+            self.fault = _FAULT.format(error)
+            return 0
+
+    def _has_work(self) -> bool:
+        with self._workspace.database.read() as connection:
+            return bool(mentions.due(connection, 1) or matches.due(connection, 1) or checks.load(connection, False, 1))

@@ -1,0 +1,155 @@
+"""The process that holds the model. Its work follows from the tables, so after a kill it simply starts again."""
+
+import gc
+import json
+import logging
+import os
+import threading
+import time
+from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import Any, NoReturn
+
+from claimscan_core.desk.background import lower_priority, share_cores
+from claimscan_core.desk.retrain.runs import is_training
+from claimscan_core.desk.worker import scan_requests
+from claimscan_core.desk.worker.claim_jobs import ClaimJobs
+from claimscan_core.desk.worker.pace import Pace
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.runtime.device import gpu_hint
+from claimscan_core.scanner import Scanner
+from claimscan_core.store import suggestions
+from claimscan_core.store.engines import LeaseLostError
+from claimscan_core.text.types import Scan
+
+_WANTED_AT_ONCE, _CHARACTERS_A_POST = 4, 300
+_LOOK_SECONDS, _IDLE_SECONDS, _RETRY_SECONDS = 0.03, 0.05, 10
+
+
+def score_next(
+    workspace: Workspace,
+    model: str,
+    scan: Callable[[Sequence[str]], list[Scan]],
+    size: int = 16,
+    only_wanted: bool = False,
+) -> int:
+    """Score one short batch, and return its size. While Retrain runs, the backlog waits."""
+    with workspace.database.read() as connection:
+        texts = suggestions.next_to_score(connection, model, size, only_wanted or is_training(workspace))
+        found = suggestions.known(connection, model, texts)
+    texts = {post_id: text for post_id, text in texts.items() if post_id not in found}
+    while len(texts) > 1 and sum(map(len, texts.values())) > size * _CHARACTERS_A_POST:
+        texts.popitem()
+    if texts:
+        found.update(zip(texts, scan(list(texts.values())), strict=True))
+    if found:
+        with workspace.database.write() as connection:
+            suggestions.record(connection, model, found)
+    return len(found)
+
+
+def _report(stage: str, **details: Any) -> None:
+    """Tell the supervisor. A pipe still works when the disk is full."""
+    print(json.dumps({"stage": stage, **details}), flush=True)
+
+
+def _serve(workspace: Workspace) -> NoReturn:
+    """Only the holder of the lease scores posts."""
+    _report("waiting")
+    with closing(workspace.database), workspace.database.backend.lease() as check_lease:
+        claim_jobs = ClaimJobs(workspace)
+        while True:
+            _report("loading")
+            gc.collect()  # Frees the model before.
+            _warnings.latest = None
+            _work(workspace, claim_jobs, check_lease)
+
+
+def _work(workspace: Workspace, claim_jobs: ClaimJobs, check_lease: Callable[[], object]) -> None:
+    """Load the active model, and score with it until another becomes active.
+
+    A second thread takes the posts that someone is waiting for, so that they wait for no batch of the backlog.
+    """
+    model, registry = workspace.model, workspace.models
+    scanner = Scanner(registry.bundle(registry.active), sensitivity=registry.sensitivity, on_download=_report_download)
+    scanner.scan(["The first scan also loads the model that tells languages apart."])
+    claim_jobs.download_first()
+    leaving, pace, hint = threading.Event(), Pace(), gpu_hint()
+    reported: object = ()
+    with ThreadPoolExecutor(1) as thread, ExitStack() as stack:
+        stack.callback(leaving.set)
+        hurrying = thread.submit(_hurry, workspace, model, scanner, leaving)
+        while workspace.model == model and not hurrying.done():
+            share_cores(workspace)
+            check_lease()
+            status = {"device": scanner.device, "hint": claim_jobs.fault or _warnings.latest or hint, "pace": pace.rate}
+            if reported != (reported := status):
+                _report("ready", **status)
+            if scan_requests.answer_next(workspace, scanner.scan):
+                continue
+            giving_way = _someone_waits(workspace) or is_training(workspace)
+            if giving_way or not pace.share(partial(score_next, workspace, model, scanner.scan), claim_jobs.step):
+                time.sleep(_IDLE_SECONDS)
+    hurrying.result()
+
+
+def _hurry(workspace: Workspace, model: str, scanner: Scanner, leaving: threading.Event) -> None:
+    while not leaving.is_set() and workspace.model == model:
+        if not score_next(workspace, model, scanner.scan, _WANTED_AT_ONCE, only_wanted=True):
+            leaving.wait(_LOOK_SECONDS)
+
+
+def _someone_waits(workspace: Workspace) -> bool:
+    with workspace.database.read() as connection:
+        return bool(suggestions.next_to_score(connection, "", 1, only_wanted=True))
+
+
+class _Warnings(logging.Handler):
+    """Keeps the latest, since nobody at a desk reads the terminal."""
+
+    latest: str | None = None
+
+    def emit(self, record: logging.LogRecord) -> None:
+        self.latest = record.getMessage()
+
+
+_warnings = _Warnings()
+
+
+def _report_download(done: int, total: int) -> None:
+    if total and done >= total:
+        _report("loading")
+    else:
+        _report("downloading", done=done, total=total)
+
+
+def _exit_with_parent() -> None:
+    # On Windows, loading a library hangs while standard input is being read. So watch a copy of it.
+    lifeline = os.dup(0)
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+
+    def watch() -> None:
+        os.read(lifeline, 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()
+
+
+def main() -> NoReturn:
+    """Work until standard input closes, which it does however the server ends."""
+    _exit_with_parent()
+    lower_priority(5)
+    logging.getLogger("claimscan_core").addHandler(_warnings)
+    while True:
+        try:
+            _serve(Workspace())
+        except (ClaimScanError, LeaseLostError) as error:
+            _report("failed", message=str(error))
+            time.sleep(_RETRY_SECONDS)
+
+
+if __name__ == "__main__":
+    main()

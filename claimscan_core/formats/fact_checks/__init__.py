@@ -1,0 +1,1 @@
+"""Earlier fact-checks, in and out."""

@@ -1,0 +1,1 @@
+"""Containers and tables: archives, delimited text, JSON, workbooks and their columns."""

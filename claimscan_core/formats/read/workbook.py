@@ -1,0 +1,64 @@
+"""Excel and OpenDocument workbooks."""
+
+import re
+import zipfile
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import chain
+from typing import BinaryIO
+
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.read import archives
+from claimscan_core.formats.read.tables import Row, read_table
+from claimscan_core.formats.reading import Columns, Entry, Reading
+from claimscan_core.formats.values import as_cell
+
+MAX_CELLS = 100_000_000
+"""A sheet is held as a full grid, so one stray value in a far corner could take all the memory."""
+_SAMPLE_ROWS = 1000
+
+
+def check_extent(archive: zipfile.ZipFile) -> None:
+    """Refuse an XLSX file whose sheets declare too many cells."""
+    for member in archive.infolist():
+        if member.filename.startswith("xl/worksheets/"):
+            corner = re.search(rb'<dimension ref="\w+:([A-Z]{1,3})(\d{1,9})"', archives.peek(archive, member))
+            width = sum(26**place * (letter - 64) for place, letter in enumerate(corner[1][::-1])) if corner else 0
+            if corner and width * int(corner[2]) > MAX_CELLS:
+                raise ClaimScanError(f"A sheet spans more than {MAX_CELLS:,} cells. Save it as CSV.")
+
+
+def read_workbook(stream: BinaryIO, chosen: Columns) -> Reading:
+    """Read the sheet with the most text, since reports often open with a cover, then any with the same columns."""
+    try:
+        book = CalamineWorkbook.from_filelike(stream)
+        sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.start]
+    except CalamineError as error:
+        raise ClaimScanError(
+            f"This workbook cannot be opened ({error}). Remove any password, or save it again as XLSX or CSV."
+        ) from error
+    if not sheets:
+        raise ClaimScanError("The workbook is empty. Check that its export finished.")
+    main = max(sheets, key=lambda sheet: len(str(sheet.to_python(nrows=_SAMPLE_ROWS))))
+    reading = _read_sheet(main, chosen)
+    if len(sheets) == 1:
+        return reading
+
+    def entries(sheet: CalamineSheet) -> Iterator[Entry]:
+        try:
+            part = reading if sheet is main else _read_sheet(sheet, chosen)
+        except ClaimScanError:
+            part = None
+        if part and part.header == reading.header:
+            yield from (entry._replace(member=sheet.name) for entry in part.entries)
+        else:
+            yield Entry(1, None, "This sheet has other columns. To import it, save it by itself.", sheet.name)
+
+    return replace(reading, entries=chain.from_iterable(map(entries, sheets)))
+
+
+def _read_sheet(sheet: CalamineSheet, chosen: Columns) -> Reading:
+    rows = (Row(number, list(map(as_cell, row))) for number, row in enumerate(sheet.iter_rows(), start=1))
+    return read_table("Workbook", rows, chosen)

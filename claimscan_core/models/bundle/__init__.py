@@ -1,0 +1,1 @@
+"""A model as files: its manifest, its weights and its backbone."""

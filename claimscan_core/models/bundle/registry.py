@@ -1,0 +1,95 @@
+"""A workspace's own models, and which one is active. These are files, so a command can find them without a database."""
+
+import json
+import shutil
+from pathlib import Path
+
+from claimscan_core.disk import write_whole
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.bundle.manifest import FAST, MANIFEST, bundle_version, find_bundle
+from claimscan_core.models.sensitivity import Sensitivity
+
+_SENSITIVITY = "sensitivity.txt"
+
+
+class Registry:
+    """A folder with a bundle under each version. `None` stands for the base model. It and `FAST` follow upgrades."""
+
+    def __init__(self, home: Path, base: str) -> None:
+        self.folder, self._base = home / "models", base
+        self._pointer = self.folder / "active.json"
+
+    def versions(self) -> list[str]:
+        """The versions that are here."""
+        return sorted(path.parent.name for path in self.folder.glob(f"[!.]*/{MANIFEST}"))
+
+    def bundle(self, version: str | None) -> Path:
+        """A version's folder."""
+        if version in (None, FAST):
+            return find_bundle(version or self._base)
+        if version not in self.versions():
+            raise ClaimScanError(f"The model {version!r} is no longer here. Choose another on the Models page.")
+        return self.folder / version
+
+    def find(self, model: str | Path | None) -> Path:
+        """The folder of a version, a shipped model or a path; or by default, of the active model."""
+        if not model:
+            return self.bundle(self.active)
+        return self.folder / model if model in self.versions() else find_bundle(model)
+
+    @property
+    def active(self) -> str | None:
+        """The version that makes the suggestions."""
+        return self._read("active")
+
+    @property
+    def previous(self) -> str | None:
+        """The version that was active before."""
+        return self._read("previous")
+
+    def _read(self, key: str) -> str | None:
+        try:
+            version = json.loads(self._pointer.read_bytes())[key]
+            return str(version) if version == FAST or (self.folder / version / MANIFEST).is_file() else None
+        except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
+            return None
+
+    def activate(self, version: str | None) -> None:
+        """Switch in one step, which a kill or a full disk leaves undone."""
+        self.bundle(version)
+        if version != (active := self.active):
+            write_whole(self._pointer, json.dumps({"active": version, "previous": active}).encode())
+
+    @property
+    def sensitivity(self) -> Sensitivity:
+        """How readily any of the models highlights."""
+        try:
+            return Sensitivity((self.folder / _SENSITIVITY).read_text(encoding="utf-8"))
+        except (FileNotFoundError, NotADirectoryError, ValueError):
+            return Sensitivity.NORMAL
+
+    @sensitivity.setter
+    def sensitivity(self, level: Sensitivity) -> None:
+        write_whole(self.folder / _SENSITIVITY, level.encode())
+
+    def draft(self, purpose: str) -> Path:
+        """A path for a bundle that is not yet a version, cleared of what an earlier attempt left."""
+        shutil.rmtree(scratch := self.folder / f".{purpose}", ignore_errors=True)
+        return scratch / "bundle"
+
+    def add(self, draft: Path) -> str:
+        """Move a finished bundle in, and return its version."""
+        version = bundle_version(draft)
+        if version not in self.versions():
+            draft.rename(self.folder / version)
+        return version
+
+    def delete(self, version: str) -> None:
+        """Remove a version that is not active."""
+        if version == self.active:
+            raise ClaimScanError("That model is in use. Switch to another one first.")
+        if version == FAST:
+            raise ClaimScanError("That model comes with ClaimScan, and cannot be deleted.")
+        gone = self.draft("deleted").parent
+        self.bundle(version).rename(gone)
+        shutil.rmtree(gone)

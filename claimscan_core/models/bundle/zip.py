@@ -1,0 +1,58 @@
+"""A bundle as one zip file, which holds JSON and safetensors and so no code."""
+
+import io
+import re
+import zipfile
+import zlib
+from dataclasses import astuple, replace
+from pathlib import Path
+from typing import BinaryIO
+
+from claimscan_core.disk import write_whole
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.bundle.manifest import ADAPTERS, HEADS, MANIFEST, Manifest
+
+MAX_BYTES = 200_000_000
+"""Unpacked. The default model takes 4 MB."""
+_FILES = (MANIFEST, ADAPTERS, HEADS)
+_LARGEST_SETTING = 1024
+_REMEDY = "Use the file that Download gave you on a Models page."
+
+
+def pack(folder: Path) -> bytes:
+    """Zip a bundle."""
+    with zipfile.ZipFile(stream := io.BytesIO(), "w") as archive:
+        for name in _FILES:
+            archive.write(folder / name, name)
+    return stream.getvalue()
+
+
+def unpack(stream: BinaryIO, folder: Path, base: Manifest) -> None:
+    """Write a zipped bundle to a new folder, if it is one and is built on the same backbone as `base`."""
+    try:
+        with zipfile.ZipFile(stream) as archive:
+            if sorted(archive.namelist()) != sorted(_FILES):
+                raise ClaimScanError(f"A model's file holds {', '.join(_FILES)} and nothing else. {_REMEDY}")
+            if sum(member.file_size for member in archive.infolist()) > MAX_BYTES:
+                raise ClaimScanError(f"That model is over {MAX_BYTES // 10**6} MB when unpacked. {_REMEDY}")
+            files = {name: archive.read(name) for name in _FILES}
+    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError) as error:
+        raise ClaimScanError(f"That is not a model's file, or it is damaged. {_REMEDY}") from error
+    for name, content in files.items():
+        write_whole(folder / name, content)
+    _check(Manifest.read(folder), base)
+
+
+def _check(manifest: Manifest, base: Manifest) -> None:
+    # Another backbone's name would make this machine download whatever the file's maker chose.
+    if (manifest.backbone, manifest.backbone_sha256) != (base.backbone, base.backbone_sha256):
+        raise ClaimScanError(f"That model is not built on {base.backbone}, as this workspace's models are. {_REMEDY}")
+    shape = manifest.architecture
+    settings = (*astuple(replace(shape, tagged_words=shape.tagged_words // 1000)), *astuple(manifest.decoding))
+    if not (
+        isinstance(manifest.name, str)
+        and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.-]{0,40}", manifest.name)
+        and isinstance(manifest.training, dict)
+        and all(isinstance(value, int | float) and abs(value) <= _LARGEST_SETTING for value in settings)
+    ):
+        raise ClaimScanError(f"That model's manifest has an impossible name or setting. {_REMEDY}")

@@ -1,0 +1,41 @@
+"""Makes an int8 model's files from a network, and checks them against it."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+
+import numpy as np
+from safetensors.torch import save
+
+from claimscan_core.disk import write_whole
+from claimscan_core.models.bundle.manifest import Architecture
+from claimscan_core.models.nn.batching import Batcher
+from claimscan_core.models.nn.network import ClaimNetwork
+from claimscan_core.models.pieces import by_length
+from claimscan_core.models.runtime.int8.graph import write_graph
+from claimscan_core.models.runtime.int8.session import ENCODER, HEADS, SPECIALS, TOKENIZER, Int8Runtime
+from claimscan_core.models.runtime.torch import TorchRuntime
+from claimscan_core.text.types import Document
+
+MAX_MEAN_ERROR = 0.04
+"""In a word's or a sentence's probability. The shipped models are off by about 0.01."""
+_PIECES_AT_ONCE = 512
+
+
+def build(
+    folder: Path, network: ClaimNetwork, batcher: Batcher, shape: Architecture, samples: Sequence[Document]
+) -> None:
+    """Fix the steps on half of the samples, and check on some of the others. The adapters must be merged."""
+    posts = dict(enumerate(map(batcher.split, samples[::2])))
+    batches = [batcher.collate([posts[index] for index in group]) for group in by_length(posts, _PIECES_AT_ONCE)]
+    write_whole(folder / ENCODER, write_graph(network.eval(), batches))
+    write_whole(folder / HEADS, save(network.heads.state_dict()))
+    write_whole(folder / TOKENIZER, batcher.backend.to_str().encode())
+    write_whole(folder / SPECIALS, json.dumps(batcher.specials).encode())
+
+    runtimes = Int8Runtime(folder, shape), TorchRuntime(network, batcher)
+    results = [runtime.predict(samples[1::8]) for runtime in runtimes]
+    for head in ("words", "sentences"):
+        ours, exact = (np.concatenate([getattr(scores, head) for scores in result]) for result in results)
+        if not (error := np.abs(ours - exact).mean()) <= MAX_MEAN_ERROR:
+            raise ValueError(f"its scores for {head} differ from torch's by {error:.2f}")

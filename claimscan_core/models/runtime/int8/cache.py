@@ -1,0 +1,49 @@
+"""Keeps built int8 models on the user's machine. Each is a folder that appears whole or not at all."""
+
+import hashlib
+import shutil
+from collections.abc import Callable
+from contextlib import suppress
+from importlib.metadata import version
+from pathlib import Path
+
+from filelock import FileLock
+
+from claimscan_core.models.bundle.manifest import ADAPTERS, HEADS, Manifest
+from claimscan_core.models.runtime.int8.session import Int8Runtime
+
+KEPT = 6
+"""The default model's takes 170 MB."""
+_REVISION = 1  # Raise it when the built files change.
+
+
+def open_cached(cache: Path, bundle: Path, build: Callable[[Path], None]) -> Int8Runtime:
+    """Load a bundle's int8 model. If it is missing or damaged, `build` first fills a new folder."""
+    manifest = Manifest.read(bundle)
+    digest = hashlib.sha256(repr((_REVISION, version("onnxruntime"), manifest.backbone_sha256)).encode())
+    for part in (repr(manifest.architecture).encode(), *((bundle / name).read_bytes() for name in (ADAPTERS, HEADS))):
+        digest.update(part)
+    folder = cache / "int8" / digest.hexdigest()[:20]
+
+    def load() -> Int8Runtime:
+        runtime = Int8Runtime(folder, manifest.architecture)
+        with suppress(OSError):
+            folder.touch()
+        return runtime
+
+    with suppress(Exception):  # ONNX Runtime, tokenizers and safetensors have no narrower class in common.
+        return load()
+    folder.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(folder.with_name("build.lock")):
+        with suppress(Exception):  # Another process may have built it meanwhile.
+            return load()
+        draft = folder.with_name("draft")
+        others = sorted(filter(Path.is_dir, folder.parent.iterdir()), key=lambda path: -path.stat().st_mtime)
+        for stale in (folder, draft, *others[KEPT - 1 :]):
+            shutil.rmtree(stale, ignore_errors=True)
+        try:
+            build(draft)
+            draft.rename(folder)
+        finally:
+            shutil.rmtree(draft, ignore_errors=True)
+        return load()

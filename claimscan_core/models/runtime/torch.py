@@ -1,0 +1,83 @@
+"""Runs a network in torch: on a GPU, and on a CPU where the int8 runtime cannot be used."""
+
+from collections import deque
+from collections.abc import Mapping, Sequence
+
+import torch
+from torch import Tensor
+
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.nn.batching import Batcher
+from claimscan_core.models.nn.network import ClaimNetwork
+from claimscan_core.models.nn.pooling import Pooling, pool
+from claimscan_core.models.pieces import Pieces, by_length
+from claimscan_core.models.runtime.base import WORTH, Scores
+from claimscan_core.text.types import Document
+
+# Small batches waste less on padding; a GPU needs large ones to be busy.
+_PIECES_PER_BATCH = {"cpu": 1024, "mps": 4096, "cuda": 32768}
+_POSTS_PER_ROUND = 4096
+
+_Launched = list[tuple[dict[int, Pieces], Tensor, Tensor]]
+
+
+class TorchRuntime:
+    """Scores posts in batches of like length, which shrink for good if the device runs out of memory."""
+
+    def __init__(self, network: ClaimNetwork, batcher: Batcher, pooling: Pooling = "mean") -> None:
+        self._network, self._batcher, self._pooling = network, batcher, pooling
+        self._device = next(network.parameters()).device
+        self.budget = _PIECES_PER_BATCH[self._device.type]
+
+    @torch.inference_mode()
+    def predict(self, documents: Sequence[Document]) -> list[Scores]:
+        """Score documents, in their order.
+
+        A GPU works through one round of posts while the CPU tokenises the next and unpacks the last. The two meet
+        once a round.
+        """
+        self._network.eval()
+        results = [Scores([], [])] * len(documents)
+        running: _Launched = []
+        for start in range(0, len(documents) + _POSTS_PER_ROUND, _POSTS_PER_ROUND):
+            some = enumerate(documents[start : start + _POSTS_PER_ROUND], start)
+            posts = {index: self._batcher.split(document) for index, document in some if document.words}
+            finished = [(batch, words.cpu(), sentences.cpu()) for batch, words, sentences in running]
+            running = self._launch(posts)
+            for batch, words, sentences in finished:
+                for (index, post), *own in zip(batch.items(), words.numpy(), sentences.numpy(), strict=True):
+                    results[index] = Scores.from_channels(post, *own)
+        return results
+
+    def _launch(self, posts: Mapping[int, Pieces]) -> _Launched:
+        launched, waiting = [], deque(by_length(posts, self.budget))
+        while waiting:
+            batch = {index: posts[index] for index in waiting.popleft()}
+            try:
+                launched.append((batch, *self._run(list(batch.values()))))
+            except RuntimeError as error:
+                if "out of memory" not in str(error):  # MPS has no class of its own for this.
+                    raise
+                if len(batch) == 1:
+                    raise ClaimScanError(
+                        "The GPU has no memory left for even one post. Close other programs that use it, "
+                        "or set CLAIMSCAN_DEVICE to cpu."
+                    ) from error
+                self.budget = len(batch) * (max(len(post.ids) for post in batch.values()) + 2) // 2
+                rest = batch | {index: posts[index] for indices in waiting for index in indices}
+                waiting = deque(by_length(rest, self.budget))
+        return launched
+
+    def _run(self, posts: Sequence[Pieces]) -> tuple[Tensor, Tensor]:
+        batch = self._batcher.collate(posts).to(self._device)
+        pieces, sentences = self._network(batch)
+        channels = torch.cat([pieces[..., :WORTH].sigmoid(), pieces[..., WORTH:]], dim=-1)
+        return pool(channels, batch.words, batch.word_count, self._pooling), sentences.sigmoid()
+
+
+def ready_to_scan(network: ClaimNetwork, batcher: Batcher, device: torch.device) -> TorchRuntime:
+    """Give up training for speed. On a GPU the encoder runs in fp16, which has three bits more than bf16."""
+    network.merge_adapters()
+    if device.type != "cpu":
+        network.encoder.half()
+    return TorchRuntime(network.to(device), batcher)

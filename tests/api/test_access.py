@@ -1,0 +1,128 @@
+"""Every route of a real server, signed out and in each role."""
+
+import json
+import subprocess
+import sys
+from urllib.parse import urlencode
+
+import pytest
+from starlette.exceptions import HTTPException
+
+from claimscan_core.api import editor, public
+from claimscan_core.desk.people import auth
+from claimscan_core.desk.retrain import runs
+from tests import tiny
+from tests.helpers import PASSWORD, ROOT, add, add_texts, claims, hire, lines, save
+from tests.server import WEBSOCKET, Server, free_port, wait_for
+
+PAGES = ["/", *(f"/{page.stem}" for page in (ROOT / "pages").glob("*.py"))]
+FILES = ["/media/0123.csv", "/_stcore/upload_file/session/file"]
+
+
+def sign_in(server, name, password=PASSWORD, target="/", **headers):
+    return server.request(
+        f"/sign-in?{urlencode({'next': target})}", urlencode({"name": name, "password": password}), **headers
+    )
+
+
+def test_serving_beyond_loopback_needs_an_account(workspace):
+    command = [sys.executable, "-m", "claimscan_core", "serve", "--host", "0.0.0.0", "--port", str(free_port())]
+    done = subprocess.run(command, capture_output=True, text=True, cwd=ROOT, timeout=60)
+    assert (done.returncode, "claimscan users add NAME" in done.stderr, "Traceback" in done.stderr) == (1, True, False)
+
+
+def test_every_route_signed_out_and_as_a_reviewer(workspace):
+    (post,) = add_texts(workspace, "Taxes rose")
+    hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
+    call = {"workspace": workspace.id, "reviewer": "reviewer", "saves": [{"id": "0" * 32, "post": post, "spans": []}]}
+    with workspace.database.backend.lease(), Server() as server:
+        assert {server.request(page).getheader("location") for page in PAGES} == {
+            f"/sign-in?next={page}" for page in PAGES
+        }
+        for path in (*FILES, *(f"/_desk/{name}" for name in (*editor._HANDLERS, "status")), "/_stcore/metrics"):
+            assert server.request(path, call).status == 401, path
+        assert server.request("/_stcore/stream", **WEBSOCKET).status == 403
+        assert claims(workspace) == {}
+
+        wrong = sign_in(server, '"><b>', "wrong")
+        assert (wrong.status, wrong.getheader("set-cookie"), '"><b>' in wrong.text) == (401, None, False)
+        assert sign_in(server, "reviewer", Origin="http://other.example").status == 403
+        assert sign_in(server, "lead", target="//other.example").getheader("location") == "/"
+        answer = sign_in(server, "reviewer", target="/claims?claim=3")
+        assert (answer.getheader("location"), "HttpOnly" in answer.getheader("set-cookie")) == ("/claims?claim=3", True)
+        cookie = {"Cookie": answer.getheader("set-cookie").partition(";")[0]}
+
+        assert {server.request(path, call, **cookie).status for path in (*FILES, "/_desk/disputes")} == {403}
+        assert server.request("/_desk/saves", call | {"reviewer": "lead"}, **cookie).status == 409
+        assert server.request("/api/v1/scan", {"texts": []}, **cookie).status == 401
+        assert server.request("/review", **cookie).getheader("x-frame-options") == "SAMEORIGIN"
+        assert json.loads(server.request("/_desk/saves", call, **cookie).text) == [{"outcome": "saved"}]
+        server.request("/sign-out", "", **cookie)
+        assert server.request("/_desk/saves", call, **cookie).status == 401
+
+
+def test_the_json_api(tiny_desk):
+    hire(tiny_desk, "lead", "lead")
+    reviewer = hire(tiny_desk, "reviewer")
+    tokens = {name: auth.add_token(tiny_desk, "script", name) for name in ("lead", "reviewer")}
+    with Server() as server:
+
+        def call(path, body=None, who="lead", **headers):
+            answer = server.request(f"/api/v1/{path}", body, Authorization=f"Bearer {tokens.get(who)}", **headers)
+            return answer.status, json.loads(answer.text)
+
+        new = {"posts": [{"text": "Rents fell 7%", "id": 1294030472427835393}, {"text": " "}, {"text": "Wages fell"}]}
+        requests = [("posts", new), ("reviews", None), ("retrain", ""), ("scan", {"texts": []}), ("retrain", None)]
+        assert [call(*request, who="nobody")[0] for request in requests] == [401] * 5
+        assert [call(*request, who="reviewer")[0] for request in requests] == [403, 403, 403, 200, 404]
+        assert set(call("openapi.json", who="nobody")[1]["paths"]) == {
+            "/scan",
+            "/posts",
+            "/reviews",
+            "/retrain",
+            "/health",
+        }
+
+        results = call("scan", {"texts": ["Wow. Taxes rose 40%", "", *["Wow.\0"] * 20]})[1]["results"]
+        assert (results[0]["spans"][0]["text"], results[1]["spans"], results[-1]["id"]) == ("Taxes rose 40%", [], "22")
+        assert call("health", who="nobody") == (200, {"status": "ok", "worker": "ready"})
+        for body in ({"texts": "one"}, {"texts": ["a"] * 1001}, {"texts": ["\ud83d"]}, "{"):
+            status, answer = call("scan", body)
+            assert (status, list(answer)) == (422, ["error"])
+        assert call("scan", {"texts": ["a" * 100_000] * 4})[0] == 413
+        assert call("scan", "", **{"Content-Length": "5000001"})[0] == 413
+
+        first, again = call("posts", new)[1], call("posts", {"posts": new["posts"][:1]})[1]
+        assert (first["added"], first["skipped"], again["repeated"], again["import_id"]) == (
+            2,
+            1,
+            1,
+            first["import_id"],
+        )
+        save(reviewer, 1, [[0, 10]]), save(reviewer, 2, [])
+        page = call("reviews?limit=1")[1]
+        assert [(one["id"], one["spans"][0]["text"]) for one in page["reviews"]] == [
+            ("1294030472427835393", "Rents fell")
+        ]
+        assert [one["text"] for one in call(f"reviews?after={page['next']}")[1]["reviews"]] == ["Wages fell"]
+        assert call("retrain", "") == (400, {"error": "Retrain needs 38 more reviewed posts. Copies count as one."})
+        add(tiny_desk, lines(*tiny.desk_reviews(40)), as_reviews=True)
+        assert [(status, run["id"]) for status, run in (call("retrain", ""), call("retrain", ""))] == [(202, 1)] * 2
+        runs.cancel(tiny_desk)
+        wait_for(lambda: call("retrain")[1]["state"] == "cancelled")
+        auth.revoke_token(tiny_desk, auth.tokens(tiny_desk)[0].id)
+        assert call("reviews")[0] == 401
+    with tiny_desk.database.read() as connection:
+        assert connection.exec_driver_sql("SELECT count(*) FROM scans").scalar() == 0
+
+
+def test_each_token_has_its_own_rate_limit(monkeypatch):
+    limit = public.RateLimit()
+    for token in ["one"] * public.CALLS_PER_MINUTE + ["two"]:
+        limit.count(token)
+    with pytest.raises(HTTPException) as refusal:
+        limit.count("one")
+    assert (refusal.value.status_code, int(refusal.value.headers["Retry-After"]) <= 60) == (429, True)
+    later = public.time.monotonic() + 61
+    monkeypatch.setattr(public.time, "monotonic", lambda: later)
+    limit.count("one")

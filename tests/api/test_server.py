@@ -1,0 +1,38 @@
+import psutil
+import pytest
+
+from claimscan_core.desk.posts import browse
+from tests.helpers import add_texts, claims
+from tests.server import WEBSOCKET, Server, wait_for
+
+
+def test_only_the_apps_own_pages_are_answered(workspace):
+    (post,) = add_texts(workspace, "Taxes rose")
+    body = {"workspace": workspace.id, "saves": [{"id": "0" * 32, "post": post, "spans": []}]}
+    with workspace.database.backend.lease(), Server() as server:
+        listening = psutil.Process(server.process.pid).net_connections()
+        assert {one.laddr.ip for one in listening if one.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
+        assert server.request("/", Host="rebound.example").status == 403
+        assert server.request("/_desk/saves", body, Origin="http://other.example").status == 403
+        assert server.request("/_desk/saves", body, Origin="http://127.0.0.1:1").status == 403
+        assert server.request("/_stcore/stream", Origin="http://127.0.0.1:1", **WEBSOCKET).status == 403
+        assert server.request("/_desk/saves", body | {"workspace": "another"}).status == 409
+        assert server.request("/_desk/saves", ["junk"]).status == 400
+        assert claims(workspace) == {}
+        assert server.request("/_desk/saves", body, Origin=server.url).status == 200
+        assert claims(workspace) == {"Taxes rose": []}
+
+
+@pytest.fixture
+def tiny_model(monkeypatch, bundle):
+    monkeypatch.setenv("CLAIMSCAN_MODEL", str(bundle))
+
+
+def test_the_worker_comes_back_after_a_kill_and_ends_with_the_server(tiny_model, workspace):
+    add_texts(workspace, *(f"Taxes rose {number}%" for number in range(40)))
+    with Server() as server:
+        process = psutil.Process(server.process.pid)
+        process.children()[0].kill()
+        wait_for(lambda: browse.progress(workspace).scored == 40)
+        (restarted,) = process.children()
+    wait_for(lambda: not restarted.is_running() or restarted.status() == psutil.STATUS_ZOMBIE)

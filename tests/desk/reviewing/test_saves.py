@@ -1,0 +1,161 @@
+import uuid
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from sqlalchemy import select
+
+from claimscan_core import Scan
+from claimscan_core.desk.posts import browse, imports
+from claimscan_core.desk.posts.browse import Order, Selection, Status
+from claimscan_core.desk.posts.ingest import import_paste
+from claimscan_core.desk.reviewing import cards, saves
+from claimscan_core.desk.worker import loop
+from claimscan_core.store import tables
+from tests.helpers import add, add_texts, claims, lines, save, score_all, stand_in_scan
+
+
+@pytest.fixture
+def post(workspace):
+    return add_texts(workspace, "Wow. TAXES ROSE again")[0]
+
+
+def test_a_save_sent_twice_is_stored_once(workspace, post):
+    first = save(workspace, post, [[5, 15]])
+    assert save(workspace, post, [[5, 15]], id=first["id"])["outcome"] == "saved"
+    assert len(cards.history(workspace, post)) == 1
+
+
+def test_a_late_retry_cannot_overwrite_a_newer_review(workspace, post):
+    first = save(workspace, post, [[5, 15]])
+    save(workspace, post, [[5, 21]], supersedes=first["id"])
+    save(workspace, post, [[5, 15]], id=first["id"])
+    assert list(claims(workspace).values()) == [["TAXES ROSE again"]]
+
+
+def test_a_review_that_did_not_see_the_current_one_is_kept_but_does_not_count(workspace, post):
+    first, second = save(workspace, post, [[5, 15]]), save(workspace, post, [])
+    assert (second["outcome"], second["current"]["id"]) == ("outdated", first["id"])
+    assert save(workspace, post, [], id=second["id"])["outcome"] == "outdated"
+    assert [one["outdated"] for one in cards.history(workspace, post)] == [True, False]
+    assert list(claims(workspace).values()) == [["TAXES ROSE"]]
+
+
+@pytest.mark.parametrize(
+    "fault", [{"spans": [[5, 99]]}, {"post": 99}, {"id": "1"}, {"note": "a" * 10_001}, {"post": 2**70}]
+)
+def test_a_bad_save_changes_nothing_and_blocks_no_other(workspace, post, fault):
+    good = {"id": str(uuid.uuid4()), "post": post, "spans": []}
+    answers = saves.save_all(workspace, [good | {"id": str(uuid.uuid4())} | fault, "junk", good])
+    assert [answer["outcome"] for answer in answers] == ["rejected", "rejected", "saved"]
+    assert [one["id"] for one in cards.history(workspace, post)] == [good["id"]]
+
+
+def test_a_review_names_its_reviewer_and_the_suggestion_on_screen(workspace, post):
+    score_all(workspace)
+    shown = cards.load_cards(workspace, [post])[0]["suggestion"]["id"]
+    save(workspace, post, [[16, 21], [4, 11]], suggestion=shown)
+    with workspace.database.read() as connection:
+        row = connection.execute(select(*tables.reviews.c["reviewer", "suggestion_id", "spans"])).one()
+    assert tuple(row) == ("desk", shown, [[5, 10], [16, 21]])
+
+
+def test_skipping_is_not_a_label(workspace, post):
+    save(workspace, post, None)
+    assert (claims(workspace), browse.progress(workspace).skipped) == ({}, 1)
+    save(workspace, post, [])
+    assert (len(claims(workspace)), browse.progress(workspace).skipped) == (1, 0)
+
+
+def test_saves_go_through_during_a_large_import(workspace, post):
+    content = lines(*({"text": f"Post {number}"} for number in range(10_000)))
+    with ThreadPoolExecutor() as pool:
+        importing, last, count = pool.submit(add, workspace, content), None, 0
+        while not importing.done():
+            answer = save(workspace, post, [], supersedes=last)
+            assert answer["outcome"] == "saved"
+            last, count = answer["id"], count + 1
+            pool.submit(browse.progress, workspace).result()
+    assert importing.result().added == 10_000
+    assert len(cards.history(workspace, post)) == count
+
+
+def test_only_web_links_reach_the_editor(workspace):
+    add(workspace, "text,url\nOne,javascript:alert(1)\nTwo,https://example.org/a\n")
+    assert [card["url"] for card in cards.load_cards(workspace, [1, 2])] == [None, "https://example.org/a"]
+
+
+def test_a_post_that_someone_waits_for_is_scored_before_the_backlog(workspace):
+    ids = add_texts(workspace, *(f"Post {number}" for number in range(100)))
+    cards.load_cards(workspace, ids[-1:])
+    assert loop.score_next(workspace, workspace.model, stand_in_scan) == 1
+    assert cards.load_cards(workspace, ids[-1:])[0]["suggestion"]
+    assert browse.backlog(workspace) == 99
+
+
+def test_a_paste_goes_first_before_any_page_has_shown_it(workspace):
+    add_texts(workspace, "An older post")
+    import_paste(workspace, ["TAXES ROSE"])
+    assert loop.score_next(workspace, workspace.model, stand_in_scan, only_wanted=True) == 1
+    assert [bool(card["suggestion"]) for card in cards.load_cards(workspace, [1, 2])] == [False, True]
+
+
+def test_another_model_scores_again_and_leaves_reviews_alone(workspace, post):
+    score_all(workspace)
+    save(workspace, post, [])
+    for model in ("other", workspace.model):
+        assert [loop.score_next(workspace, model, stand_in_scan) for _ in range(2)] == [1, 0]
+    assert list(claims(workspace).values()) == [[]]
+
+
+def test_a_post_deleted_while_it_is_scored_is_passed_over(workspace, post):
+    def scan_slowly(texts):
+        imports.delete(workspace, 1)
+        return stand_in_scan(texts)
+
+    loop.score_next(workspace, workspace.model, scan_slowly)
+    assert browse.progress(workspace).total == 0
+
+
+@pytest.fixture
+def desk(workspace):
+    add(workspace, "text,author,likes\nÉlection 100% fair,a,5\nTAXES ROSE,b,\nRENTS FELL,c,90\nHello_there,d,1\n")
+    score_all(workspace)
+    add_texts(workspace, "Unscored")
+    save(workspace, 2, [[0, 10]])
+    save(workspace, 3, [])
+    save(workspace, 4, None)
+    return workspace
+
+
+@pytest.mark.parametrize(
+    ("selection", "expected"),
+    [
+        (Selection(import_id=2), [5]),
+        (Selection(status=Status.OPEN), [1, 5]),
+        (Selection(status=Status.SKIPPED), [4]),
+        (Selection(status=Status.CLAIM), [2]),
+        (Selection(status=Status.NO_CLAIM), [3]),
+        (Selection(text="élection FAIR"), [1]),
+        (Selection(text="%"), [1]),
+        (Selection(text="_"), [4]),
+        (Selection(text="' OR 1=1 --"), []),
+        (Selection(scores=(0.5, 1)), [2, 3]),
+        (Selection(reviewer="desk"), [2, 3]),
+        (Selection(differs=True), [3]),
+    ],
+)
+def test_filters(desk, selection, expected):
+    assert browse.page(desk, selection, Order.IMPORTED, 10) == expected
+    assert browse.count(desk, selection) == len(expected)
+
+
+def test_orders_and_pages(desk):
+    assert browse.page(desk, Selection(), Order.LIKELY, 10) == [2, 3, 1, 4, 5]
+    assert browse.page(desk, Selection(), Order.REACH, 10) == [3, 1, 4, 2, 5]
+    assert browse.page(desk, Selection(), Order.REACH, 2, offset=2) == [4, 2]
+
+
+def test_the_least_sure_posts_teach_the_model_most(workspace):
+    add_texts(workspace, "0.99", "0.55", "0.2")
+    loop.score_next(workspace, workspace.model, lambda texts: [Scan(text, float(text), (), ()) for text in texts])
+    assert browse.page(workspace, Selection(), Order.DOUBT, 10) == [2, 3, 1]

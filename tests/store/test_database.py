@@ -1,0 +1,86 @@
+import shutil
+import sqlite3
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic.autogenerate import compare_metadata
+from alembic.runtime.migration import MigrationContext
+
+from claimscan_core import ClaimScanError
+from claimscan_core.desk.claims import listing as desk_claims
+from claimscan_core.desk.reviewing import cards
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.store.database import Database
+from claimscan_core.store.tables import metadata
+from tests.helpers import ROOT, add_texts, claims, sort_all
+
+SCHEMAS = sorted(path.name[:4] for path in (ROOT / "db" / "versions").glob("*.py"))
+HEAD = SCHEMAS[-1]
+LATER = """
+from alembic import op
+revision, down_revision = "later", {head!r}
+def upgrade():
+    op.execute("CREATE TABLE later (id INTEGER)")
+    op.execute({statement!r})
+"""
+
+
+def query(path, sql):
+    with closing(sqlite3.connect(path)) as connection:
+        return connection.execute(sql).fetchall()
+
+
+def with_later_migration(tmp_path, statement):
+    migrations = shutil.copytree(ROOT / "db", tmp_path / "db")
+    (migrations / "versions" / "later.py").write_text(LATER.format(statement=statement, head=HEAD))
+    return migrations
+
+
+def test_the_migrations_build_the_tables_that_the_code_uses(workspace):
+    with workspace.database.read() as connection:
+        assert compare_metadata(MigrationContext.configure(connection), metadata) == []
+        pragmas = [connection.exec_driver_sql(f"PRAGMA {name}").scalar() for name in ("journal_mode", "foreign_keys")]
+    assert pragmas == ["wal", 1]
+
+
+def test_a_migration_is_preceded_by_a_backup_and_an_older_release_refuses_the_result(workspace, tmp_path):
+    add_texts(workspace, "Taxes rose")
+    Database(
+        workspace.database.backend.path, with_later_migration(tmp_path, "UPDATE posts SET text = 'changed'")
+    ).close()
+    assert query(workspace.home / f"claimscan.schema-{HEAD}.db", "SELECT text FROM posts") == [("Taxes rose",)]
+    with pytest.raises(ClaimScanError, match="newer ClaimScan"):
+        Workspace()
+
+
+def test_a_migration_that_fails_changes_nothing(workspace, tmp_path):
+    with pytest.raises(ClaimScanError):
+        Database(workspace.database.backend.path, with_later_migration(tmp_path, "SELECT * FROM nowhere"))
+    assert query(workspace.database.backend.path, "SELECT name FROM sqlite_master WHERE name = 'later'") == []
+    assert Workspace().id == workspace.id
+
+
+def test_a_damaged_database_is_named_and_left_alone(home):
+    home.mkdir()
+    (home / "claimscan.db").write_text("not a database " * 100)
+    with pytest.raises(ClaimScanError, match="restore a copy"):
+        Workspace()
+    assert (home / "claimscan.db").read_text() == "not a database " * 100
+
+
+@pytest.mark.parametrize("schema", SCHEMAS)
+def test_a_workspace_of_every_schema_opens_whole(home, schema):
+    home.mkdir()
+    with closing(sqlite3.connect(path := home / "claimscan.db")) as connection:
+        connection.executescript((Path(__file__).with_name("schemas") / f"{schema}.sql").read_text(encoding="utf-8"))
+    tables = {name for (name,) in query(path, "SELECT name FROM sqlite_master")} & metadata.tables.keys()
+    columns = {name: ", ".join(f'"{row[1]}"' for row in query(path, f"PRAGMA table_info({name})")) for name in tables}
+    before = {name: query(path, f"SELECT {columns[name]} FROM {name}") for name in tables}
+
+    workspace = Workspace()
+    assert {name: query(path, f"SELECT {columns[name]} FROM {name}") for name in tables} == before
+    assert claims(workspace) == {"Wow TAXES ROSE 4% 🚨": ["TAXES ROSE 4%"], "Nice day": []}
+    assert cards.load_cards(workspace, [2])[0]["offer"]["spans"] == [[11, 24]]
+    sort_all(workspace)
+    assert desk_claims.count(workspace, desk_claims.Selection()) >= 2

@@ -1,0 +1,123 @@
+"""The pages without a browser. The editor itself is tested in tests/browser."""
+
+import shutil
+import subprocess
+import sys
+from types import SimpleNamespace
+
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from claimscan_core.desk.people import accounts, auth
+from claimscan_core.desk.posts import browse, imports
+from claimscan_core.desk.worker.loop import score_next
+from claimscan_core.models.bundle.manifest import find_bundle
+from claimscan_core.ui import widgets
+from tests.helpers import PASSWORD, ROOT, add_texts, exported, hire, save, score_all, stand_in_scan
+
+
+@pytest.fixture(autouse=True)
+def alone(monkeypatch):
+    """Each page runs by itself, on its test's workspace."""
+    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)
+    monkeypatch.setattr("streamlit.delta_generator.DeltaGenerator.page_link", lambda *_, **__: None)
+    widgets.served.cache_clear()
+
+
+def open_page(name):
+    return AppTest.from_file(str(ROOT / "pages" / f"{name}.py"), default_timeout=60).run()
+
+
+def upload(name, content):
+    page = open_page("upload")
+    return page.file_uploader[0].set_value((name, content.encode(), "text/csv")).run()
+
+
+def test_changing_the_column_twice_makes_one_import(workspace):
+    page = upload("![x](x.png).csv", "key,original,translation\n1,Taxes rose a lot,Les impôts ont monté\n")
+    assert not page.button
+    for column, text in [("original", "Taxes rose a lot"), ("translation", "Les impôts ont monté")]:
+        page.selectbox[0].select(column).run()
+        assert page.dataframe[0].value["Text"].tolist() == [text]
+    page.button[0].click().run()
+    assert not page.exception
+    assert list(imports.names(workspace).values()) == ["![x](x.png).csv"]
+    assert [line["text"] for line in exported(workspace, True)] == ["Les impôts ont monté"]
+
+
+def test_a_paste_can_be_split_another_way(workspace):
+    page = open_page("scan")
+    page.text_area[0].set_value("Taxes rose.\nRents fell.")
+    page.button[0].click().run()
+    assert "Read as 2 posts" in page.markdown[0].value
+    page.button_group[0].set_value("All one post").run()
+    assert [line["text"] for line in exported(workspace, True)] == ["Taxes rose.\nRents fell."]
+
+
+@pytest.mark.parametrize(
+    ("paste", "message"), [("https://x.com/a/status/1", "Paste the post's text"), (" ", "nothing to scan")]
+)
+def test_a_paste_without_text_is_answered(paste, message):
+    page = open_page("scan")
+    page.text_area[0].set_value(paste)
+    page.button[0].click().run()
+    assert message in page.text[0].value
+
+
+def test_the_apps_process_never_imports_torch(workspace):
+    probe = """
+import sys, app
+assert "pandas" not in sys.modules
+from claimscan_core.desk.posts import export, ingest
+from claimscan_core.desk.reviewing import cards
+ingest.import_paste(app.served(), ["Taxes rose"])
+assert cards.load_cards(app.served(), [1]) and export.export_apart(app.served(), "docbin", True, None)
+from streamlit.testing.v1 import AppTest
+from pathlib import Path
+app.st.page_link = lambda *_, **__: None
+for page in Path("pages").resolve().glob("*.py"):
+    assert not AppTest.from_file(str(page), default_timeout=60).run().exception, page
+print({"torch", "spacy", "transformers"} & set(sys.modules))
+"""
+    assert subprocess.check_output([sys.executable, "-c", probe], text=True, cwd=ROOT) == "set()\n"
+
+
+def press(page, label):
+    return next(button for button in page.button if button.label == label).click().run()
+
+
+def test_the_models_page_says_what_retrain_lacks_and_switches_models(workspace):
+    version = workspace.models.add(shutil.copytree(find_bundle("default"), workspace.models.draft("copy")))
+    page = open_page("models")
+    assert (page.button[0].disabled, "40 more reviewed posts" in page.markdown[0].value) == (True, True)
+    press(page, "Use this model")
+    assert workspace.models.active == version
+    press(page, "Roll back to the original model")
+    page.file_uploader[0].set_value(("model.zip", b"junk", "application/zip")).run()
+    assert (workspace.models.active, "not a model's file" in page.text[0].value) == (None, True)
+
+
+def test_a_new_sensitivity_scores_only_the_unreviewed_posts_again(workspace):
+    reviewed, _ = add_texts(workspace, "TAXES ROSE", "RENTS FELL")
+    score_all(workspace)
+    save(workspace, reviewed, [])
+    open_page("models").radio[0].set_value("high").run()
+    asked = []
+    score_next(workspace, workspace.model, lambda texts: asked.extend(texts) or stand_in_scan(texts))
+    assert (workspace.models.sensitivity, asked, browse.backlog(workspace)) == ("high", ["RENTS FELL"], 0)
+    assert open_page("models").radio[0].value == "high"
+
+
+def test_a_lead_adds_a_person_and_a_token_and_cannot_lock_everyone_out(workspace, monkeypatch):
+    hire(workspace, "lead", "lead")
+    cookies = {auth.COOKIE: auth.sign_in(workspace, "lead", PASSWORD)}
+    monkeypatch.setattr("streamlit.context", SimpleNamespace(cookies=cookies))
+    page = open_page("people")
+    page.text_input("name").set_value("newcomer")
+    page.text_input("first").set_value(PASSWORD)
+    press(page, "Add")
+    page.checkbox[0].uncheck()
+    assert "at least one lead" in press(page, "Save").text[0].value
+    assert accounts.everyone(workspace) == [("lead", "lead", True), ("newcomer", "reviewer", True)]
+    page.text_input("label").set_value("script")
+    assert auth.admit(workspace, "api", press(page, "Make a token").code[0].value).user.name == "lead"
