@@ -25,7 +25,7 @@ class Queries:
     def __init__(self, path: Path, matcher: Matcher) -> None:
         assert matcher.ranker
         self.records = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
-        ids = np.array([row.source_id for row in matcher.checks])
+        ids = np.array([row.check.id for row in matcher.checks])
         features, right = [], []
         for record in self.records:
             found = matcher.ranker.features(record["text"], None)

@@ -45,14 +45,16 @@ def fill_in(home: Path, scored_tenths: int, reviewed_tenths: int) -> None:
     workspace = Workspace(Settings(home=home))
     span = "json_array(json_array(0, instr(text, ' ') - 1))"
     statements = [
-        f"""INSERT INTO suggestions SELECT id, id, '{workspace.model}', 1, id * 7919 % 1000 / 1000.0, {span}, '[0.9]',
+        f"""INSERT INTO suggestions (id, post_id, model, english, claim_score, spans, outline, sentences, created_at)
+            SELECT id, id, '{workspace.model}', 1, id * 7919 % 1000 / 1000.0, {span}, {span},
             json_array(json_array(0, length(text), 0.9)), datetime() FROM posts WHERE id % 10 < {scored_tenths}""",
         f"""UPDATE posts SET suggestion_id = id, scored_by = '{workspace.model}', doubt = id * 31 % 1000 / 1000.0,
             claim_score = id * 7919 % 1000 / 1000.0 WHERE id % 10 < {scored_tenths}""",
-        f"""INSERT INTO reviews (id, post_id, outdated, reviewer, suggestion_id, spans, created_at)
-            SELECT 'r' || id, id, 0, 'desk', suggestion_id, {span}, datetime()
+        f"""INSERT INTO reviews (id, post_id, outdated, reviewer, suggestion_id, spans, outline, created_at)
+            SELECT 'r' || id, id, 0, 'desk', suggestion_id, {span}, {span}, datetime()
             FROM posts WHERE id % 10 < {reviewed_tenths}""",
         f"UPDATE posts SET review_id = 'r' || id WHERE id % 10 < {reviewed_tenths}",
+        "UPDATE workspace SET last_review = (SELECT coalesce(max(number), 0) FROM reviews)",
     ]
     with workspace.database.write() as connection:
         for statement in statements:

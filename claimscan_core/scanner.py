@@ -3,10 +3,11 @@
 import hashlib
 import pickle
 import threading
-from collections import OrderedDict
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import Path
+
+from cachetools import LRUCache
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.backbone import OnDownload
@@ -23,7 +24,7 @@ from claimscan_core.text.language import may_be_english
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import MAX_POST_LENGTH, Scan
 
-_REMEMBERED_BYTES = 2**24  # The results of some 50,000 tweets.
+_REMEMBERED_BYTES = 2**24  # The packed results of some 40,000 tweets, so that a retweet costs nothing.
 
 
 class Scanner:
@@ -53,7 +54,7 @@ class Scanner:
         folder, level = registry.find(model), Sensitivity.named(sensitivity or registry.sensitivity)
         self.version = level.mark(bundle_version(folder))
         self._decoding = level.apply(Manifest.read(folder).decoding)
-        self._memory = _Memory()
+        self._memory, self._lock = LRUCache[bytes, bytes](_REMEMBERED_BYTES, getsizeof=len), threading.Lock()
         self._runtime, self.device = load_runtime(folder, device, on_download)
 
     def scan(self, texts: Iterable[str]) -> list[Scan]:
@@ -67,10 +68,13 @@ class Scanner:
             if len(text) > MAX_POST_LENGTH:
                 raise ClaimScanError(f"Text {number} is longer than {MAX_POST_LENGTH:,} characters. Cut it into parts.")
 
-        found = {text: scan for text in set(given) if (scan := self._memory.recall(text))}
+        with self._lock:
+            known = {text: packed for text in set(given) if (packed := self._memory.get(_key(text)))}
+        found = {text: replace(pickle.loads(packed), text=text) for text, packed in known.items()}
         for scan in self._score([text for text in dict.fromkeys(given) if text not in found]):
             found[scan.text] = scan
-            self._memory.keep(scan)
+            with self._lock:
+                self._memory[_key(scan.text)] = pickle.dumps(replace(scan, text=""))
         return [found[text] for text in given]
 
     def _score(self, texts: Sequence[str]) -> Iterable[Scan]:
@@ -90,30 +94,6 @@ def load_runtime(bundle: Path, device: str | None, on_download: OnDownload | Non
     return open_runtime(
         bundle, device or settings.device, int8 if settings.runtime == "auto" else None, backbone, on_download
     )
-
-
-class _Memory:
-    """The results that were needed most recently, packed and without their texts, so that a retweet costs nothing."""
-
-    def __init__(self) -> None:
-        self._packed: OrderedDict[bytes, bytes] = OrderedDict()
-        self._size, self._lock = 0, threading.Lock()
-
-    def recall(self, text: str) -> Scan | None:
-        with self._lock:
-            if (packed := self._packed.get(key := _key(text))) is None:
-                return None
-            self._packed.move_to_end(key)
-        scan: Scan = pickle.loads(packed)
-        return replace(scan, text=text)
-
-    def keep(self, scan: Scan) -> None:
-        key, packed = _key(scan.text), pickle.dumps(replace(scan, text=""))
-        with self._lock:
-            self._size += len(packed) - len(self._packed.get(key, b""))
-            self._packed[key] = packed
-            while self._size > _REMEMBERED_BYTES:
-                self._size -= len(self._packed.popitem(last=False)[1])
 
 
 def _key(text: str) -> bytes:

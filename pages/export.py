@@ -5,8 +5,9 @@ from functools import partial
 
 import streamlit as st
 
-from claimscan_core.desk.posts import browse, imports
-from claimscan_core.desk.posts.export import export_apart, export_raw_apart, fits_excel
+from claimscan_core.desk.apart import written_by
+from claimscan_core.desk.posts import browse, imports, raw_reviews
+from claimscan_core.desk.posts.export import export, fits_excel
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.ui.widgets import choose_import, empty_state, plural, workspace
 
@@ -25,6 +26,7 @@ left, right = st.columns(2, vertical_alignment="bottom")
 with left:
     import_id = choose_import()
 everything = right.checkbox("Include posts that nobody has reviewed")
+kinds = right.checkbox("For other tools, label each claim with its kind in place of CLAIM")
 
 counts = browse.progress(workspace(), import_id)
 count = counts.total if everything else counts.reviewed
@@ -44,7 +46,7 @@ for title, names in GROUPS.items():
             for name in names:
                 st.download_button(
                     WRITERS[name].title,
-                    partial(export_apart, workspace(), name, everything, import_id),
+                    partial(written_by, export, workspace(), name, everything, import_id, kinds),
                     f"claimscan-{date.today()}-{name}{WRITERS[name].suffix}",
                     mime="application/octet-stream",
                     icon=":material/download:",
@@ -54,5 +56,5 @@ for title, names in GROUPS.items():
 
 with st.container(border=True):
     st.markdown("**For the record:** every review in the workspace, with earlier versions and both sides of a dispute")
-    content, name = partial(export_raw_apart, workspace()), f"claimscan-{date.today()}-raw.jsonl"
+    content, name = partial(written_by, raw_reviews.export, workspace()), f"claimscan-{date.today()}-raw.jsonl"
     st.download_button("Raw reviews", content, name, icon=":material/download:", on_click="ignore")

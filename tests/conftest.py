@@ -9,6 +9,7 @@ from tests.helpers import isolate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
 settings.register_profile("long", settings.get_profile("seeded"), max_examples=2500)
+settings.register_profile("quick", settings.get_profile("seeded"), max_examples=10)
 settings.load_profile(os.environ.get("HYPOTHESIS_PROFILE", "seeded"))
 
 

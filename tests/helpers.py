@@ -83,7 +83,7 @@ def add_texts(workspace, *texts, name="posts.jsonl"):
 
 
 def exported(workspace, everything=False):
-    export(workspace, "jsonl", stream := io.BytesIO(), everything)
+    export(workspace, stream := io.BytesIO(), "jsonl", everything)
     return [json.loads(line) for line in stream.getvalue().splitlines()]
 
 
@@ -101,7 +101,9 @@ def stand_in_scan(texts):
     """Suggests what a test has put in capitals, so that tests of the desk and the editor need no model."""
     scans = []
     for text in texts:
-        spans = tuple(Span(*match.span(), 0.9) for match in re.finditer(r"\b[A-Z]{2,}(?: [A-Z]{2,})+\b", text))
+        spans = tuple(
+            Span(*match.span(), 0.9, "event", 0.5) for match in re.finditer(r"\b[A-Z]{2,}(?: [A-Z]{2,})+\b", text)
+        )
         sentences = tuple(Span(*match.span(), 0.5) for match in re.finditer(r"[^.\s][^.]*\.?", text))
         scans.append(Scan(text, 0.9 if spans else 0.1, spans, sentences, english="¿" not in text))
     return scans

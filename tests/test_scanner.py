@@ -113,6 +113,7 @@ def test_the_gpu_agrees_with_the_cpu(bundle, scanner):
 
 
 def test_identical_texts_are_scored_once(bundle, monkeypatch):
+    monkeypatch.setattr("claimscan_core.scanner._REMEMBERED_BYTES", 5000)
     scanner, scored = Scanner(bundle), []
     predict = scanner._runtime.predict
     monkeypatch.setattr(scanner._runtime, "predict", lambda documents: scored.extend(documents) or predict(documents))
@@ -120,7 +121,6 @@ def test_identical_texts_are_scored_once(bundle, monkeypatch):
     assert scanner.scan(POSTS[::-1]) == first[: len(POSTS)][::-1]
     assert [document.text for document in scored] == POSTS
 
-    monkeypatch.setattr("claimscan_core.scanner._REMEMBERED_BYTES", 1000)
     scanner.scan(f"Post {number}" for number in range(30))
     assert scanner.scan(POSTS[:1]) == first[:1]
     assert scored[-1].text == POSTS[0]

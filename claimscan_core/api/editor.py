@@ -16,6 +16,7 @@ from starlette.types import Scope
 
 from claimscan_core.api.gate import workspace_of
 from claimscan_core.desk.claims import curation, findings
+from claimscan_core.desk.people import accounts
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.retrain import runs, versions
 from claimscan_core.desk.reviewing import cards, queues, saves, team
@@ -42,9 +43,12 @@ class Call(BaseModel):
     order: browse.Order = browse.Order.IMPORTED
     status: browse.Status = browse.Status.OPEN
     limit: int = Field(1, ge=1, le=MAX_POSTS_PER_CALL)
+    names: list[str] = Field([], max_length=100)
+    post: RowId = 0
     claim: RowId = 0
     check: RowId = 0
     confirmed: bool | None = None
+    unveil: bool = False
 
 
 def _queue(workspace: Workspace, call: Call) -> list[cards.Card]:
@@ -65,12 +69,15 @@ _Handler = Callable[[Workspace, Call], Any]
 _HANDLERS: dict[str, _Handler] = {
     "saves": lambda workspace, call: saves.save_all(workspace, call.saves),
     "posts": lambda workspace, call: cards.load_cards(workspace, call.ids),
-    "history": lambda workspace, call: [cards.history(workspace, post_id) for post_id in call.ids],
+    "history": lambda workspace, call: [cards.history(workspace, post_id, call.unveil) for post_id in call.ids],
     "queue": _queue,
     "findings": lambda workspace, call: findings.for_posts(workspace, call.ids),
     "claims": lambda workspace, call: list(findings.for_claims(workspace, call.ids).values()),
     "judge": lambda workspace, call: curation.judge_match(workspace, call.claim, call.check, call.confirmed),
     "disputes": lambda workspace, call: team.disputes(workspace, call.limit),
+    "team-counts": lambda workspace, _: team.counts(workspace),
+    "reopen": lambda workspace, call: team.reopen(workspace, call.post),
+    "strays": lambda workspace, call: accounts.strays(workspace, call.names),
     "use-fast": lambda workspace, _: versions.activate(workspace, FAST),
     "progress": lambda workspace, call: browse.progress(workspace, call.import_id)._asdict(),
 }

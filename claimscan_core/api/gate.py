@@ -62,7 +62,9 @@ class Gate:
 
         async def send_unframed(message: Message) -> None:
             if message["type"] == "http.response.start":
-                MutableHeaders(scope=message)["X-Frame-Options"] = "SAMEORIGIN"
+                (headers := MutableHeaders(scope=message))["X-Frame-Options"] = "SAMEORIGIN"
+                if headers.get("content-type", "").startswith("text/html"):
+                    headers["Cache-Control"] = "no-store"  # Or Back would bring up a page after signing out.
             await send(message)
 
         refusal = None if scope["type"] == "lifespan" else await run_in_threadpool(self._check, HTTPConnection(scope))

@@ -1,6 +1,6 @@
 """What the public API takes and gives. These models are its OpenAPI description too."""
 
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
@@ -9,6 +9,7 @@ from claimscan_core.text.types import MAX_POST_LENGTH
 MAX_TEXTS, MAX_CHARACTERS, MAX_POSTS, MAX_REVIEWS = 1000, 300_000, 5000, 1000
 
 Detail = Annotated[str | None, Field(max_length=2000)]
+_ABSENT: Any = Field(None, exclude_if=lambda value: value is None, description="Absent where unknown.")
 
 
 class Texts(BaseModel):
@@ -28,6 +29,7 @@ class Marked(Stretch):
     """A claim that a person marked."""
 
     text: str
+    kind: str | None = _ABSENT
 
 
 class Sentence(Stretch):
@@ -40,6 +42,7 @@ class Suggested(Marked):
     """A claim that the model found."""
 
     score: float
+    worth: float | None = _ABSENT
 
 
 class Scanned(BaseModel):

@@ -52,7 +52,6 @@ def match(file: File, output: Output = None, text_column: Column = None, id_colu
     from claimscan_core.formats.annotation.jsonl import dump
     from claimscan_core.formats.reader import open_posts
     from claimscan_core.retrieval.wording import parse_date
-    from claimscan_core.store.checks import as_check
 
     columns = {role: (name,) for role, name in (("text", text_column), ("id", id_column)) if name}
     with (
@@ -68,7 +67,7 @@ def match(file: File, output: Output = None, text_column: Column = None, id_colu
                 say(f"Skipped, {entry.place}: {entry.remark}")
                 continue
             matches = [
-                {"id": row.source_id, "score": round(ranked.score, 6), "likely": ranked.likely} | asdict(as_check(row))
+                {"id": row.check.id, "score": round(ranked.score, 6), "likely": ranked.likely} | asdict(row.check)
                 for row, ranked in matcher.match(post.text, parse_date(post.date), _MATCHES)
             ]
             line = {"id": post.id or str(number), "text": post.text, "matches": matches}

@@ -50,6 +50,7 @@ def export(
     format_name: Annotated[ExportFormat, typer.Option("--format")] = ExportFormat["jsonl"],
     everything: Annotated[bool, typer.Option("--all", help="Include the posts that nobody has reviewed.")] = False,
     import_id: Annotated[int | None, typer.Option(min=1, max=2**31 - 1, help="Only this import's posts.")] = None,
+    kinds: Annotated[bool, typer.Option("--kinds", help="Label a claim with its kind, in place of CLAIM.")] = False,
     raw: Annotated[
         bool, typer.Option("--raw", help="Write every review as JSONL, those that do not count too.")
     ] = False,
@@ -67,5 +68,5 @@ def export(
             say(f"Reviews exported: {raw_reviews.export(Workspace(), target):,}.")
         return
     with open_output(output) as target:
-        count = exporting.export(Workspace(), format_name, target, everything, import_id)
+        count = exporting.export(Workspace(), target, format_name, everything, import_id, kinds)
     say(f"Posts exported: {count:,}." + ("" if count or everything else " Add --all for the unreviewed ones."))

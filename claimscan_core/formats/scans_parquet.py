@@ -9,12 +9,13 @@ import pyarrow.parquet as pq
 from claimscan_core.formats.reading import Record
 
 _OFFSETS = [("start", pa.int64()), ("end", pa.int64())]
+_CLAIM = [("text", pa.string()), ("score", pa.float64()), ("kind", pa.string()), ("worth", pa.float64())]
 SCHEMA = pa.schema(
     {
         "id": pa.string(),
         "text": pa.string(),
         "claim_score": pa.float64(),
-        "spans": pa.list_(pa.struct([*_OFFSETS, ("text", pa.string()), ("score", pa.float64())])),
+        "spans": pa.list_(pa.struct([*_OFFSETS, *_CLAIM])),
         "sentences": pa.list_(pa.struct([*_OFFSETS, ("score", pa.float64())])),
         "english": pa.bool_(),
         "source": pa.string(),

@@ -1,6 +1,7 @@
 """The formats that posts can be exported in."""
 
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 from functools import partial
 from typing import BinaryIO, NamedTuple
 
@@ -15,6 +16,8 @@ class Writer(NamedTuple):
     title: str
     suffix: str
     write: Callable[[Iterable[Post], BinaryIO], None]
+    one_label: bool = False
+    """A span has a single label there, which is CLAIM unless kinds are asked for."""
 
 
 WRITERS = {
@@ -24,8 +27,18 @@ WRITERS = {
     "xlsx-posts": Writer("Excel, a row for each post", ".xlsx", partial(sheet.write_xlsx, by_post=True)),
     "jsonl": Writer("JSONL", ".jsonl", jsonl.write),
     "curt": Writer("CURT's CSV", ".csv", curt.write),
-    "conll": Writer("CoNLL", ".conll", conll.write),
-    "docbin": Writer("spaCy DocBin", ".spacy", docbin.write),
-    "doccano": Writer("doccano", ".jsonl", doccano.write),
-    "label-studio": Writer("Label Studio", ".json", label_studio.write),
+    "conll": Writer("CoNLL", ".conll", conll.write, one_label=True),
+    "docbin": Writer("spaCy DocBin", ".spacy", docbin.write, one_label=True),
+    "doccano": Writer("doccano", ".jsonl", doccano.write, one_label=True),
+    "label-studio": Writer("Label Studio", ".json", label_studio.write, one_label=True),
 }
+
+
+def write_posts(format_name: str, posts: Iterable[Post], stream: BinaryIO, kinds: bool = False) -> None:
+    """Write posts in one of these formats."""
+    writer = WRITERS[format_name]
+    writer.write(map(_without_kinds, posts) if writer.one_label and not kinds else posts, stream)
+
+
+def _without_kinds(post: Post) -> Post:
+    return replace(post, spans=tuple(replace(span, kind=None) for span in post.spans)) if post.spans else post

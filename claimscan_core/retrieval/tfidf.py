@@ -2,15 +2,15 @@
 
 import heapq
 import math
-import re
 import sys
 from collections import Counter, defaultdict
 from itertools import pairwise
 from typing import Generic, TypeVar
 
+from claimscan_core.text.words import content_words
+
 Key = TypeVar("Key")
 
-_WORD = re.compile(r"https?://\S+|(\w+(?:['’]\w+)?)")
 _CANDIDATES, _COMMON, _LONGEST = 100, 1000, 2000
 
 
@@ -54,5 +54,5 @@ class TfIdf(Generic[Key]):
 
 
 def _terms(text: str) -> tuple[str, ...]:
-    words = list(filter(None, _WORD.findall(text[:_LONGEST].lower())))
+    words = [text[word.start : word.end].lower().lstrip("#") for word in content_words(text[:_LONGEST])]
     return tuple(map(sys.intern, (*words, *map(" ".join, pairwise(words)))))

@@ -5,7 +5,8 @@ import re
 from contextlib import suppress
 from datetime import UTC, datetime
 
-_LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+", re.IGNORECASE)
+from claimscan_core.text.words import LINK
+
 _TAG = re.compile(r"[#@](\w+)")
 _JOINT = re.compile(r"_|(?<=[a-z])(?=[A-Z0-9])|(?<=[A-Z])(?=[A-Z][a-z])|(?<=[0-9])(?=[A-Za-z]{3})")
 _SIGNATURE = re.compile(r"\(@\w+\)\s+(\w+ \d\d?, \d{4})\W*\Z")
@@ -15,7 +16,7 @@ _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct",
 
 def spell_out(text: str) -> str:
     """Drop links, and write `#AustralianFires` and `@JoeBiden` as words."""
-    words = _TAG.sub(lambda tag: f" {_JOINT.sub(' ', tag[1])} ", _LINK.sub(" ", html.unescape(text)))
+    words = _TAG.sub(lambda tag: f" {_JOINT.sub(' ', tag[1])} ", LINK.sub(" ", html.unescape(text)))
     return " ".join(words.split())
 
 

@@ -1,21 +1,44 @@
 """People, their tokens, and their attempts to sign in."""
 
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from claimscan_core.store.tables import AnyRow, Rows, attempts, now, tokens, users
+from claimscan_core.store.records import fetch, fetch_one
+from claimscan_core.store.tables import attempts, now, tokens, users
 
 
-def everyone(connection: Connection) -> Rows:
+class StoredUser(NamedTuple):
+    """An account."""
+
+    name: str
+    role: str
+    enabled: bool
+    password_hash: str
+
+
+class Token(NamedTuple):
+    """A token without its digest. One that has no owner has no role."""
+
+    id: int
+    label: str
+    owner: str | None
+    role: str | None
+    created_at: datetime
+
+
+_TOKENS = select(tokens, users.c.role).outerjoin(users)
+
+
+def everyone(connection: Connection) -> list[StoredUser]:
     """Every account, by name."""
-    return connection.execute(select(users).order_by(users.c.name)).all()
+    return fetch(connection, StoredUser, select(users).order_by(users.c.name))
 
 
-def find(connection: Connection, name: str) -> AnyRow | None:
+def find(connection: Connection, name: str) -> StoredUser | None:
     """An account, by its name in any letter case."""
-    return connection.execute(select(users).where(func.lower(users.c.name) == func.lower(name))).first()
+    return fetch_one(connection, StoredUser, select(users).where(func.lower(users.c.name) == func.lower(name)))
 
 
 def add(connection: Connection, **values: Any) -> None:
@@ -34,18 +57,16 @@ def add_token(connection: Connection, **values: Any) -> None:
     connection.execute(insert(tokens).values(values))
 
 
-def find_token(connection: Connection, kind: str, digest: bytes) -> AnyRow | None:
-    """A token that is good, with its `owner` and the owner's `role`."""
-    query = select(tokens.c.id, tokens.c.owner, users.c.role).outerjoin(users)
+def find_token(connection: Connection, kind: str, digest: bytes) -> Token | None:
+    """A token that is good."""
     current = tokens.c.expires_at.is_(None) | (tokens.c.expires_at > now())
     good = (tokens.c.kind == kind, current, users.c.enabled.is_not(False))
-    return connection.execute(query.where(tokens.c.digest == digest, *good)).first()
+    return fetch_one(connection, Token, _TOKENS.where(tokens.c.digest == digest, *good))
 
 
-def list_tokens(connection: Connection, kind: str) -> Rows:
-    """The `id`, `label`, `owner` and `created_at` of each token."""
-    query = select(*tokens.c["id", "label", "owner", "created_at"]).where(tokens.c.kind == kind)
-    return connection.execute(query.order_by(tokens.c.id)).all()
+def list_tokens(connection: Connection, kind: str) -> list[Token]:
+    """The oldest first."""
+    return fetch(connection, Token, _TOKENS.where(tokens.c.kind == kind).order_by(tokens.c.id))
 
 
 def revoke(connection: Connection, **values: Any) -> int:

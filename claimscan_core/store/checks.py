@@ -3,20 +3,31 @@
 import hashlib
 from collections.abc import Mapping, Sequence
 from dataclasses import asdict
+from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
 
-from claimscan_core.store.tables import AnyRow, Rows, checks
+from claimscan_core.store.records import Query
+from claimscan_core.store.tables import checks
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import FactCheck
 
-DETAILS = (checks.c.source_id, *checks.c["claim", "title", "summary", "date", "verdict", "url", "publisher"])
-"""In the order that `as_check` reads."""
+DETAILS = checks.c["claim", "source_id", "title", "summary", "date", "verdict", "url", "publisher"]
+"""In the order of FactCheck's fields."""
 
 
-def as_check(row: AnyRow) -> FactCheck:
-    """A row that holds DETAILS."""
-    return FactCheck(id=row.source_id, **{column.name: getattr(row, column.name) for column in DETAILS[1:]})
+class StoredCheck(NamedTuple):
+    """A fact-check in the archive. The desk's own has its claim's id."""
+
+    id: int
+    claim_id: int | None
+    vector: bytes | None
+    check: FactCheck
+
+
+def _read(connection: Connection, query: Query) -> list[StoredCheck]:
+    rows = connection.execute(query.with_only_columns(*checks.c["id", "claim_id", "vector"], *DETAILS))
+    return [StoredCheck(row.id, row.claim_id, row.vector, FactCheck(*row[3:])) for row in rows]
 
 
 def add(connection: Connection, new: Sequence[FactCheck], claim_id: int | None = None) -> int:
@@ -46,8 +57,8 @@ def set_own(connection: Connection, claim_id: int, check: FactCheck | None) -> N
 
 def own(connection: Connection) -> list[FactCheck]:
     """The desk's own fact-checks."""
-    query = select(*DETAILS).where(checks.c.claim_id.is_not(None)).order_by(checks.c.id)
-    return list(map(as_check, connection.execute(query)))
+    query = select(checks).where(checks.c.claim_id.is_not(None)).order_by(checks.c.id)
+    return [stored.check for stored in _read(connection, query)]
 
 
 def remove_imported(connection: Connection) -> None:
@@ -66,10 +77,10 @@ def stamp(connection: Connection) -> tuple[int, int | None]:
     return size, newest
 
 
-def load(connection: Connection, embedded: bool, limit: int | None = None) -> Rows:
-    """Whole rows, the newest first."""
+def load(connection: Connection, embedded: bool, limit: int | None = None) -> list[StoredCheck]:
+    """The newest first."""
     query = select(checks).where(checks.c.embedded == embedded).order_by(checks.c.id.desc())
-    return connection.execute(query.limit(limit)).all()
+    return _read(connection, query.limit(limit))
 
 
 def set_vectors(connection: Connection, vectors: Mapping[int, bytes]) -> None:

@@ -2,16 +2,15 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass
+from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Select, exists, func, insert, select, update
+from sqlalchemy import Connection, exists, func, insert, select, update
 
-from claimscan_core.store.search import contains
-from claimscan_core.store.tables import AnyRow, Rows, claims, import_posts, matches, mentions, now
-from claimscan_core.text.cleaning import storable
-
-_FIELDS = [column for column in claims.c if column.name != "vector"]
+from claimscan_core.store.records import Query, fetch
+from claimscan_core.store.search import contains, terms
+from claimscan_core.store.tables import claims, import_posts, matches, mentions, now
 
 
 class Status(StrEnum):
@@ -43,6 +42,30 @@ class Selection:
     ids: tuple[int, ...] | None = None
 
 
+class StoredClaim(NamedTuple):
+    """A row of `claims`."""
+
+    id: int
+    wording: str
+    merged_into: int | None
+    lookalike_id: int | None
+    curated: bool
+    status: str
+    verdict: str
+    link: str
+    match_due: datetime | None
+
+
+class Totals(NamedTuple):
+    """What a claim's selected posts add up to."""
+
+    id: int
+    posts: int | None
+    reach: int | None
+    first_seen: datetime | None
+    last_seen: datetime | None
+
+
 def create(connection: Connection, wording: str, **values: Any) -> int:
     """Add a claim that is yet to be compared with the fact-checks."""
     created = insert(claims).values(wording=wording, match_due=now(), **values).returning(claims.c.id)
@@ -61,18 +84,18 @@ def redirect(connection: Connection, source: int, target: int) -> None:
     connection.execute(update(claims).where(claims.c.split_from == source).values(split_from=target))
 
 
-def load(connection: Connection, ids: Collection[int]) -> dict[int, AnyRow]:
+def load(connection: Connection, ids: Collection[int]) -> dict[int, StoredClaim]:
     """These claims, as far as they exist."""
-    return {row.id: row for row in connection.execute(select(*_FIELDS).where(claims.c.id.in_(ids)))}
+    return {row.id: row for row in fetch(connection, StoredClaim, select(claims).where(claims.c.id.in_(ids)))}
 
 
-def vectors(connection: Connection, after: int, limit: int) -> Rows:
-    """The `id` and `vector` of the next claims that have one."""
+def vectors(connection: Connection, after: int, limit: int) -> dict[int, bytes]:
+    """Those of the next claims that have one, by id."""
     query = select(claims.c.id, claims.c.vector).where(claims.c.id > after, claims.c.vector.is_not(None))
-    return connection.execute(query.order_by(claims.c.id).limit(limit)).all()
+    return {row.id: row.vector for row in connection.execute(query.order_by(claims.c.id).limit(limit))}
 
 
-def _selected(connection: Connection, selection: Selection) -> Select[*tuple[Any, ...]]:
+def _selected(connection: Connection, selection: Selection) -> Query:
     sums = select(
         mentions.c.claim_id,
         func.count().label("posts"),
@@ -90,24 +113,26 @@ def _selected(connection: Connection, selection: Selection) -> Select[*tuple[Any
     totals = sums.subquery()
     # A claim that the desk has taken up stays on the whole list when its posts are deleted.
     kept = (claims.c.status != Status.NEW) & (selection.import_id is None)
-    query = select(*_FIELDS, *list(totals.c)[1:]).outerjoin(totals, totals.c.claim_id == claims.c.id)
+    query = select(claims.c.id, *list(totals.c)[1:]).outerjoin(totals, totals.c.claim_id == claims.c.id)
     query = query.where(*conditions, totals.c.posts.is_not(None) | kept)
     if selection.status:
         query = query.where(claims.c.status == selection.status)
     if selection.matched:
         query = query.where(exists().where(matches.c.claim_id == claims.c.id, matches.c.confirmed.is_not(False)))
-    for word in storable(selection.text).split():
+    for word in terms(selection.text):
         said = select(mentions.c.claim_id).where(contains(connection, mentions.c.text, word))
         query = query.where(contains(connection, claims.c.wording, word) | claims.c.id.in_(said))
     return query
 
 
-def page(connection: Connection, selection: Selection, order: Order, limit: int | None, offset: int = 0) -> Rows:
-    """Claims with their `posts`, `reach`, `first_seen` and `last_seen`."""
+def page(
+    connection: Connection, selection: Selection, order: Order, limit: int | None, offset: int = 0
+) -> list[Totals]:
+    """The selected claims, in order."""
     query = _selected(connection, selection)
     names = {Order.POSTS: ("posts", "reach"), Order.REACH: ("reach", "posts"), Order.LATEST: ("last_seen", "posts")}
     keys = (query.selected_columns[name].desc().nulls_last() for name in names[order])
-    return connection.execute(query.order_by(*keys, claims.c.id).limit(limit).offset(offset)).all()
+    return fetch(connection, Totals, query.order_by(*keys, claims.c.id).limit(limit).offset(offset))
 
 
 def count(connection: Connection, selection: Selection) -> int:

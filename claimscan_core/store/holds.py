@@ -5,8 +5,14 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
+from claimscan_core.store import counting
 from claimscan_core.store.engines import upsert
 from claimscan_core.store.tables import holds, now, posts
+
+
+def wanted_from(reviewer: str, skipped: bool) -> ColumnElement[bool]:
+    """Whether a post belongs in this person's queue of open, or of skipped, posts."""
+    return counting.awaits(reviewer) & (posts.c.skipped_at.is_not(None) if skipped else posts.c.skipped_at.is_(None))
 
 
 def free_for(reviewer: str) -> ColumnElement[bool]:

@@ -1,12 +1,22 @@
 """Imports, and which posts each one holds."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Mapping
+from datetime import datetime
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, RowMapping, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from claimscan_core.store.engines import upsert
+from claimscan_core.store.records import fetch
 from claimscan_core.store.tables import import_posts, imports, posts, reviews
+
+
+class Import(NamedTuple):
+    """A file, a paste, or a program's posts."""
+
+    id: int
+    name: str
+    created_at: datetime
 
 
 def find_or_create(connection: Connection, digest: str, name: str) -> int:
@@ -22,10 +32,9 @@ def change(connection: Connection, import_id: int, **values: Any) -> None:
     connection.execute(update(imports).where(imports.c.id == import_id).values(values))
 
 
-def newest_first(connection: Connection) -> Sequence[RowMapping]:
-    """Every import's id, name and time."""
-    query = select(imports.c.id, imports.c.name, imports.c.created_at).order_by(imports.c.id.desc())
-    return connection.execute(query).mappings().all()
+def newest_first(connection: Connection) -> list[Import]:
+    """Every import."""
+    return fetch(connection, Import, select(imports).order_by(imports.c.id.desc()))
 
 
 def report(connection: Connection, import_id: int) -> dict[str, Any] | None:

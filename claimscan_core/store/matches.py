@@ -2,19 +2,39 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
+from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
 from claimscan_core.store.checks import DETAILS
-from claimscan_core.store.tables import Rows, checks, claims, matches, now
+from claimscan_core.store.records import fetch
+from claimscan_core.store.tables import checks, claims, matches, now
+from claimscan_core.text.types import FactCheck
 
 LONG_AGO = datetime(2000, 1, 1)
 
 
-def due(connection: Connection, limit: int) -> Rows:
+class Match(NamedTuple):
+    """`confirmed` is None until a person says."""
+
+    claim_id: int
+    check_id: int
+    confirmed: bool | None
+    check: FactCheck
+
+
+class Due(NamedTuple):
+    """A claim that is yet to be compared with the archive."""
+
+    id: int
+    wording: str
+    match_due: datetime
+
+
+def due(connection: Connection, limit: int) -> list[Due]:
     """The claims to compare with the archive, those that were wanted last first."""
     query = select(claims.c.id, claims.c.wording, claims.c.match_due).where(claims.c.match_due.is_not(None))
-    return connection.execute(query.order_by(claims.c.match_due.desc()).limit(limit)).all()
+    return fetch(connection, Due, query.order_by(claims.c.match_due.desc()).limit(limit))
 
 
 def make_due(connection: Connection, among: Collection[int] | None = None) -> None:
@@ -54,7 +74,8 @@ def move(connection: Connection, source: int, target: int) -> None:
     connection.execute(update(matches).where(new).values(claim_id=target))
 
 
-def of_claims(connection: Connection, claim_ids: Collection[int]) -> Rows:
-    """Matches with their fact-checks' details, the best first."""
-    query = select(matches, *DETAILS).join(checks, checks.c.id == matches.c.check_id)
-    return connection.execute(query.where(matches.c.claim_id.in_(claim_ids)).order_by(matches.c.score.desc())).all()
+def of_claims(connection: Connection, claim_ids: Collection[int]) -> list[Match]:
+    """The best first."""
+    query = select(*matches.c["claim_id", "check_id", "confirmed"], *DETAILS).join_from(matches, checks)
+    rows = connection.execute(query.where(matches.c.claim_id.in_(claim_ids)).order_by(matches.c.score.desc()))
+    return [Match(row.claim_id, row.check_id, row.confirmed, FactCheck(*row[3:])) for row in rows]

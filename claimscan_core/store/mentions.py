@@ -2,20 +2,57 @@
 
 from collections.abc import Collection, Mapping
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
-from claimscan_core.store.posts import LABELLED
-from claimscan_core.store.tables import Rows, claims, mentions, posts
+from claimscan_core.store.posts import LABELLED, StoredPost
+from claimscan_core.store.records import fetch
+from claimscan_core.store.tables import claims, mentions, posts
 
 _KIN = 8
 
 
-def due(connection: Connection, limit: int) -> Rows:
+class Mention(NamedTuple):
+    """A post's words for a claim, and whether a person has arranged that claim."""
+
+    claim_id: int
+    post_id: int
+    copy_key: int
+    seen_at: datetime
+    text: str
+    curated: bool
+    split_from: int | None
+
+
+class Carrier(NamedTuple):
+    """A post that makes a claim, standing for its `copies`."""
+
+    id: int
+    text: str
+    author: str | None
+    date: str | None
+    url: str | None
+    words: str
+    copies: int
+    spread: int
+
+
+class Moment(NamedTuple):
+    """How many posts made a claim at one time."""
+
+    claim_id: int
+    seen_at: datetime
+    posts: int
+
+
+_MENTIONS = select(mentions, claims.c.curated, claims.c.split_from).join(claims)
+
+
+def due(connection: Connection, limit: int) -> list[StoredPost]:
     """Posts whose spans have changed since they were grouped, the latest first."""
     query = LABELLED.where(posts.c.group_due.is_not(None)).order_by(posts.c.group_due.desc())
-    return connection.execute(query.limit(limit)).all()
+    return fetch(connection, StoredPost, query.limit(limit))
 
 
 def backlog(connection: Connection) -> int:
@@ -29,11 +66,10 @@ def take_up(connection: Connection, post_id: int, due_since: datetime) -> bool:
     return connection.execute(update(posts).where(unchanged).values(group_due=None)).rowcount > 0
 
 
-def kin(connection: Connection, post_id: int, copy_key: int) -> Rows:
+def kin(connection: Connection, post_id: int, copy_key: int) -> list[Mention]:
     """A post's mentions so far, or else some of its copies'."""
-    query = select(mentions, claims.c.curated, claims.c.split_from).join(claims)
-    own = connection.execute(query.where(mentions.c.post_id == post_id)).all()
-    return own or connection.execute(query.where(mentions.c.copy_key == copy_key).limit(_KIN)).all()
+    of_copies = _MENTIONS.where(mentions.c.copy_key == copy_key).limit(_KIN)
+    return of_posts(connection, [post_id]) or fetch(connection, Mention, of_copies)
 
 
 def replace(connection: Connection, post_id: int, texts: Mapping[int, str], **details: Any) -> None:
@@ -61,13 +97,13 @@ def move(connection: Connection, source: int, target: int, copy_key: int | None 
     connection.execute(update(mentions).where(*chosen).values(claim_id=target))
 
 
-def of_posts(connection: Connection, post_ids: Collection[int]) -> Rows:
+def of_posts(connection: Connection, post_ids: Collection[int]) -> list[Mention]:
     """These posts' mentions."""
-    return connection.execute(select(mentions).where(mentions.c.post_id.in_(post_ids))).all()
+    return fetch(connection, Mention, _MENTIONS.where(mentions.c.post_id.in_(post_ids)))
 
 
-def posts_of(connection: Connection, claim_id: int, limit: int, offset: int = 0) -> Rows:
-    """A post from each group of copies in a claim, with its `copies` and the claim's `words`. The widest first."""
+def posts_of(connection: Connection, claim_id: int, limit: int, offset: int = 0) -> list[Carrier]:
+    """A post from each group of copies in a claim. The widest first."""
     copies, reach = func.count().label("copies"), func.coalesce(func.sum(mentions.c.reach), 0).label("spread")
     groups = (
         select(func.min(mentions.c.post_id).label("post_id"), copies, reach, func.min(mentions.c.text).label("words"))
@@ -79,7 +115,7 @@ def posts_of(connection: Connection, claim_id: int, limit: int, offset: int = 0)
     widest = query.join(groups, groups.c.post_id == posts.c.id).order_by(
         groups.c.spread.desc(), groups.c.copies.desc(), posts.c.id
     )
-    return connection.execute(widest.limit(limit).offset(offset)).all()
+    return fetch(connection, Carrier, widest.limit(limit).offset(offset))
 
 
 def best_wordings(connection: Connection, claim_ids: Collection[int]) -> dict[int, str]:
@@ -90,8 +126,8 @@ def best_wordings(connection: Connection, claim_ids: Collection[int]) -> dict[in
     return {row.claim_id: row.text for row in rows}
 
 
-def times(connection: Connection, claim_ids: Collection[int]) -> Rows:
-    """`claim_id`, `seen_at`, and the number of `posts` then."""
+def times(connection: Connection, claim_ids: Collection[int]) -> list[Moment]:
+    """When these claims were made."""
     query = select(mentions.c.claim_id, mentions.c.seen_at, func.count().label("posts"))
     grouped = query.where(mentions.c.claim_id.in_(claim_ids)).group_by(mentions.c.claim_id, mentions.c.seen_at)
-    return connection.execute(grouped).all()
+    return fetch(connection, Moment, grouped)

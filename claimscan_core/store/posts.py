@@ -2,20 +2,23 @@
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
+from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 
-from claimscan_core.store.tables import AnyRow, posts, reviews, suggestions
+from claimscan_core.store.records import fetch
+from claimscan_core.store.tables import Agreement, now, posts, reviews, suggestions
 from claimscan_core.text.cleaning import normalise, storable
 from claimscan_core.text.copies import copy_key
-from claimscan_core.text.types import Post
+from claimscan_core.text.spans import Spans
+from claimscan_core.text.types import DETAILS, Post
 
 LABELLED = select(
     posts,
     suggestions.c.english,
     suggestions.c.spans.label("suggested"),
-    suggestions.c.span_scores,
+    suggestions.c.sentences,
     reviews.c.spans.label("reviewed"),
     reviews.c.note,
     reviews.c.reviewer,
@@ -25,6 +28,36 @@ LABELLED = select(
         reviews, reviews.c.id == posts.c.review_id
     )
 )
+
+
+class StoredPost(NamedTuple):
+    """A row of LABELLED. `tables` explains the columns."""
+
+    id: int
+    source_id: str
+    text: str
+    copy_key: int
+    author: str | None
+    date: str | None
+    url: str | None
+    reach: int | None
+    quoted: str | None
+    skipped_at: datetime | None
+    skip_note: str | None
+    wanted_at: datetime | None
+    group_due: datetime | None
+    agreement: str | None
+    scored_by: str
+    suggestion_id: int | None
+    claim_score: float | None
+    english: bool | None
+    suggested: Spans | None
+    sentences: Spans | None
+    review_id: str | None
+    reviewed: Spans | None
+    note: str | None
+    reviewer: str | None
+    carried_from: str | None
 
 
 class Identity(NamedTuple):
@@ -49,20 +82,25 @@ def find(connection: Connection, keys: Collection[bytes]) -> dict[bytes, int]:
 
 def add(connection: Connection, new: Mapping[Identity, Post]) -> dict[bytes, int]:
     """Store posts that are not there yet, and return their ids."""
-    rows = [
-        {"key": key, "source_id": source_id, "text": post.text, "reach": post.reach, "copy_key": group}
-        | {name: (value := getattr(post, name)) and storable(value) for name in ("author", "date", "url", "quoted")}
-        for (source_id, key, group), post in new.items()
-    ]
-    if rows:
-        connection.execute(insert(posts), rows)
+    if new:
+        connection.execute(insert(posts), [one._asdict() | _content(post) for one, post in new.items()])
     return find(connection, [identity.key for identity in new])
 
 
-def load(connection: Connection, ids: Sequence[int]) -> list[AnyRow]:
+def _content(post: Post) -> dict[str, object]:
+    values = ((name, getattr(post, name)) for name in DETAILS)
+    return {"text": post.text} | {name: storable(value) if isinstance(value, str) else value for name, value in values}
+
+
+def load(connection: Connection, ids: Sequence[int]) -> list[StoredPost]:
     """These posts, in this order, as far as they exist."""
-    found = {
-        row.id: row
-        for row in connection.execute(LABELLED.add_columns(suggestions.c.sentences).where(posts.c.id.in_(ids)))
-    }
+    found = {post.id: post for post in fetch(connection, StoredPost, LABELLED.where(posts.c.id.in_(ids)))}
     return [found[post_id] for post_id in ids if post_id in found]
+
+
+def skip(connection: Connection, post: StoredPost, note: str | None) -> None:
+    """Set a post aside, with those of its copies that await a review."""
+    awaiting = posts.c.review_id.is_(None) | (posts.c.agreement == Agreement.SECOND)
+    connection.execute(update(posts).where(posts.c.copy_key == post.copy_key, awaiting).values(skipped_at=now()))
+    if note != post.skip_note:
+        connection.execute(update(posts).where(posts.c.id == post.id).values(skip_note=note))

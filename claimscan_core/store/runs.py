@@ -1,12 +1,16 @@
 """Retrain's runs, and the reviews that they learn from."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from claimscan_core.store.tables import Agreement, AnyRow, Rows, posts, reviews, runs, sides, suggestions
+from claimscan_core.store.counting import TEACHES
+from claimscan_core.store.records import fetch, fetch_one
+from claimscan_core.store.tables import posts, reviews, runs, sides, suggestions
+from claimscan_core.text.spans import Spans
 
 
 class State(StrEnum):
@@ -19,20 +23,44 @@ class State(StrEnum):
     FAILED = "failed"
 
 
+class StoredRun(NamedTuple):
+    """A row of `runs`."""
+
+    id: int
+    state: str
+    cancel_wanted: bool
+    progress: dict[str, Any]
+    message: str
+    model: str | None
+    examples: list[dict[str, Any]]
+    created_at: datetime
+
+
+class Reviewed(NamedTuple):
+    """A post with the spans that a person saved, and those that were shown to them."""
+
+    id: int
+    text: str
+    copy_key: int
+    spans: Spans
+    shown: Spans | None
+
+
 def create(connection: Connection) -> int:
     """Add a run that no process has taken up yet."""
     return int(connection.execute(insert(runs).values(state=State.STARTING).returning(runs.c.id)).scalar_one())
 
 
-def change(connection: Connection, run_id: int, **values: Any) -> AnyRow:
+def change(connection: Connection, run_id: int, **values: Any) -> StoredRun:
     """Set some of a run's columns, and return it."""
-    return connection.execute(update(runs).where(runs.c.id == run_id).values(values).returning(runs)).one()
+    connection.execute(update(runs).where(runs.c.id == run_id).values(values))
+    return fetch(connection, StoredRun, select(runs).where(runs.c.id == run_id))[0]
 
 
-def latest(connection: Connection, model: str | None = None) -> AnyRow | None:
+def latest(connection: Connection, model: str | None = None) -> StoredRun | None:
     """The newest run, or the newest that made this model."""
     query = select(runs) if model is None else select(runs).where(runs.c.model == model)
-    return connection.execute(query.order_by(runs.c.id.desc()).limit(1)).first()
+    return fetch_one(connection, StoredRun, query.order_by(runs.c.id.desc()))
 
 
 def models_made(connection: Connection) -> int:
@@ -40,17 +68,14 @@ def models_made(connection: Connection) -> int:
     return connection.execute(select(func.count(runs.c.model))).scalar_one()
 
 
-def reviewed(connection: Connection, limit: int | None = None) -> Rows:
-    """People's own reviews, the newest first: `id`, `text` and `copy_key`, `spans`, and the spans `shown`."""
-    shown = suggestions.c.spans.label("shown")
-    disputed = select(posts.c.copy_key).where(posts.c.agreement == Agreement.DISPUTED).correlate(None)
+def reviewed(connection: Connection, limit: int | None = None) -> list[Reviewed]:
+    """What Retrain learns from, the newest first."""
     query = (
-        select(posts.c.id, posts.c.text, posts.c.copy_key, reviews.c.spans, shown)
-        .join_from(reviews, posts, (posts.c.id == reviews.c.post_id) & (posts.c.review_id == reviews.c.id))
+        select(posts, reviews.c.spans, suggestions.c.spans.label("shown"))
+        .join_from(reviews, posts, posts.c.id == reviews.c.post_id)
         .outerjoin(suggestions, suggestions.c.id == reviews.c.suggestion_id)
-        .where(reviews.c.carried_from.is_(None), posts.c.copy_key.not_in(disputed))
     )
-    return connection.execute(query.order_by(reviews.c.number.desc()).limit(limit)).all()
+    return fetch(connection, Reviewed, query.where(TEACHES).order_by(reviews.c.number.desc()).limit(limit))
 
 
 def held_out(connection: Connection) -> dict[int, bool]:

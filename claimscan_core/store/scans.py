@@ -2,11 +2,19 @@
 
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from claimscan_core.store.tables import AnyRow, scans
+from claimscan_core.store.records import fetch_one
+from claimscan_core.store.tables import scans
+
+
+class Batch(NamedTuple):
+    """Texts that wait for the model."""
+
+    id: int
+    texts: list[str]
 
 
 def add(connection: Connection, texts: Sequence[str]) -> int:
@@ -14,9 +22,9 @@ def add(connection: Connection, texts: Sequence[str]) -> int:
     return int(connection.execute(insert(scans).values(texts=texts).returning(scans.c.id)).scalar_one())
 
 
-def oldest(connection: Connection) -> AnyRow | None:
+def oldest(connection: Connection) -> Batch | None:
     """The batch that has waited longest."""
-    return connection.execute(select(scans).where(scans.c.results.is_(None)).order_by(scans.c.id).limit(1)).first()
+    return fetch_one(connection, Batch, select(scans).where(scans.c.results.is_(None)).order_by(scans.c.id))
 
 
 def answer(connection: Connection, batch_id: int, results: Sequence[Any]) -> None:

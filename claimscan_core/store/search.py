@@ -1,17 +1,21 @@
 """Chooses, orders and counts posts, in SQL."""
 
-from collections.abc import Iterator, Sequence
+import re
+from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, Select, Text, cast, exists, func, or_, select
+from sqlalchemy import ColumnElement, Connection, func, or_, select, true
 
+from claimscan_core.store import records
+from claimscan_core.store.counting import has_review, is_veiled
 from claimscan_core.store.posts import LABELLED
-from claimscan_core.store.tables import Agreement, AnyRow, import_posts, posts, reviews, suggestions
-from claimscan_core.text.cleaning import storable
+from claimscan_core.store.records import Query, Record
+from claimscan_core.store.tables import import_posts, posts, reviews, suggestions
+from claimscan_core.text.cleaning import clean
 
-_Query = Select[*tuple[Any, ...]]
+_TERM = re.compile(r'["“„«]([^"“”»]+)["“”»]|([^\s"“”„«»]+)')
 
 
 class Order(StrEnum):
@@ -44,6 +48,8 @@ class Selection:
     scores: tuple[float, float] | None = None
     reviewer: str | None = None
     differs: bool = False
+    viewer: str | None = None
+    """Who is looking, if reviews can be veiled from them."""
 
 
 class Progress(NamedTuple):
@@ -55,17 +61,12 @@ class Progress(NamedTuple):
     skipped: int
 
 
-def _has_review(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    return exists().where(reviews.c.id == posts.c.review_id, *conditions).correlate(posts)
-
-
-_REVIEWED_SPANS = cast(reviews.c.spans, Text)
 _STATUSES = {
     Status.OPEN: posts.c.review_id.is_(None) & posts.c.skipped_at.is_(None),
     Status.SKIPPED: posts.c.skipped_at.is_not(None),
     Status.REVIEWED: posts.c.review_id.is_not(None),
-    Status.CLAIM: _has_review(_REVIEWED_SPANS != "[]"),
-    Status.NO_CLAIM: _has_review(_REVIEWED_SPANS == "[]"),
+    Status.CLAIM: has_review(reviews.c.outline != "[]"),
+    Status.NO_CLAIM: has_review(reviews.c.outline == "[]"),
 }
 _SORTS = {
     Order.LIKELY: posts.c.claim_score.desc(),
@@ -76,36 +77,49 @@ _SORTS = {
 
 
 def _conditions(connection: Connection, selection: Selection) -> Iterator[ColumnElement[bool]]:
+    in_sight = true() if selection.viewer is None else ~is_veiled(selection.viewer)
     if selection.status:
         yield _STATUSES[selection.status]
     if selection.scores:
         yield posts.c.claim_score.between(*selection.scores)
     if selection.reviewer is not None:
-        yield _has_review(reviews.c.reviewer == selection.reviewer)
+        yield has_review(reviews.c.reviewer == selection.reviewer)
     if selection.differs:
-        changed = cast(suggestions.c.spans, Text) != _REVIEWED_SPANS
-        yield _has_review(suggestions.c.id == posts.c.suggestion_id, changed, reviews.c.carried_from.is_(None))
-    for word in storable(selection.text).split():
-        yield or_(
-            posts.c.source_id == word, *(contains(connection, one, word) for one in (posts.c.text, posts.c.author))
-        )
+        changed = suggestions.c.outline != reviews.c.outline
+        yield has_review(suggestions.c.id == posts.c.suggestion_id, changed, reviews.c.carried_from.is_(None))
+    if selection.differs or selection.status in (Status.CLAIM, Status.NO_CLAIM):
+        yield in_sight
+    for term in terms(selection.text):
+        own = (contains(connection, column, term) for column in posts.c["text", "author", "skip_note"])
+        noted = select(reviews.c.id).where(contains(connection, reviews.c.note, term))
+        yield or_(posts.c.source_id == term, *own, posts.c.review_id.in_(noted) & in_sight)
 
 
-def contains(connection: Connection, column: ColumnElement[str], word: str) -> ColumnElement[bool]:
-    """Whether a column holds a word, in any letter case."""
+def terms(search: str) -> list[str]:
+    """A search's words, and its phrases in quotes."""
+    return [" ".join((phrase or word).split()) for phrase, word in _TERM.findall(clean(search))]
+
+
+def contains(connection: Connection, column: ColumnElement[str], term: str) -> ColumnElement[bool]:
+    """Whether a column holds a term, in any letter case, with either apostrophe and with any white space."""
+    parts = re.split("([ '’])", term.lower())
     # SQLite's LIKE ignores the case of ASCII by itself, and much faster than lower() does.
-    folds = word.isascii() and connection.dialect.name == "sqlite"
-    return (column if folds else func.lower(column)).contains(word.lower(), autoescape=True)
+    folded = column if term.isascii() and connection.dialect.name == "sqlite" else func.lower(column)
+    found = folded.contains(max(parts[::2], key=len), autoescape=True)
+    if len(parts) == 1:
+        return found
+    gaps = {" ": r"\s+", "'": "['’]", "’": "['’]"}
+    return found & func.lower(column).regexp_match("".join(gaps.get(part) or re.escape(part) for part in parts))
 
 
-def _narrow(connection: Connection, query: _Query, selection: Selection) -> _Query:
+def _narrow(connection: Connection, query: Query, selection: Selection) -> Query:
     if selection.import_id is not None:
         member = (import_posts.c.post_id == posts.c.id) & (import_posts.c.import_id == selection.import_id)
         query = query.join(import_posts, member)
     return query.where(*_conditions(connection, selection))
 
 
-def _ordered(connection: Connection, query: _Query, selection: Selection, order: Order) -> _Query:
+def _ordered(connection: Connection, query: Query, selection: Selection, order: Order) -> Query:
     first = [_SORTS[order].nulls_last()] if order in _SORTS else []
     position = posts.c.id if selection.import_id is None else import_posts.c.position
     return _narrow(connection, query, selection).order_by(*first, position)
@@ -116,13 +130,6 @@ def page(connection: Connection, selection: Selection, order: Order, limit: int,
     return list(
         connection.scalars(_ordered(connection, select(posts.c.id), selection, order).limit(limit).offset(offset))
     )
-
-
-def awaits(reviewer: str, skipped: bool) -> ColumnElement[bool]:
-    """Whether a post needs a first review, or a second one that this person may give."""
-    first = posts.c.review_id.is_(None) & posts.c.agreement.is_(None)
-    second = (posts.c.agreement == Agreement.SECOND) & _has_review(reviews.c.reviewer != reviewer)
-    return (first | second) & (posts.c.skipped_at.is_not(None) if skipped else posts.c.skipped_at.is_(None))
 
 
 def queue(
@@ -160,12 +167,10 @@ def longest(connection: Connection, selection: Selection) -> int:
     return connection.scalar(_narrow(connection, select(func.max(func.length(posts.c.text))), selection)) or 0
 
 
-def stream(connection: Connection, selection: Selection, columns: Sequence[str]) -> Iterator[AnyRow]:
-    """These columns of `LABELLED` for every selected post, as imported, a few at a time in memory."""
-    query = LABELLED.with_only_columns(*(LABELLED.selected_columns[name] for name in columns))
-    yield from connection.execute(
-        _ordered(connection, query, selection, Order.IMPORTED).execution_options(yield_per=1000)
-    )
+def stream(connection: Connection, selection: Selection, kind: type[Record]) -> Iterator[Record]:
+    """Some columns of `LABELLED` for every selected post, as imported, a few at a time in memory."""
+    query = _ordered(connection, LABELLED, selection, Order.IMPORTED)
+    return records.stream(connection, kind, query.execution_options(yield_per=1000))
 
 
 def progress(connection: Connection, import_id: int | None, model: str) -> Progress:

@@ -2,14 +2,12 @@
 
 from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
-from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, bindparam, func, select, update
 
 from claimscan_core.store.engines import upsert
-from claimscan_core.store.tables import AnyRow, now, posts, suggestions
-from claimscan_core.text.spans import to_pairs
-from claimscan_core.text.types import Scan, Span
+from claimscan_core.store.tables import now, posts, suggestions
+from claimscan_core.text.types import Scan
 
 # A review stays beside the suggestion that it was made against, whatever the active model.
 _KEEPS_SUGGESTION = posts.c.review_id.is_not(None) & posts.c.suggestion_id.is_not(None)
@@ -43,12 +41,9 @@ def known(connection: Connection, model: str, ids: Collection[int]) -> dict[int,
     """The posts that need no scan: what this model has said before, and None for those that keep their suggestion."""
     said = select(suggestions).where(suggestions.c.post_id.in_(ids), suggestions.c.model == model)
     kept = connection.scalars(select(posts.c.id).where(posts.c.id.in_(ids), _KEEPS_SUGGESTION))
-    return {row.post_id: _scan(row) for row in connection.execute(said)} | dict.fromkeys(kept)
-
-
-def _scan(row: AnyRow) -> Scan:
-    spans = tuple(Span(start, end, score) for (start, end), score in zip(row.spans, row.span_scores, strict=True))
-    return Scan("", row.claim_score, spans, tuple(Span(*sentence) for sentence in row.sentences), row.english)
+    rows = connection.execute(said)
+    scans = {row.post_id: Scan("", row.claim_score, row.spans, row.sentences, row.english) for row in rows}
+    return scans | dict.fromkeys(kept)
 
 
 def record(connection: Connection, model: str, scans: Mapping[int, Scan | None]) -> None:
@@ -69,14 +64,9 @@ def record(connection: Connection, model: str, scans: Mapping[int, Scan | None])
         connection.execute(point.where(posts.c.id == bindparam("post")), states)
 
 
-def _columns(scan: Scan) -> dict[str, Any]:
-    return {
-        "english": scan.english,
-        "claim_score": round(scan.claim_score, 4),
-        "spans": to_pairs(scan.spans),
-        "span_scores": [round(span.score or 0, 4) for span in scan.spans],
-        "sentences": [[part.start, part.end, round(part.score or 0, 4)] for part in scan.sentences],
-    }
+def _columns(scan: Scan) -> dict[str, object]:
+    score = round(scan.claim_score, 4)
+    return {"english": scan.english, "claim_score": score, "spans": scan.spans, "sentences": scan.sentences}
 
 
 def doubt(scan: Scan) -> float:

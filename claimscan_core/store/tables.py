@@ -1,6 +1,6 @@
 """The schema. A change here needs a migration in db/versions; a test compares the two."""
 
-from collections.abc import Sequence
+import json
 from datetime import UTC, datetime
 from enum import StrEnum
 from typing import Any
@@ -11,22 +11,22 @@ from sqlalchemy import (
     Boolean,
     Column,
     DateTime,
+    Dialect,
     Float,
     ForeignKey,
     Index,
     Integer,
     LargeBinary,
     MetaData,
-    Row,
     Table,
     Text,
+    TypeDecorator,
     UniqueConstraint,
     false,
     text,
 )
 
-AnyRow = Row[*tuple[Any, ...]]
-Rows = Sequence[AnyRow]
+from claimscan_core.text.spans import Spans, from_stored, outline, to_stored
 
 metadata = MetaData(
     naming_convention={
@@ -49,6 +49,25 @@ def _sparse_index(table: str, column: str) -> Index:
     return Index(f"ix_{table}_{column}", column, sqlite_where=is_set, postgresql_where=is_set)
 
 
+class _Spans(TypeDecorator[Spans]):
+    impl, cache_ok = JSON, True
+
+    def process_bind_param(self, value: Spans | None, dialect: Dialect) -> Any:
+        return None if value is None else to_stored(value)
+
+    def process_result_value(self, value: Any, dialect: Dialect) -> Spans | None:
+        return None if value is None else from_stored(value)
+
+
+def _outline() -> Column[str]:
+    """The offsets of the row's `spans` as JSON text, so that SQL can compare a review with a suggestion."""
+
+    def of_row(context: Any) -> str:
+        return json.dumps(outline(context.get_current_parameters()["spans"]))
+
+    return Column("outline", Text, nullable=False, default=of_row, server_default="[]")
+
+
 class Agreement(StrEnum):
     """Where a post's double review stands."""
 
@@ -66,6 +85,7 @@ workspace = Table(
     Column("id", Text, primary_key=True),
     Column("double_percent", Integer, nullable=False, server_default="0"),
     Column("hide_model", Boolean, nullable=False, server_default=false()),
+    Column("last_review", Integer, nullable=False, server_default="0"),  # The highest number ever given.
 )
 
 imports = Table(
@@ -91,6 +111,7 @@ posts = Table(
     Column("doubt", Float),
     Column("review_id", Text),
     Column("skipped_at", DateTime),
+    Column("skip_note", Text),
     Column("wanted_at", DateTime, index=True),  # Set while someone waits for its suggestion.
     # What was imported, which never changes.
     Column("reach", BigInteger),
@@ -124,9 +145,9 @@ suggestions = Table(
     Column("model", Text, nullable=False),
     Column("english", Boolean, nullable=False),
     Column("claim_score", Float, nullable=False),
-    Column("spans", JSON, nullable=False),  # [[start, end], ...]
-    Column("span_scores", JSON, nullable=False),
-    Column("sentences", JSON, nullable=False),  # [[start, end, score], ...]
+    Column("spans", _Spans, nullable=False),
+    _outline(),
+    Column("sentences", _Spans, nullable=False),
     Column("created_at", DateTime, nullable=False, default=now),
     UniqueConstraint("post_id", "model"),
     sqlite_autoincrement=True,
@@ -142,7 +163,8 @@ reviews = Table(
     Column("outdated", Boolean, nullable=False),  # It arrived after another had taken its place, and never counted.
     Column("reviewer", Text, nullable=False),
     Column("suggestion_id", ForeignKey("suggestions.id"), index=True),  # The one that was on screen.
-    Column("spans", JSON, nullable=False),  # [[start, end], ...]; empty for "no claim".
+    Column("spans", _Spans, nullable=False),  # Empty for "no claim".
+    _outline(),
     Column("note", Text),
     Column("opinion", Boolean, nullable=False, server_default=false()),  # Made blind, in a double review.
     Column("carried_from", Text),  # The review of a copy, whose spans these are.

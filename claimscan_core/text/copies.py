@@ -3,7 +3,10 @@
 import hashlib
 import re
 import unicodedata
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
+from dataclasses import replace
+from operator import attrgetter
 
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import Span
@@ -28,20 +31,19 @@ def align_spans(spans: Iterable[Span], source: str, target: str) -> tuple[Span, 
     old, new = ([Span(*match.span()) for match in _WORD.finditer(_blanked(text))] for text in (source, target))
     aligned: list[Span] = []
     for span in spans:
-        inside = [at for at, word in enumerate(old) if word.start < span.end and word.end > span.start]
-        if not inside or len(old) != len(new):
+        first = bisect_right(old, span.start, key=attrgetter("end"))
+        last = bisect_left(old, span.end, key=attrgetter("start")) - 1
+        if first > last or len(old) != len(new):
             return None
-        first, last = inside[0], inside[-1]
         # A span may take in a quote or a sign beside its outer words, or stop within one.
-        start = new[first].start - _shared(
-            source[span.start : old[first].start][::-1], target[: new[first].start][::-1]
-        )
-        end = new[last].end + _shared(source[old[last].end : span.end], target[new[last].end :])
+        before, after = source[span.start : old[first].start], source[old[last].end : span.end]
+        start = new[first].start - _shared(before, target[max(0, new[first].start - len(before)) : new[first].start])
+        end = new[last].end + _shared(after, target[new[last].end : new[last].end + len(after)])
         start, end = start + max(0, span.start - old[first].start), end - max(0, old[last].end - span.end)
         named = [_MENTION.findall(text.casefold()) for text in (source[span.start : span.end], target[start:end])]
         if named[0] != named[1] or start >= end or (aligned and start < aligned[-1].end):
             return None
-        aligned.append(Span(start, end))
+        aligned.append(replace(span, start=start, end=end))
     return tuple(aligned)
 
 
@@ -51,6 +53,6 @@ def _blanked(text: str) -> str:
     return _NOISE.sub(lambda match: " " * len(match[0]), text) if may_have_any else text
 
 
-def _shared(wanted: str, text: str) -> int:
-    """The length of `wanted`, if `text` starts with it in any letter case."""
-    return len(wanted) if text[: len(wanted)].lower() == wanted.lower() else 0
+def _shared(wanted: str, found: str) -> int:
+    """The length of `wanted`, if that is what was found, in any letter case."""
+    return len(wanted) if found.lower() == wanted.lower() else 0

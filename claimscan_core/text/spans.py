@@ -1,13 +1,50 @@
-"""Checks and tidies spans that come from outside."""
+"""Checks, moves and compares spans, and writes and reads their stored form."""
 
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
+from typing import Any
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.types import Span
 
+Spans = tuple[Span, ...]
 
-def tidy_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
-    """Trim white space, put the spans in order and join those that overlap."""
+
+def to_stored(spans: Iterable[Span]) -> list[list[Any]]:
+    """As the database and the editor hold them: each span's fields in order, less the unknown ones at the end."""
+    stored = []
+    for span in spans:
+        fields = [span.start, span.end, rounded(span.score), span.kind, rounded(span.worth)]
+        while fields[-1] is None:
+            fields.pop()
+        stored.append(fields)
+    return stored
+
+
+def from_stored(stored: Iterable[Sequence[Any]]) -> Spans:
+    """The inverse of `to_stored`."""
+    return tuple(Span(*fields) for fields in stored)
+
+
+def rounded(figure: float | None) -> float | None:
+    """A model's figure, to the digits that are stored and exported."""
+    return None if figure is None else round(figure, 4)
+
+
+def outline(spans: Iterable[Span]) -> list[list[int]]:
+    """The offsets alone."""
+    return [[span.start, span.end] for span in spans]
+
+
+def says_the_same(new: Sequence[Span], old: Sequence[Span]) -> bool:
+    """Whether the new spans are the old ones, and give no kind that the old ones do not."""
+    return outline(new) == outline(old) and all(
+        one.kind in (None, other.kind) for one, other in zip(new, old, strict=True)
+    )
+
+
+def tidy_spans(text: str, spans: Iterable[Span]) -> Spans:
+    """Trim white space, put the spans in order and join those that overlap. Those that only touch stay two."""
     tidy: list[Span] = []
     for span in sorted(spans, key=lambda span: span.start):
         if not 0 <= span.start <= span.end <= len(text):
@@ -17,26 +54,16 @@ def tidy_spans(text: str, spans: Iterable[Span]) -> tuple[Span, ...]:
         if start >= end:
             continue
         if tidy and start < tidy[-1].end:
-            tidy[-1] = Span(tidy[-1].start, max(end, tidy[-1].end))
+            tidy[-1] = Span(tidy[-1].start, max(end, tidy[-1].end), kind=tidy[-1].kind or span.kind)
         else:
-            tidy.append(Span(start, end, span.score))
+            tidy.append(replace(span, start=start, end=end))
     return tuple(tidy)
 
 
-def move_spans(spans: Iterable[Span], source: str, target: str) -> tuple[Span, ...]:
+def move_spans(spans: Iterable[Span], source: str, target: str) -> Spans:
     """Carry tidy spans over to a text that differs from theirs in white space alone."""
     if source == target:
         return tuple(spans)
     old, new = ([offset for offset, letter in enumerate(text) if not letter.isspace()] for text in (source, target))
     moved = dict(zip(old, new, strict=True))
-    return tuple(Span(moved[span.start], moved[span.end - 1] + 1) for span in spans)
-
-
-def to_pairs(spans: Iterable[Span]) -> list[list[int]]:
-    """Spans as the database and the editor hold them."""
-    return [[span.start, span.end] for span in spans]
-
-
-def from_pairs(pairs: Iterable[Sequence[int]] | None) -> tuple[Span, ...]:
-    """The inverse of `to_pairs`."""
-    return tuple(Span(start, end) for start, end in pairs or ())
+    return tuple(replace(span, start=moved[span.start], end=moved[span.end - 1] + 1) for span in spans)

@@ -5,8 +5,11 @@ from enum import StrEnum
 
 MAX_POST_LENGTH = 100_000
 """Characters in one post. Facebook, the most generous platform, allows 63,206."""
+MAX_NOTE_LENGTH = 10_000
 KINDS = ("quote", "number", "cause", "rule", "event", "other")
 """What a claim's point can be. docs/guideline.md defines them."""
+DETAILS = ("author", "date", "url", "reach", "quoted")
+"""The fields of `Post` that say where it came from. All are text but reach."""
 
 
 @dataclass(frozen=True, slots=True, order=True)

@@ -1,6 +1,7 @@
 """Cuts text into the words that the editor shows and the model scores. Needs no spaCy, so no torch."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
@@ -8,7 +9,7 @@ import regex
 
 from claimscan_core.text.types import Span
 
-_LINK = r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*[A-Za-z0-9/=#_-]"
+LINK = re.compile(r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*[A-Za-z0-9/=#_-]")
 _UNMARKED = r"(?![\p{M}\u200c\u200d])"
 # Scripts that are written without spaces go character by character.
 _UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
@@ -25,13 +26,12 @@ def _grammar(link: str, currency: str, letter: str, other: str) -> str:
 
 
 _LETTER = rf"(?:(?=[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]])\X)"
-_WORD = regex.compile(_grammar(_LINK + _UNMARKED, r"\p{Sc}", _LETTER, r"\X"), regex.VERSION1)
+_WORD = regex.compile(_grammar(LINK.pattern + _UNMARKED, r"\p{Sc}", _LETTER, r"\X"), regex.VERSION1)
 # In most posts every character is a whole grapheme, and then Python's own engine will do, at three times the speed.
 _PLAIN = re.compile("[\t\n -~£À-ÿ–—‘’“”…€\U0001f300-\U0001f3fa\U0001f400-\U0001f64f\U0001f680-\U0001f6ff]*")
-_PLAIN_WORD = re.compile(_grammar(_LINK, "$£€", r"\w", "."))
+_PLAIN_WORD = re.compile(_grammar(LINK.pattern, "$£€", r"\w", "."))
 # Signs that form one grapheme with a space after them, and controls that only Python counts as space.
 _ODD_SPACE = regex.compile(r"[\p{Grapheme_Cluster_Break=Prepend}\x1c-\x1f]")
-_IS_LINK = re.compile(_LINK)
 
 
 def split_words(text: str) -> tuple[Span, ...]:
@@ -54,7 +54,7 @@ def word_offsets(text: str, cuts: Iterable[Span] = ()) -> list[tuple[int, int]]:
 
 def is_link(word: str) -> bool:
     """Whether the whole of `word` is a web address."""
-    return _IS_LINK.fullmatch(word) is not None
+    return LINK.fullmatch(word) is not None
 
 
 def web_address(link: str | None) -> str | None:
@@ -81,6 +81,17 @@ def mark_words(text: str, words: Sequence[Span], spans: Iterable[Span]) -> list[
     return marks
 
 
+def content_words(text: str) -> list[Span]:
+    """The words that say something."""
+    return [word for word in split_words(text) if has_content(text[word.start : word.end])]
+
+
 def content_marks(text: str, spans: Iterable[Span]) -> list[bool]:
     """`mark_words` for the words that say something, so that a full stop more or less is no difference."""
-    return mark_words(text, [word for word in split_words(text) if has_content(text[word.start : word.end])], spans)
+    return mark_words(text, content_words(text), spans)
+
+
+def claim_starts(text: str, spans: Iterable[Span]) -> set[int]:
+    """The number of each span's first such word. With `content_marks`, this tells two touching claims from one."""
+    ends = [word.end for word in content_words(text)]
+    return {first for span in spans if (first := bisect_right(ends, span.start)) < bisect_right(ends, span.end)}

@@ -5,9 +5,15 @@ import html
 import re
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
+from functools import cache
+from typing import TYPE_CHECKING
 
 from claimscan_core.formats.platforms.reddit_dump import Comment
-from claimscan_core.text.sentences import segment
+from claimscan_core.text.types import MAX_POST_LENGTH
+from claimscan_core.text.words import LINK
+
+if TYPE_CHECKING:
+    from spacy.language import Language
 
 MIN_WORDS, MAX_WORDS = 4, 80
 
@@ -28,7 +34,7 @@ _MARKUP = [
     (re.compile(r"^ *>(?!!).*(?:\n.*\S.*)*", re.MULTILINE), ""),  # A quotation runs to the next blank line.
     (re.compile(r"^(?: {4}|\t).*|~~.*?~~", re.MULTILINE), ""),
     (re.compile(r"\[([^\[\]]*)\]\([^()]*\)"), r"\1"),
-    (re.compile(r"https?://\S+|[*`^\\\u200b]|>!|!<|(?<!\w)_+|_+(?!\w)"), ""),
+    (re.compile(rf"{LINK.pattern}|[*`^\\\u200b]|>!|!<|(?<!\w)_+|_+(?!\w)"), ""),
     (re.compile(r"^ *(?:#+|[-+] |\d+[.)] )", re.MULTILINE), ""),
 ]
 _QUOTATION = re.compile(r'"[^"]*"|“[^”]*”')
@@ -43,8 +49,16 @@ def plain_sentences(body: str) -> Iterator[str]:
     for pattern, replacement in _MARKUP:
         text = pattern.sub(replacement, text)
     for line in text.splitlines():
-        document = segment(line)
-        yield from (line[span.start : span.end] for span in map(document.span, document.sentences))
+        yield from filter(None, (sentence.text.strip() for sentence in _spacy()(line[:MAX_POST_LENGTH]).sents))
+
+
+@cache
+def _spacy() -> "Language":
+    """spaCy cuts the sentences, as in the paper. Its rules need no model."""
+    import spacy
+
+    (english := spacy.blank("en")).add_pipe("sentencizer")
+    return english
 
 
 def opinion_sentences(body: str) -> Iterator[str]:

@@ -64,8 +64,8 @@ def posts(claim: Claim) -> None:
         with st.container(border=True):
             st.text(shorten(row.text))
             with st.container(horizontal=True, vertical_alignment="center"):
-                facts = [row.author, row.date, row.copies > 1 and f"posted {row.copies:,} times"]
-                st.text(" · ".join(filter(None, [*facts, row.spread and f"reach {row.spread:,}"])), width="stretch")
+                facts = [row.author, row.date, f"posted {row.copies:,} times" * (row.copies > 1)]
+                st.text(" · ".join(filter(None, [*facts, f"reach {row.spread:,}" * bool(row.spread)])), width="stretch")
                 if url := web_address(row.url):
                     st.link_button("Open original", url, type="tertiary", key=f"open-{row.id}")
                 if len(rows) > 1:

@@ -12,7 +12,7 @@ import streamlit as st
 
 from claimscan_core.desk.posts.browse import Order
 from claimscan_core.desk.reviewing.queues import HELD_EACH
-from claimscan_core.desk.reviewing.saves import MAX_NOTE_LENGTH
+from claimscan_core.text.types import KINDS, MAX_NOTE_LENGTH
 from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
@@ -29,7 +29,7 @@ def _mount(view: str, **options: Any) -> None:
     component = st.components.v2.component("claimscan_editor", js=_ENTRY, css=css)
     own = workspace()
     desk = {"workspace": own.id, "reviewer": own.reviewer, "noteLength": MAX_NOTE_LENGTH}
-    desk["share"] = HELD_EACH if own.user else 0
+    desk |= {"share": HELD_EACH if own.user else 0, "lead": own.is_lead, "kinds": KINDS}
     # In a list, since Streamlit would import pandas to look for tables in a dict, and delay the first page.
     component(key=f"editor-{view}", data=[{"view": view, "desk": desk, **options}], on_rerun_change=lambda: None)
 
@@ -48,7 +48,7 @@ def post_list(ids: Sequence[int], folded: bool = False) -> None:
 
 def queue(import_id: int | None, order: Order) -> None:
     """The unreviewed posts, one at a time."""
-    _mount("queue", importId=import_id, order=order.value)
+    _mount("queue", scope={"import_id": import_id}, order=order.value)
 
 
 def scoring(import_id: int) -> None:

@@ -1,6 +1,7 @@
 import csv
 import io
 import json
+import re
 
 import openpyxl
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError, Span
-from claimscan_core.formats.writers import WRITERS
+from claimscan_core.formats.writers import write_posts
 from claimscan_core.text.spans import tidy_spans
 from claimscan_core.text.types import Post, Source
 from tests.helpers import entries, lines, read, texts
@@ -18,8 +19,8 @@ GUESS = Post("Rents  fell\nagain", "2", (Span(0, 11, 0.9),), Source.MODEL, claim
 READ_BACK = ["jsonl", "csv", "csv-posts", "xlsx", "xlsx-posts", "curt", "doccano", "label-studio"]
 
 
-def written(name, *posts):
-    WRITERS[name].write(iter(posts), stream := io.BytesIO())
+def written(name, *posts, kinds=False):
+    write_posts(name, iter(posts), stream := io.BytesIO(), kinds)
     return stream.getvalue()
 
 
@@ -49,6 +50,32 @@ def test_export_then_import_is_the_identity(name, posts):
 def test_a_models_output_never_comes_back_as_a_label(name):
     unscored = Post("Not scored", "3", (), Source.NONE)
     assert [post.is_labelled for post in read(written(name, SIRENS, GUESS, unscored))] == [True, False, False]
+
+
+TOUCHING = Post("税收增加房租下降 Wow", "1", (Span(0, 4, kind="number", worth=0.8), Span(4, 8)), Source.REVIEW)
+
+
+@pytest.mark.parametrize("name", READ_BACK)
+@pytest.mark.parametrize("kinds", [False, True])
+def test_touching_claims_come_back_as_two_and_kinds_where_the_format_has_them(name, kinds):
+    kept = name != "curt" and (kinds or name not in ("doccano", "label-studio"))
+    [back] = read(written(name, TOUCHING, kinds=kinds))
+    assert back.spans == (Span(0, 4, kind="number" if kept else None), Span(4, 8))
+
+
+@pytest.mark.parametrize("name", ["jsonl", "csv", "csv-posts"])
+def test_our_own_formats_give_the_worth(name):
+    assert b"0.8" in written(name, TOUCHING)
+
+
+@pytest.mark.parametrize(("kinds", "labels"), [(False, ["CLAIM", "CLAIM"]), (True, ["NUMBER", "CLAIM"])])
+def test_formats_that_only_go_out_keep_touching_claims_apart(kinds, labels):
+    from spacy.tokens import DocBin
+    from spacy.vocab import Vocab
+
+    [doc] = DocBin().from_bytes(written("docbin", TOUCHING, kinds=kinds)).get_docs(Vocab())
+    assert [claim.label_ for claim in doc.ents] == [claim.label_ for claim in doc.spans["sc"]] == labels
+    assert re.findall(r"\tB-(\w+)", written("conll", TOUCHING, kinds=kinds).decode()) == labels
 
 
 def test_doccano_counts_utf16_units():

@@ -1,3 +1,4 @@
+import json
 import shutil
 import sqlite3
 from contextlib import closing
@@ -15,8 +16,8 @@ from claimscan_core.store.database import Database
 from claimscan_core.store.tables import metadata
 from tests.helpers import ROOT, add_texts, claims, sort_all
 
-SCHEMAS = sorted(path.name[:4] for path in (ROOT / "db" / "versions").glob("*.py"))
-HEAD = SCHEMAS[-1]
+SCHEMAS = sorted(path.stem for path in Path(__file__).with_name("schemas").glob("*.sql"))
+HEAD = max(path.name[:4] for path in (ROOT / "db" / "versions").glob("*.py"))
 LATER = """
 from alembic import op
 revision, down_revision = "later", {head!r}
@@ -24,6 +25,8 @@ def upgrade():
     op.execute("CREATE TABLE later (id INTEGER)")
     op.execute({statement!r})
 """
+
+pytestmark = pytest.mark.sqlite_only
 
 
 def query(path, sql):
@@ -74,12 +77,22 @@ def test_a_workspace_of_every_schema_opens_whole(home, schema):
     home.mkdir()
     with closing(sqlite3.connect(path := home / "claimscan.db")) as connection:
         connection.executescript((Path(__file__).with_name("schemas") / f"{schema}.sql").read_text(encoding="utf-8"))
-    tables = {name for (name,) in query(path, "SELECT name FROM sqlite_master")} & metadata.tables.keys()
+    tables = {name for (name,) in query(path, "SELECT name FROM sqlite_master")} & metadata.tables.keys() - {
+        "suggestions"
+    }
+    suggested = query(path, "SELECT id, spans, span_scores FROM suggestions ORDER BY id")
     columns = {name: ", ".join(f'"{row[1]}"' for row in query(path, f"PRAGMA table_info({name})")) for name in tables}
     before = {name: query(path, f"SELECT {columns[name]} FROM {name}") for name in tables}
 
     workspace = Workspace()
     assert {name: query(path, f"SELECT {columns[name]} FROM {name}") for name in tables} == before
+    assert suggested
+    assert [
+        (key, json.loads(spans)) for key, spans in query(path, "SELECT id, spans FROM suggestions ORDER BY id")
+    ] == [
+        (key, [[*pair, score] for pair, score in zip(json.loads(spans), json.loads(scores), strict=True)])
+        for key, spans, scores in suggested
+    ]
     assert claims(workspace) == {"Wow TAXES ROSE 4% 🚨": ["TAXES ROSE 4%"], "Nice day": []}
     assert cards.load_cards(workspace, [2])[0]["offer"]["spans"] == [[11, 24]]
     sort_all(workspace)

@@ -70,8 +70,9 @@ import sys, app
 assert "pandas" not in sys.modules
 from claimscan_core.desk.posts import export, ingest
 from claimscan_core.desk.reviewing import cards
+from claimscan_core.desk.apart import written_by
 ingest.import_paste(app.served(), ["Taxes rose"])
-assert cards.load_cards(app.served(), [1]) and export.export_apart(app.served(), "docbin", True, None)
+assert cards.load_cards(app.served(), [1]) and written_by(export.export, app.served(), "docbin", True)
 from streamlit.testing.v1 import AppTest
 from pathlib import Path
 app.st.page_link = lambda *_, **__: None

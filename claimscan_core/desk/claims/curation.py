@@ -8,7 +8,7 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import checks, claims, matches, mentions
 from claimscan_core.store.claims import Status
-from claimscan_core.store.tables import AnyRow, now
+from claimscan_core.store.tables import now
 from claimscan_core.text.cleaning import clean
 from claimscan_core.text.types import FactCheck
 from claimscan_core.text.words import web_address
@@ -17,7 +17,7 @@ MAX_VERDICT_LENGTH, MAX_LINK_LENGTH = 500, 2000
 _FURTHEST_FIRST = [Status.CHECKED, Status.CHECKING, Status.TO_CHECK, Status.NOT_WORTH, Status.NEW]
 
 
-def _curate(connection: Connection, claim_id: int) -> AnyRow:
+def _curate(connection: Connection, claim_id: int) -> claims.StoredClaim:
     """Fix a claim's wording and its posts against the model's changes of mind, and return it."""
     claim = claims.load(connection, [claim_id]).get(claim_id)
     if claim is None or claim.merged_into:
@@ -48,7 +48,7 @@ def merge(workspace: Workspace, claim_ids: Collection[int]) -> int:
         chosen = [_curate(connection, claim_id) for claim_id in sorted(set(claim_ids))]
         if len({(claim.verdict, claim.link) for claim in chosen if claim.verdict or claim.link}) > 1:
             raise ClaimScanError("These claims have different verdicts or links. Clear those that are not to stay.")
-        target, *others = sorted(chosen, key=lambda claim: _FURTHEST_FIRST.index(claim.status))
+        target, *others = sorted(chosen, key=lambda claim: _FURTHEST_FIRST.index(Status(claim.status)))
         for claim in others:
             if claim.verdict or claim.link:
                 claims.change(connection, target.id, verdict=claim.verdict, link=claim.link)
@@ -56,7 +56,7 @@ def merge(workspace: Workspace, claim_ids: Collection[int]) -> int:
             mentions.move(connection, claim.id, target.id)
             matches.move(connection, claim.id, target.id)
             claims.redirect(connection, claim.id, target.id)
-    return int(target.id)
+    return target.id
 
 
 def take_out(workspace: Workspace, claim_id: int, post_id: int) -> None:

@@ -1,13 +1,13 @@
 """What is already known about a claim: the desk's decision, a lookalike, and earlier fact-checks."""
 
 from collections.abc import Collection
+from dataclasses import asdict
 from typing import Any
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.retrieval.differences import changes
 from claimscan_core.store import claims, matches, mentions
-from claimscan_core.store.tables import AnyRow
-from claimscan_core.text.spans import to_pairs
+from claimscan_core.text.spans import outline
 from claimscan_core.text.words import web_address
 
 Findings = dict[str, Any]
@@ -32,19 +32,22 @@ def for_claims(workspace: Workspace, ids: Collection[int]) -> dict[int, Findings
             matches.make_due(connection, waiting)
     return {
         row.id: {"id": row.id, "status": row.status, "verdict": row.verdict, "link": web_address(row.link)}
-        | {"lookalike": _lookalike(row, alike.get(row.lookalike_id))}
+        | {"lookalike": _lookalike(row, alike.get(row.lookalike_id or 0))}
         | {"matches": [_match(match) for match in found if match.claim_id == row.id]}
         for row in rows.values()
     }
 
 
-def _lookalike(claim: AnyRow, other: AnyRow | None) -> dict[str, Any] | None:
+def _lookalike(claim: claims.StoredClaim, other: claims.StoredClaim | None) -> dict[str, Any] | None:
     if other is None or other.merged_into == claim.id:
         return None
-    here, there = (to_pairs(spans) for spans in changes(claim.wording, other.wording))
+    here, there = (outline(spans) for spans in changes(claim.wording, other.wording))
     return {"id": other.id, "here": [claim.wording, here], "there": [other.wording, there]}
 
 
-def _match(row: AnyRow) -> dict[str, Any]:
-    shown = ("claim", "title", "date", "verdict", "publisher", "confirmed")
-    return {"id": row.check_id, "url": web_address(row.url)} | {name: getattr(row, name) for name in shown}
+def _match(match: matches.Match) -> dict[str, Any]:
+    return asdict(match.check) | {
+        "id": match.check_id,
+        "url": web_address(match.check.url),
+        "confirmed": match.confirmed,
+    }

@@ -5,7 +5,7 @@ hardly grows with the workspace.
 """
 
 import ctypes
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 
 import numpy as np
@@ -15,8 +15,9 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.retrieval.differences import conflict, overlap
 from claimscan_core.retrieval.ranking import Embed
 from claimscan_core.retrieval.wording import parse_date, spell_out, unsign
-from claimscan_core.store import claims, mentions
-from claimscan_core.store.tables import AnyRow, Rows, now
+from claimscan_core.store import claims, counting, mentions
+from claimscan_core.store.posts import StoredPost
+from claimscan_core.store.tables import now
 
 # usearch carries parts of libstdc++. Unless Linux has the whole of it first, importing ONNX Runtime later crashes.
 with suppress(OSError):
@@ -49,11 +50,13 @@ class Grouper:
         with self._workspace.database.read() as connection:
             if self._loaded_up_to is not None:
                 stored = claims.vectors(connection, self._loaded_up_to, _LOADED_AT_ONCE)
-                self._loaded_up_to = stored[-1].id if stored else None
+                self._loaded_up_to = max(stored, default=None)
                 if stored:
-                    self._add([row.id for row in stored], [np.frombuffer(row.vector, np.float16) for row in stored])
+                    self._add(list(stored), [np.frombuffer(vector, np.float16) for vector in stored.values()])
                     return len(stored)
             due = mentions.due(connection, _POSTS_AT_ONCE)
+            veiled = counting.veiled(connection, [post.id for post in due], None)
+            due = [post._replace(review_id=None, reviewed=None) if post.id in veiled else post for post in due]
             kin = {post.id: mentions.kin(connection, post.id, post.copy_key) for post in due}
         # Embedding is the slow part, so it is done before the write lock is taken.
         texts = list({text for post in due for text in _spans(post) if not _known(text, kin[post.id])})
@@ -61,7 +64,7 @@ class Grouper:
         if due:
             with self._workspace.database.write() as connection:
                 for post in due:
-                    if mentions.take_up(connection, post.id, post.group_due):
+                    if post.group_due and mentions.take_up(connection, post.id, post.group_due):
                         self._place(connection, post)
         return len(due)
 
@@ -77,7 +80,7 @@ class Grouper:
             self._index = Index(ndim=len(vectors[0]), metric="cos", dtype="f16")
         self._index.add(np.array(ids), np.array(vectors, np.float32), threads=1)
 
-    def _place(self, connection: Connection, post: AnyRow) -> None:
+    def _place(self, connection: Connection, post: StoredPost) -> None:
         kin = mentions.kin(connection, post.id, post.copy_key)
         texts: dict[int, str] = {}
         if post.review_id is None and any(mention.curated for mention in kin):
@@ -91,7 +94,7 @@ class Grouper:
         details = {"copy_key": post.copy_key, "reach": post.reach, "reviewed": post.review_id is not None}
         mentions.replace(connection, post.id, texts, seen_at=seen_at, **details)
 
-    def _join(self, connection: Connection, text: str, barred: Collection[int]) -> int:
+    def _join(self, connection: Connection, text: str, barred: Collection[int | None]) -> int:
         """The nearest claim that says the same, or a new one."""
         vector = self._vectors[text] if text in self._vectors else self._embed([spell_out(text)])[0]
         close = [key for key, cosine in self.nearest(vector, _NEIGHBOURS).items() if cosine >= self._threshold]
@@ -99,18 +102,18 @@ class Grouper:
         for claim in (found[key] for key in close if key in found):
             if conflict(text, claim.wording):
                 lookalike = lookalike or claim.id
-            elif (claim_id := int(claim.merged_into or claim.id)) not in barred:
+            elif (claim_id := claim.merged_into or claim.id) not in barred:
                 return claim_id
         claim_id = claims.create(connection, text, lookalike_id=lookalike, vector=vector.astype(np.float16).tobytes())
         self._add([claim_id], [vector])
         return claim_id
 
 
-def _spans(post: AnyRow) -> list[str]:
-    return [post.text[start:end] for start, end in (post.reviewed if post.review_id else post.suggested) or ()]
+def _spans(post: StoredPost) -> list[str]:
+    return [post.text[span.start : span.end] for span in (post.reviewed if post.review_id else post.suggested) or ()]
 
 
-def _known(text: str, kin: Rows) -> int | None:
+def _known(text: str, kin: Sequence[mentions.Mention]) -> int | None:
     """The claim that much the same span of this post, or of a copy, is in already."""
     best = max(kin, key=lambda mention: overlap(text, mention.text), default=None)
     return best.claim_id if best and overlap(text, best.text) >= _SAME_SPAN and not conflict(text, best.text) else None

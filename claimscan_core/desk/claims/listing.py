@@ -11,9 +11,8 @@ from sqlalchemy import Connection
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.sheets import agenda
 from claimscan_core.formats.sheets.xlsx import Value
-from claimscan_core.store import checks, claims, matches, mentions
+from claimscan_core.store import claims, matches, mentions
 from claimscan_core.store.claims import Order, Selection, Status
-from claimscan_core.store.tables import AnyRow, Rows
 from claimscan_core.text.types import FactCheck
 
 __all__ = ["Claim", "Order", "Selection", "Status", "count", "export", "find", "page", "posts_of", "ungrouped"]
@@ -65,27 +64,28 @@ def ungrouped(workspace: Workspace) -> int:
         return mentions.backlog(connection)
 
 
-def posts_of(workspace: Workspace, claim_id: int, limit: int, offset: int = 0) -> Rows:
+def posts_of(workspace: Workspace, claim_id: int, limit: int, offset: int = 0) -> list[mentions.Carrier]:
     """A claim's posts, one for each group of copies."""
     with workspace.database.read() as connection:
         return mentions.posts_of(connection, claim_id, limit, offset)
 
 
-def _complete(connection: Connection, rows: Rows) -> list[Claim]:
+def _complete(connection: Connection, rows: Sequence[claims.Totals]) -> list[Claim]:
     ids = [row.id for row in rows]
-    best = mentions.best_wordings(connection, [row.id for row in rows if not row.curated])
+    stored = claims.load(connection, ids)
+    best = mentions.best_wordings(connection, [claim.id for claim in stored.values() if not claim.curated])
     times, found = defaultdict(list), defaultdict(list)
     for moment in mentions.times(connection, ids):
         times[moment.claim_id].append(moment)
     for match in matches.of_claims(connection, ids):
-        found[match.claim_id, match.confirmed].append(checks.as_check(match))
+        found[match.claim_id, match.confirmed].append(match.check)
     return [
         Claim(
             row.id,
-            best.get(row.id, row.wording),
-            Status(row.status),
-            row.verdict,
-            row.link,
+            best.get(row.id, stored[row.id].wording),
+            Status(stored[row.id].status),
+            stored[row.id].verdict,
+            stored[row.id].link,
             row.posts or 0,
             row.reach and int(row.reach),
             row.first_seen,
@@ -98,10 +98,10 @@ def _complete(connection: Connection, rows: Rows) -> list[Claim]:
     ]
 
 
-def _timeline(claim: AnyRow, times: Rows) -> list[int]:
+def _timeline(claim: claims.Totals, times: Sequence[mentions.Moment]) -> list[int]:
     bars = [0] * _TIMELINE_BARS
     for moment in times:
-        if claim.posts and claim.first_seen <= moment.seen_at <= claim.last_seen:
+        if claim.first_seen and claim.last_seen and claim.first_seen <= moment.seen_at <= claim.last_seen:
             length = claim.last_seen - claim.first_seen
             share = (moment.seen_at - claim.first_seen) / length if length else 0
             bars[min(int(share * _TIMELINE_BARS), _TIMELINE_BARS - 1)] += moment.posts

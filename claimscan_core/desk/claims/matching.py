@@ -13,7 +13,6 @@ from claimscan_core.retrieval.ranking import Embed, Ranked, Ranker
 from claimscan_core.retrieval.wording import parse_date, spell_out
 from claimscan_core.settings import EMBEDDER, Settings
 from claimscan_core.store import checks, claims, matches, mentions
-from claimscan_core.store.tables import AnyRow, Rows
 
 SHOWN = 3
 _EMBEDDED_AT_ONCE, _CLAIMS_AT_ONCE, _NEAR_CLAIMS = 64, 8, 50
@@ -41,7 +40,7 @@ class Matcher:
     def __init__(self, workspace: Workspace, embed: Embed) -> None:
         self._workspace, self._embed = workspace, embed
         self._stamp: object = None
-        self.checks: Rows = []
+        self.checks: list[checks.StoredCheck] = []
         self.ranker: Ranker | None = None
 
     def embed_some(self, limit: int = _EMBEDDED_AT_ONCE, nearest: Nearest | None = None) -> int:
@@ -53,7 +52,7 @@ class Matcher:
             rows = checks.load(connection, embedded=False, limit=limit)
         if not rows:
             return 0
-        vectors = self._embed([spell_out(f"{row.title} {row.claim}") for row in rows]).astype(np.float16)
+        vectors = self._embed([spell_out(f"{row.check.title} {row.check.claim}") for row in rows]).astype(np.float16)
         with self._workspace.database.write() as connection:
             checks.set_vectors(connection, {row.id: one.tobytes() for row, one in zip(rows, vectors, strict=True)})
             if nearest and all(row.claim_id for row in rows):
@@ -70,14 +69,14 @@ class Matcher:
                 return
             rows = checks.load(connection, embedded=True)
         texts, dates = (
-            [f"{row.title} {row.claim} {row.summary}" for row in rows],
-            [parse_date(row.date) for row in rows],
+            [f"{row.check.title} {row.check.claim} {row.check.summary}" for row in rows],
+            [parse_date(row.check.date) for row in rows],
         )
-        vectors = np.array([np.frombuffer(row.vector, np.float16) for row in rows])
+        vectors = np.array([np.frombuffer(row.vector or b"", np.float16) for row in rows])
         self.checks, self.ranker = rows, Ranker(texts, vectors, dates, self._embed) if rows else None
         self._stamp = stamp
 
-    def match(self, text: str, date: datetime | None, count: int) -> list[tuple[AnyRow, Ranked]]:
+    def match(self, text: str, date: datetime | None, count: int) -> list[tuple[checks.StoredCheck, Ranked]]:
         """The closest fact-checks as of the last refresh, the best first."""
         return [(self.checks[one.position], one) for one in self.ranker.rank(text, date, count)] if self.ranker else []
 
@@ -98,7 +97,7 @@ class Matcher:
         return len(due)
 
 
-def _query(connection: Connection, claim: AnyRow) -> tuple[str, datetime | None]:
+def _query(connection: Connection, claim: matches.Due) -> tuple[str, datetime | None]:
     """A short post with one claim finds more than its span alone does."""
     for post in mentions.posts_of(connection, claim.id, 1):
         alone = len(post.text) <= _SHORT_POST and len(mentions.of_posts(connection, [post.id])) == 1

@@ -11,7 +11,6 @@ from sqlalchemy import Connection
 from claimscan_core.desk.workspace import Role, Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import accounts, holds, reviews
-from claimscan_core.store.tables import AnyRow
 from claimscan_core.text.cleaning import clean, storable
 
 MIN_PASSWORD, MAX_PASSWORD, MAX_NAME = 10, 1000, 64
@@ -105,6 +104,13 @@ def unclaimed(workspace: Workspace) -> list[str]:
         return [name for name in reviews.reviewers(connection) if name not in names]
 
 
+def strays(workspace: Workspace, names: list[str]) -> list[str]:
+    """Those of the names that are no account's. What a browser kept under one would otherwise never be sent."""
+    with workspace.database.read() as connection:
+        taken = {row.name for row in accounts.everyone(connection)}
+    return [name for name in names if name not in taken]
+
+
 def give_reviews(workspace: Workspace, old_name: str, name: str) -> int:
     """Hand the reviews under a name that is no account's to an account, and return how many."""
     if old_name not in (names := unclaimed(workspace)):
@@ -114,7 +120,7 @@ def give_reviews(workspace: Workspace, old_name: str, name: str) -> int:
         return reviews.rename(connection, old_name, named(connection, name).name)
 
 
-def named(connection: Connection, name: str) -> AnyRow:
+def named(connection: Connection, name: str) -> accounts.StoredUser:
     """The account that has to be there."""
     if not (row := accounts.find(connection, clean(name))):
         raise ClaimScanError(f"There is no account {name!r}. `claimscan users list` shows them.")

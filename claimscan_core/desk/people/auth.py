@@ -11,7 +11,7 @@ from claimscan_core.desk.workspace import Role, User, Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import accounts as stored
 from claimscan_core.store import holds
-from claimscan_core.store.tables import Rows, now
+from claimscan_core.store.tables import now
 from claimscan_core.text.cleaning import clean, storable
 
 COOKIE = "claimscan"
@@ -53,7 +53,7 @@ def _prove(workspace: Workspace, name: str, password: str) -> str:
         raise SignedOutError("That name and password do not match. Try again, or ask your lead for a new password.")
     with workspace.database.write() as connection:
         stored.forgive(connection, key)
-    return str(account.name)
+    return account.name
 
 
 def sign_in(workspace: Workspace, name: str, password: str) -> str:
@@ -69,7 +69,7 @@ def sign_in(workspace: Workspace, name: str, password: str) -> str:
 def sign_out(workspace: Workspace, secret: str) -> None:
     """End one browser's sign-in, and give back the posts in the person's queue."""
     with workspace.database.write() as connection:
-        if token := stored.find_token(connection, "browser", _digest(secret)):
+        if (token := stored.find_token(connection, "browser", _digest(secret))) and token.owner:
             stored.revoke(connection, id=token.id)
             holds.release(connection, token.owner)
 
@@ -84,7 +84,7 @@ def admit(workspace: Workspace, kind: Literal["browser", "api"], secret: str | N
     with workspace.database.read() as connection:
         token = stored.find_token(connection, kind, _digest(secret)) if secret else None
     if token:
-        return workspace.acting_as(token.owner and User(token.owner, Role(token.role)))
+        return workspace.acting_as(User(token.owner, Role(token.role)) if token.owner and token.role else None)
     if kind == "api":
         raise SignedOutError("Send a token as `Authorization: Bearer TOKEN`. `claimscan tokens add` makes one.")
     if accounts.exist(workspace):
@@ -104,7 +104,7 @@ def add_token(workspace: Workspace, label: str, owner: str | None) -> str:
     return secret
 
 
-def tokens(workspace: Workspace) -> Rows:
+def tokens(workspace: Workspace) -> list[stored.Token]:
     """The API's tokens, without their secrets."""
     workspace.require_lead(_MANAGE)
     with workspace.database.read() as connection:

@@ -1,5 +1,7 @@
 """Finds and counts posts, for queues and for the Posts page."""
 
+from dataclasses import replace
+
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import reviews, search, suggestions
 from claimscan_core.store.search import Order, Progress, Selection, Status
@@ -18,16 +20,20 @@ __all__ = [
 ]
 
 
+def _as_seen(workspace: Workspace, selection: Selection) -> Selection:
+    return replace(selection, viewer=workspace.user.name if workspace.user else None)
+
+
 def page(workspace: Workspace, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[int]:
     """The ids of one page of posts."""
     with workspace.database.read() as connection:
-        return search.page(connection, selection, order, limit, offset)
+        return search.page(connection, _as_seen(workspace, selection), order, limit, offset)
 
 
 def count(workspace: Workspace, selection: Selection) -> int:
     """How many posts are selected."""
     with workspace.database.read() as connection:
-        return search.count(connection, selection)
+        return search.count(connection, _as_seen(workspace, selection))
 
 
 def progress(workspace: Workspace, import_id: int | None = None) -> Progress:

@@ -1,24 +1,40 @@
 """Hands the labels to other tools."""
 
-import subprocess
-from collections.abc import Sequence
-from itertools import starmap
-from typing import Any, BinaryIO
+from dataclasses import replace
+from typing import BinaryIO, NamedTuple
 
-from claimscan_core.desk.background import spawn
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.sheets.xlsx import EXCEL_CELL, EXCEL_ROWS
-from claimscan_core.formats.writers import WRITERS
+from claimscan_core.formats.writers import write_posts
 from claimscan_core.store import imports, search
-from claimscan_core.text.types import Post, Source, Span
+from claimscan_core.text.spans import Spans
+from claimscan_core.text.types import Post, Source
 
-_DETAILS = ("author", "date", "url", "reach", "quoted", "note", "reviewer", "claim_score")  # In the order of Post's.
-_COLUMNS = ("text", "source_id", "reviewed", "english", "suggested", "span_scores", *_DETAILS)
+
+class _Row(NamedTuple):
+    text: str
+    source_id: str
+    reviewed: Spans | None
+    suggested: Spans | None
+    english: bool | None
+    author: str | None
+    date: str | None
+    url: str | None
+    reach: int | None
+    quoted: str | None
+    note: str | None
+    reviewer: str | None
+    claim_score: float | None
 
 
 def export(
-    workspace: Workspace, format_name: str, stream: BinaryIO, everything: bool = False, import_id: int | None = None
+    workspace: Workspace,
+    stream: BinaryIO,
+    format_name: str,
+    everything: bool = False,
+    import_id: int | None = None,
+    kinds: bool = False,
 ) -> int:
     """Write the reviewed posts, or with `everything` the others too, and return how many."""
     workspace.require_lead("export")
@@ -26,7 +42,7 @@ def export(
     with workspace.database.read() as connection:
         if import_id is not None and imports.report(connection, import_id) is None:
             raise ClaimScanError(f"There is no import {import_id}. Use the number that `claimscan import` printed.")
-        WRITERS[format_name].write(map(_post, search.stream(connection, selection, _COLUMNS)), stream)
+        write_posts(format_name, map(_post, search.stream(connection, selection, _Row)), stream, kinds)
         return search.count(connection, selection)
 
 
@@ -36,37 +52,16 @@ def fits_excel(workspace: Workspace, everything: bool, import_id: int | None, co
         return count < EXCEL_ROWS and search.longest(connection, _selection(everything, import_id)) <= EXCEL_CELL
 
 
-def export_apart(workspace: Workspace, format_name: str, everything: bool, import_id: int | None) -> bytes:
-    """Export in a child process, so that a large file holds up no save, and spaCy brings no torch into the app."""
-    workspace.require_lead("export")
-    flags = ["--all"] * everything + ([] if import_id is None else ["--import-id", str(import_id)])
-    return _in_child(workspace, "--format", format_name, *flags)
-
-
-def export_raw_apart(workspace: Workspace) -> bytes:
-    """Likewise for every review, those that do not count included."""
-    workspace.require_lead("export")
-    return _in_child(workspace, "--raw")
-
-
-def _in_child(workspace: Workspace, *flags: str) -> bytes:
-    with spawn(workspace, "claimscan_core", "export", *flags, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as child:
-        content, complaint = child.communicate()
-    if child.returncode:
-        raise ClaimScanError(complaint.decode(errors="replace").strip().removeprefix("Error: "))
-    return content
-
-
 def _selection(everything: bool, import_id: int | None) -> search.Selection:
     return search.Selection(import_id, None if everything else search.Status.REVIEWED)
 
 
-def _post(row: Sequence[Any]) -> Post:
-    # Unpacked, because a row's attributes are slow to look up.
-    text, source_id, reviewed, english, suggested, scores, *details = row
-    if reviewed is not None:
-        return Post(text, source_id, tuple(starmap(Span, reviewed)), Source.REVIEW, *details)
-    if english:
-        spans = tuple(Span(start, end, score) for (start, end), score in zip(suggested, scores, strict=True))
-        return Post(text, source_id, spans, Source.MODEL, *details)
-    return Post(text, source_id, (), Source.NONE, *details)
+def _post(row: _Row) -> Post:
+    """A reviewed claim has a worth only where the model judged those very words."""
+    if row.reviewed is None:
+        spans, source = (row.suggested or (), Source.MODEL) if row.english else ((), Source.NONE)
+    else:
+        worth = {(span.start, span.end): span.worth for span in row.suggested or () if span.worth is not None}
+        rated = (replace(span, worth=worth.get((span.start, span.end))) for span in row.reviewed)
+        spans, source = tuple(rated) if worth else row.reviewed, Source.REVIEW
+    return Post(row.text, row.source_id, spans, source, *row[5:])

@@ -1,5 +1,6 @@
 """Lists, renames and deletes imports."""
 
+from collections import Counter
 from datetime import UTC
 
 from claimscan_core.desk.posts.ingest import Report
@@ -15,11 +16,11 @@ def names(workspace: Workspace) -> dict[int, str]:
     """Each import's name by its id, the newest first. Names that repeat get their time and number."""
     with workspace.database.read() as connection:
         rows = imports.newest_first(connection)
-    given = [row["name"] for row in rows]
+    given = Counter(row.name for row in rows)
     return {
-        row["id"]: row["name"]
-        if given.count(row["name"]) == 1
-        else f"{row['name']} ({row['created_at'].replace(tzinfo=UTC).astimezone():%d %b}, no. {row['id']})"
+        row.id: row.name
+        if given[row.name] == 1
+        else f"{row.name} ({row.created_at.replace(tzinfo=UTC).astimezone():%d %b}, no. {row.id})"
         for row in rows
     }
 

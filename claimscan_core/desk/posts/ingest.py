@@ -19,10 +19,10 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reader import check_entry, open_posts
 from claimscan_core.formats.reading import Columns, Entry
-from claimscan_core.store import imports, posts, reviews, suggestions
+from claimscan_core.store import counting, imports, posts, reviews, suggestions
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
-from claimscan_core.text.spans import move_spans, to_pairs
+from claimscan_core.text.spans import move_spans, says_the_same
 from claimscan_core.text.types import MAX_POST_LENGTH, Post
 
 MAX_REMARKS = 1000
@@ -197,12 +197,12 @@ def _add_reviews(connection: Connection, labelled: Sequence[tuple[int, Post]], r
         seen[earlier.post_id].append(earlier.spans)
     new = []
     for post_id, post in labelled:
-        spans = to_pairs(move_spans(post.spans or (), post.text, texts[post_id]))
-        if spans not in seen[post_id]:
+        spans = move_spans(post.spans or (), post.text, texts[post_id])
+        if not any(says_the_same(spans, old) for old in seen[post_id]):
             note = post.note and storable(post.note)
             name = storable(post.reviewer or reviewer)
             new.append(reviews.Review(str(uuid.uuid4()), post_id, name, spans, note, supersedes=current[post_id]))
             current[post_id] = new[-1].id
             seen[post_id].append(spans)
-    reviews.append(connection, new)
+    counting.make_count(connection, new)
     return len(new)

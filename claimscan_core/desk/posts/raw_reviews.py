@@ -5,8 +5,8 @@ from typing import Any, BinaryIO
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.annotation import jsonl
-from claimscan_core.store import reviews
-from claimscan_core.text.types import Source, Span
+from claimscan_core.store import posts, reviews
+from claimscan_core.text.types import Source
 
 _AT_ONCE = 1000
 
@@ -15,23 +15,22 @@ def page(workspace: Workspace, after: int, limit: int, only_counting: bool) -> l
     """The reviews whose `number` follows `after`. One that does not count has the source "none"."""
     workspace.require_lead("export")
     with workspace.database.read() as connection:
-        rows = reviews.page(connection, after, limit, only_counting)
-    return [
-        {
-            "id": row.source_id,
-            "text": row.text,
-            "spans": [jsonl.span_record(row.text, Span(*pair)) for pair in row.spans],
-            "source": Source.REVIEW if row.counts else Source.NONE,
-            "review": row.id,
-            "saved_at": f"{row.created_at.isoformat(timespec='milliseconds')}Z",
-            "blind": row.opinion,
-        }
-        | {
-            name: getattr(row, name)
-            for name in ("number", "reviewer", "note", "supersedes", "outdated", "carried_from")
-        }
-        for row in rows
-    ]
+        found = reviews.page(connection, after, limit, only_counting)
+        about = {post.id: post for post in posts.load(connection, [review.post_id for review in found])}
+    return [_record(review, about[review.post_id]) for review in found]
+
+
+def _record(review: reviews.Review, post: posts.StoredPost) -> dict[str, Any]:
+    same = ("number", "reviewer", "note", "supersedes", "outdated", "carried_from")
+    return {
+        "id": post.source_id,
+        "text": post.text,
+        "spans": [jsonl.span_record(post.text, span) for span in review.spans],
+        "source": Source.REVIEW if review.id == post.review_id else Source.NONE,
+        "review": review.id,
+        "saved_at": f"{review.created_at.isoformat(timespec='milliseconds')}Z",
+        "blind": review.opinion,
+    } | {name: getattr(review, name) for name in same}
 
 
 def _everything(workspace: Workspace) -> Iterator[dict[str, Any]]:

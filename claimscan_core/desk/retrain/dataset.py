@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import runs
-from claimscan_core.text.spans import from_pairs
+from claimscan_core.text.spans import says_the_same
 from claimscan_core.text.types import Span
 
 MIN_LEARNED, MIN_HELD_OUT = 30, 10
@@ -57,6 +57,7 @@ def _load(workspace: Workspace, limit: int | None) -> tuple[dict[int, Label], di
     with workspace.database.read() as connection:
         rows, stored = runs.reviewed(connection, limit), runs.held_out(connection)
     labels = {
-        row.copy_key: Label(row.id, row.text, from_pairs(row.spans), row.spans == row.shown) for row in reversed(rows)
+        row.copy_key: Label(row.id, row.text, row.spans, row.shown is not None and says_the_same(row.spans, row.shown))
+        for row in reversed(rows)
     }
     return labels, stored

@@ -20,7 +20,7 @@ from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.store import runs as stored_runs
 from claimscan_core.store.runs import State
 from claimscan_core.store.tables import now
-from claimscan_core.text.spans import to_pairs
+from claimscan_core.text.spans import outline
 from claimscan_core.text.types import Scan
 from claimscan_core.training.corpora import Example
 from claimscan_core.training.metrics import token_f1, word_marks
@@ -176,8 +176,8 @@ def _examples(
         {
             "post": held_out[at].post_id,
             "better": gains[at] > 0,
-            "before": to_pairs(before[at].spans),
-            "after": to_pairs(after[at].spans),
+            "before": outline(before[at].spans),
+            "after": outline(after[at].spans),
         }
         for at in chosen
     ]

@@ -14,7 +14,7 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store import runs
 from claimscan_core.store.runs import State as State
-from claimscan_core.store.tables import AnyRow, now
+from claimscan_core.store.tables import now
 
 UNCHANGED = "The active model is unchanged."
 DISK_FULL = "The disk is full. Free some space, and press Retrain again."
@@ -73,11 +73,11 @@ def is_full(workspace: Workspace) -> bool:
     return shutil.disk_usage(workspace.home).free < _NEARLY_FULL_BYTES
 
 
-def _run(row: AnyRow) -> Run:
+def _run(row: runs.StoredRun) -> Run:
     return Run(row.id, State(row.state), row.message, row.model, row.progress, row.cancel_wanted)
 
 
-def _is_dead(workspace: Workspace, row: AnyRow) -> bool:
+def _is_dead(workspace: Workspace, row: runs.StoredRun) -> bool:
     due = row.state == State.RUNNING or (row.state == State.STARTING and now() - row.created_at > _TIME_TO_START)
     return due and not is_training(workspace)
 

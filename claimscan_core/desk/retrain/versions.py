@@ -2,23 +2,22 @@
 
 import io
 import shutil
-import subprocess
-import sys
 from dataclasses import dataclass, replace
 from datetime import datetime
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, BinaryIO, Literal
 
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from claimscan_core.desk.background import spawn
+from claimscan_core.desk.apart import written_by
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle import zip
 from claimscan_core.models.bundle.manifest import FAST, Manifest
 from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.store import posts, runs
+from claimscan_core.text.spans import outline
 from claimscan_core.training.promotion import Outcome, Verdict
 
 _PREFIX = "desk-"
@@ -132,10 +131,7 @@ def load(workspace: Workspace, content: bytes) -> str:
         draft = workspace.models.draft("loading")
         try:
             zip.unpack(io.BytesIO(content), draft, Manifest.read(workspace.models.bundle(None)))
-            with spawn(workspace, __name__, str(draft), stdout=subprocess.PIPE) as trial:
-                complaint = trial.communicate()[0].decode(errors="replace").strip()
-            if trial.returncode:
-                raise ClaimScanError(f"That model does not run. Download it again. {complaint}")
+            written_by(_try_out, workspace, draft)
             return workspace.models.add(draft)
         finally:
             shutil.rmtree(draft.parent, ignore_errors=True)
@@ -146,19 +142,14 @@ def examples(workspace: Workspace, key: str) -> list[dict[str, Any]]:
     with workspace.database.read() as connection:
         stored = run.examples if (run := runs.latest(connection, key)) else []
         rows = {row.id: row for row in posts.load(connection, [one["post"] for one in stored])}
-    return [one | {"text": row.text, "reviewed": row.reviewed} for one in stored if (row := rows.get(one["post"]))]
+    found = ((one, rows[one["post"]]) for one in stored if one["post"] in rows)
+    return [one | {"text": post.text, "reviewed": outline(post.reviewed or ())} for one, post in found]
 
 
-def _try_out(bundle: str) -> None:
-    """Runs in a child process, to keep torch out of the app's."""
+def _try_out(_workspace: Workspace, _stream: BinaryIO, bundle: Path) -> None:
     from claimscan_core.scanner import Scanner
 
     try:
-        Scanner(Path(bundle), device="cpu").scan(["Taxes rose 40%."])
+        Scanner(bundle, device="cpu").scan(["Taxes rose 40%."])
     except (ClaimScanError, RuntimeError, ValueError) as error:
-        print(str(error)[:300])
-        sys.exit(1)
-
-
-if __name__ == "__main__":
-    _try_out(sys.argv[1])
+        raise ClaimScanError(f"That model does not run. Download it again. {str(error)[:300]}") from error

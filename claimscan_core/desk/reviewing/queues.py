@@ -21,7 +21,7 @@ def next_posts(
         with workspace.database.read() as connection:
             return search.queue(connection, Selection(import_id, status), order, limit)
     name = workspace.user.name
-    wanted = search.awaits(name, skipped=status == Status.SKIPPED)
+    wanted = holds.wanted_from(name, skipped=status == Status.SKIPPED)
     while True:
         # The search is slow, so it is done without the write lock, and again if someone else was quicker.
         with workspace.database.read() as connection:

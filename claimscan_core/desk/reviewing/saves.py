@@ -1,7 +1,6 @@
 """Takes the editor's saves, each exactly once."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from typing import Annotated, Any
 from uuid import UUID
 
@@ -9,17 +8,17 @@ from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import Connection
 
 from claimscan_core.desk.background import note_activity
-from claimscan_core.desk.reviewing import copies, double_review
+from claimscan_core.desk.reviewing import blinding, copies
 from claimscan_core.desk.reviewing.cards import own_review, review_of
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import copies as stored_copies
-from claimscan_core.store import holds, posts, reviews, suggestions, team
-from claimscan_core.store.tables import Agreement, AnyRow
+from claimscan_core.store import counting, holds, posts, reviews, suggestions, team
+from claimscan_core.store.posts import StoredPost
+from claimscan_core.store.reviews import Review
+from claimscan_core.store.tables import Agreement
 from claimscan_core.text.cleaning import clean
-from claimscan_core.text.spans import from_pairs, tidy_spans
-
-MAX_NOTE_LENGTH = 10_000
+from claimscan_core.text.spans import from_stored, tidy_spans
+from claimscan_core.text.types import KINDS, MAX_NOTE_LENGTH
 
 RowId = Annotated[int, Field(ge=0, lt=2**31)]
 _SAVED = {"outcome": "saved"}
@@ -30,7 +29,7 @@ class Save(BaseModel):
 
     id: UUID
     post: RowId
-    spans: list[tuple[int, int]] | None
+    spans: list[tuple[int, int] | tuple[int, int, None, str]] | None
     note: str = Field("", max_length=MAX_NOTE_LENGTH)
     suggestion: RowId | None = None
     supersedes: UUID | None = None
@@ -39,7 +38,7 @@ class Save(BaseModel):
     offer: str | None = None
     """The review of a copy that was on screen."""
     settle: bool = False
-    """A lead's last word on a dispute."""
+    """A lead's last word on a post in double review."""
 
 
 def save_all(workspace: Workspace, saves: Sequence[Any]) -> list[dict[str, Any]]:
@@ -69,23 +68,22 @@ def _save(connection: Connection, workspace: Workspace, save: Save) -> dict[str,
     if workspace.user:
         holds.release(connection, workspace.user.name, post.copy_key)
     if save.spans is None:
-        stored_copies.skip(connection, post.copy_key)
+        posts.skip(connection, post, clean(save.note) or None)
         return _SAVED
-    if earlier := reviews.find(connection, str(save.id)):
-        outdated = earlier.outdated
-    else:
-        outdated = _add(connection, workspace, post, save, _review(connection, workspace, post, save))
-    if not outdated:
+    earlier = reviews.find(connection, str(save.id))
+    if not earlier.outdated if earlier else _add(connection, workspace, post, save):
         return _SAVED
-    own = team.opinions(connection, [post.id])[post.id].get(workspace.reviewer)
+    own = reviews.opinions(connection, [post.id])[post.id].get(workspace.reviewer)
     blind = own is not None and post.agreement != Agreement.SETTLED
     return {"outcome": "outdated", "current": own_review(own) if own and blind else review_of(post)}
 
 
-def _review(connection: Connection, workspace: Workspace, post: AnyRow, save: Save) -> reviews.Review:
+def _review(connection: Connection, workspace: Workspace, post: StoredPost, save: Save) -> Review:
     superseded = reviews.find(connection, str(save.supersedes)) if save.supersedes else None
-    spans = [[span.start, span.end] for span in tidy_spans(post.text, from_pairs(save.spans))]
-    return reviews.Review(
+    spans = tidy_spans(post.text, from_stored(save.spans or ()))
+    if unknown := {span.kind for span in spans} - {None, *KINDS}:
+        raise ClaimScanError(f"There is no kind {unknown.pop()!r}. Choose another, and save again.")
+    return Review(
         id=str(save.id),
         post_id=post.id,
         reviewer=workspace.reviewer,
@@ -97,14 +95,29 @@ def _review(connection: Connection, workspace: Workspace, post: AnyRow, save: Sa
     )
 
 
-def _add(connection: Connection, workspace: Workspace, post: AnyRow, save: Save, review: reviews.Review) -> bool:
-    """Store a new review, and say whether it is outdated."""
-    if save.settle or post.agreement == Agreement.SETTLED:
+def _add(connection: Connection, workspace: Workspace, post: StoredPost, save: Save) -> bool:
+    """Store a new review, and say whether it stands."""
+    review, current = _review(connection, workspace, post, save), reviews.find(connection, post.review_id)
+    seen = current if current and current.id == review.supersedes else None
+    if save.carry and seen and (seen.spans, seen.note) == (review.spans, review.note):
+        counting.carry_over(connection, post, seen)
+        return True
+    if save.settle or post.agreement == Agreement.SETTLED or _corrects(workspace, post, seen):
         workspace.require_lead("settle a dispute, or change a post that is settled")
-    elif double_review.applies(workspace, team.policy(connection), post, has_offer=save.offer is not None):
-        return double_review.add_opinion(connection, post, review, save.carry)
-    review = replace(review, outdated=review.supersedes != post.review_id)
-    reviews.append(connection, [review])
-    if (save.carry or save.settle) and not review.outdated:
-        copies.carry_over(connection, review, post)
-    return review.outdated
+        return counting.add(connection, post, _with_their_notes(connection, post, review), carry=True, settle=True)
+    if blinding.applies(workspace, team.policy(connection), post, has_offer=save.offer is not None):
+        return counting.add_opinion(connection, post, review, save.carry)
+    return counting.add(connection, post, review, save.carry)
+
+
+def _corrects(workspace: Workspace, post: StoredPost, seen: Review | None) -> bool:
+    """A lead who changes what another person said gives no opinion, but the last word."""
+    anothers = post.agreement == Agreement.SECOND and seen is not None and seen.reviewer != workspace.reviewer
+    return workspace.is_lead and (anothers or post.agreement == Agreement.AGREED)
+
+
+def _with_their_notes(connection: Connection, post: StoredPost, review: Review) -> Review:
+    """The review that settles a post is the one that is exported, so it takes in the reviewers' notes."""
+    opinions = reviews.opinions(connection, [post.id])[post.id] if post.agreement != Agreement.SETTLED else {}
+    notes = [f"{name}: {one.note}" for name, one in opinions.items() if one.note and one.note != review.note]
+    return review._replace(note="\n".join(filter(None, [review.note, *notes]))[:MAX_NOTE_LENGTH] or None)

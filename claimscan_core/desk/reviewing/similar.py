@@ -6,11 +6,11 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from claimscan_core.desk.reviewing import double_review
+from claimscan_core.desk.reviewing import blinding
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.retrieval.tfidf import TfIdf
 from claimscan_core.store import posts, reviews
-from claimscan_core.store.tables import AnyRow
+from claimscan_core.text.spans import outline
 
 SHOWN, LATEST = 2, 5000
 _LEAST_COSINE, _LOOKED_AT = 0.2, 12
@@ -21,7 +21,7 @@ class Similar:
 
     def __init__(self) -> None:
         self._index: TfIdf[int] = TfIdf()
-        self._newest: str | None = None
+        self._newest = 0
         self._lock = threading.Lock()
 
     def to(self, workspace: Workspace, ids: Sequence[int]) -> list[list[dict[str, Any]]]:
@@ -29,18 +29,17 @@ class Similar:
         with self._lock, workspace.database.read() as connection:
             for review in reversed(reviews.latest_texts(connection, self._newest, LATEST)):
                 self._index.add(review.post_id, review.text)
-                self._newest = review.id
+                self._newest = review.number
             found = {post.id: self._others(connection, workspace, post) for post in posts.load(connection, ids)}
         return [found.get(post_id, []) for post_id in ids]
 
-    def _others(self, connection: Connection, workspace: Workspace, post: AnyRow) -> list[dict[str, Any]]:
+    def _others(self, connection: Connection, workspace: Workspace, post: posts.StoredPost) -> list[dict[str, Any]]:
         keys = [key for key, cosine in self._index.find(post.text, _LOOKED_AT) if cosine >= _LEAST_COSINE]
         rows = posts.load(connection, keys)
-        blinkers = double_review.blinkers(connection, workspace, [post, *rows], set())
-        blind = {post_id for post_id, blinker in blinkers.items() if blinker["blind"]}
+        blind = blinding.hidden(connection, workspace, [post, *rows])
         barred = {post.copy_key, *(row.copy_key for row in rows if row.id in blind)}
         others: dict[int, dict[str, Any]] = {}
         for row in () if post.id in blind else rows:
-            if row.review_id and row.copy_key not in barred:
-                others.setdefault(row.copy_key, {"text": row.text, "spans": row.reviewed})
+            if row.reviewed is not None and row.copy_key not in barred:
+                others.setdefault(row.copy_key, {"text": row.text, "spans": outline(row.reviewed)})
         return list(others.values())[:SHOWN]

@@ -10,10 +10,9 @@ from typing import Any, NamedTuple
 from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import team
+from claimscan_core.store import counting, posts, reviews, team
 from claimscan_core.store.tables import Agreement
 from claimscan_core.store.team import Policy as Policy
-from claimscan_core.text.spans import from_pairs
 from claimscan_core.text.words import content_marks
 from claimscan_core.training.metrics import claim_f1, krippendorff_alpha
 
@@ -65,8 +64,8 @@ def members(workspace: Workspace) -> list[Member]:
     times = defaultdict(list)
     with workspace.database.read() as connection:
         rows = team.output(connection)
-        for review in team.recent_times(connection, _PACE_REVIEWS):
-            times[review.reviewer].append(review.created_at)
+        for reviewer, time in team.recent_times(connection, _PACE_REVIEWS):
+            times[reviewer].append(time)
     return [
         Member(
             row.reviewer,
@@ -89,13 +88,12 @@ def consistency(workspace: Workspace) -> Consistency:
     """A lead's settlement changes none of these figures."""
     workspace.require_lead(_SEE)
     with workspace.database.read() as connection:
-        posts = team.in_state(connection, (Agreement.AGREED, Agreement.DISPUTED, Agreement.SETTLED), MEASURED_POSTS)
-        opinions, states = team.opinions(connection, [post.id for post in posts]), team.count_states(connection)
+        texts = team.in_state(connection, (Agreement.AGREED, Agreement.DISPUTED, Agreement.SETTLED), MEASURED_POSTS)
+        opinions, states = reviews.opinions(connection, texts), team.count_states(connection)
     units: list[tuple[bool, ...]] = []
     scores = defaultdict(list)
-    for post in posts:
-        spans = {name: from_pairs(row.spans) for name, row in opinions[post.id].items()}
-        marks = {name: content_marks(post.text, spans[name]) for name in sorted(spans)}
+    for post_id, text in texts.items():
+        marks = {name: content_marks(text, opinion.spans) for name, opinion in sorted(opinions[post_id].items())}
         units += zip(*marks.values(), strict=True)
         for one, other in combinations(marks, 2):
             scores[one, other].append(claim_f1(marks[one], marks[other]))
@@ -107,8 +105,8 @@ def disputes(workspace: Workspace, limit: int) -> list[dict[str, Any]]:
     """Open disputes: the `post` as a card without a review, and its `opinions`."""
     workspace.require_lead("settle disputes")
     with workspace.database.read() as connection:
-        ids = [post.id for post in team.in_state(connection, [Agreement.DISPUTED], limit)]
-        opinions = team.opinions(connection, ids)
+        ids = list(team.in_state(connection, [Agreement.DISPUTED], limit))
+        opinions = reviews.opinions(connection, ids)
     return [
         {
             "post": card | {"review": None, "blind": False},
@@ -116,3 +114,19 @@ def disputes(workspace: Workspace, limit: int) -> list[dict[str, Any]]:
         }
         for card in cards.load_cards(workspace, ids)
     ]
+
+
+def reopen(workspace: Workspace, post_id: int) -> None:
+    """Take a settlement back, so that the post stands as its reviewers left it."""
+    workspace.require_lead("settle disputes")
+    with workspace.database.write() as connection:
+        for post in posts.load(connection, [post_id]):
+            if post.agreement == Agreement.SETTLED:
+                counting.weigh_opinions(connection, post, carry=True)
+
+
+def counts(workspace: Workspace) -> dict[str, int]:
+    """Figures that change whenever those on the Team page do."""
+    workspace.require_lead(_SEE)
+    with workspace.database.read() as connection:
+        return team.count_states(connection) | {"reviews": reviews.last_number(connection)}

@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from operator import add
 from typing import BinaryIO
 
+from claimscan_core.formats.annotation.labels import label_of
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import Post
 from claimscan_core.text.words import word_offsets
@@ -18,6 +19,6 @@ def write(posts: Iterable[Post], stream: BinaryIO) -> None:
         tags = ["\tO\n"] * len(offsets)
         for span in spans:
             first, stop = bisect_left(offsets, (span.start,)), bisect_left(offsets, (span.end,))
-            tags[first:stop] = ["\tB-CLAIM\n", *["\tI-CLAIM\n"] * (stop - first - 1)]
+            tags[first:stop] = [f"\tB-{label_of(span)}\n", *[f"\tI-{label_of(span)}\n"] * (stop - first - 1)]
         lines = "".join(map(add, [text[start:end] for start, end in offsets], tags))
         stream.write(f"# id = {normalise(post.id or '')}\n# source = {post.source}\n{lines}\n".encode())

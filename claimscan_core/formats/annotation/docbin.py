@@ -16,6 +16,7 @@ from typing import BinaryIO
 
 import msgpack
 
+from claimscan_core.formats.annotation.labels import label_of
 from claimscan_core.text.types import Post
 from claimscan_core.text.words import word_offsets
 
@@ -42,25 +43,26 @@ def write(posts: Iterable[Post], stream: BinaryIO) -> None:
     from spacy.strings import StringStore
 
     strings, pack = StringStore(), msgpack.Packer().pack
-    label, id_of = strings.add("CLAIM"), cache(strings.add)
+    id_of, labels = cache(strings.add), array("Q")
     words, tags, gaps, lengths, groups, details = array("Q"), bytearray(), bytearray(), array("i"), [], []
     for post in posts:
         tokens, spaces = _tokens(post)
         starts = list(accumulate(map(add, map(len, tokens), spaces), initial=0))
-        iob, claims = [_OUTSIDE] * len(tokens), []
+        iob, types, claims = [_OUTSIDE] * len(tokens), [0] * len(tokens), []
         for span in post.spans or ():
             first, stop = bisect_left(starts, span.start), bisect_left(starts, span.end)
             iob[first:stop] = [_BEGIN, *[_INSIDE] * (stop - first - 1)]
+            types[first:stop] = [label := id_of(label_of(span))] * (stop - first)
             claims.append(struct.pack(">QQQllll", 0, 0, label, first, stop, span.start, span.end))
         words.extend(map(id_of, tokens))
         tags.extend(iob)
+        labels.extend(types)
         gaps.extend(spaces)
         lengths.append(len(tokens))
         groups.append(pack({pack({"name": "sc", "attrs": {}, "spans": claims}): ["sc"]}))
         details.append(pack({"id": post.id, "source": str(post.source)}))
 
-    marks = np.frombuffer(tags, np.uint8)
-    table = np.stack([np.frombuffer(words, np.uint64), marks, (marks != _OUTSIDE) * np.uint64(label)], axis=1)
+    table = np.stack([np.asarray(words), np.frombuffer(tags, np.uint8), np.asarray(labels)], axis=1)
     columns = {
         "version": "0.1",
         "attrs": [int(ORTH), int(ENT_IOB), int(ENT_TYPE)],

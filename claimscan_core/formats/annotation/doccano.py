@@ -5,6 +5,7 @@ from typing import Any, BinaryIO
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation.jsonl import dump, read_source, read_span
+from claimscan_core.formats.annotation.labels import label_of
 from claimscan_core.formats.reading import Record, Shape
 from claimscan_core.formats.values import as_text
 from claimscan_core.text.types import Post, Span
@@ -38,7 +39,9 @@ def _is_mark(mark: object) -> bool:
 def _read(record: Record) -> Post:
     text = record["text"]
     units = [read_span(mark, "start_offset", "end_offset") for mark in _marks(record) or ()]
-    spans = tuple(Span(_to_code_points(text, span.start), _to_code_points(text, span.end)) for span in units)
+    spans = tuple(
+        Span(_to_code_points(text, span.start), _to_code_points(text, span.end), kind=span.kind) for span in units
+    )
     return Post(text, as_text(record.get("id")), spans, read_source(record.get("source")))
 
 
@@ -49,6 +52,7 @@ def write(posts: Iterable[Post], stream: BinaryIO) -> None:
     """Write for a sequence-labelling project, which keeps `id` and `source` as metadata."""
     for post in posts:
         label = [
-            [_to_units(post.text, span.start), _to_units(post.text, span.end), "CLAIM"] for span in post.spans or ()
+            [_to_units(post.text, span.start), _to_units(post.text, span.end), label_of(span)]
+            for span in post.spans or ()
         ]
         stream.write(dump({"id": post.id, "text": post.text, "label": label, "source": post.source}))

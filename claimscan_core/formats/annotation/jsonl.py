@@ -4,11 +4,13 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
+from claimscan_core.formats.annotation.labels import kind_of
 from claimscan_core.formats.reading import Record, Shape
-from claimscan_core.formats.values import as_count, as_text
-from claimscan_core.text.types import KINDS, Post, Scan, Source, Span
+from claimscan_core.formats.values import as_count, as_text, dig
+from claimscan_core.text.spans import rounded
+from claimscan_core.text.types import DETAILS, Post, Scan, Source, Span
 
-_DETAILS = ("author", "date", "url", "quoted", "note", "reviewer")
+_FIELDS = (*DETAILS, "note", "reviewer")
 # Valid inside a JSON string, but many tools take them for the end of the line.
 _LINE_BREAKS = {ord(letter): f"\\u{ord(letter):04x}" for letter in "\x85\u2028\u2029"}
 
@@ -28,22 +30,23 @@ def read_source(value: Any) -> Source | None:
 
 def read_span(span: Any, start: str = "start", end: str = "end") -> Span:
     """A span given as an object, or as a list that starts with its offsets."""
-    offsets = (span[start], span[end]) if isinstance(span, dict) else span[:2]
+    if isinstance(span, dict):
+        offsets, label = (span[start], span[end]), dig(span, "kind", "label", "labels")
+    else:
+        offsets, label = span[:2], span[2:]
     first, last = (int(str(offset).removesuffix(".0")) for offset in offsets)
-    return Span(first, last, kind=span.get("kind") if isinstance(span, dict) and span.get("kind") in KINDS else None)
+    return Span(first, last, kind=kind_of(label))
+
+
+def read_details(record: Record) -> dict[str, Any]:
+    """The fields of a post that our own formats carry beside its text and spans."""
+    return {name: (as_count if name == "reach" else as_text)(record.get(name)) for name in _FIELDS}
 
 
 def _read(record: Record) -> Post:
-    spans = record.get("spans")
+    spans = None if record.get("spans") is None else tuple(map(read_span, record["spans"]))
     return Post(
-        record["text"],
-        as_text(record.get("id")),
-        None if spans is None else tuple(map(read_span, spans)),
-        read_source(record.get("source")),
-        reach=as_count(record.get("reach")),
-        claim_score=None,
-        tokens=None,
-        **{name: as_text(record.get(name)) for name in _DETAILS},
+        record["text"], as_text(record.get("id")), spans, read_source(record.get("source")), **read_details(record)
     )
 
 
@@ -51,18 +54,17 @@ SHAPE = Shape("JSONL with spans", lambda record: "text" in record and isinstance
 
 
 def span_record(text: str, span: Span) -> Record:
-    """A span with its text, and its score if it has one."""
+    """A span with its text, and what else is known of it."""
     record: Record = {"start": span.start, "end": span.end, "text": text[span.start : span.end]}
-    return record if span.score is None else record | {"score": round(span.score, 4)}
+    known = {"score": rounded(span.score), "kind": span.kind, "worth": rounded(span.worth)}
+    return record | {name: value for name, value in known.items() if value is not None}
 
 
 def write(posts: Iterable[Post], stream: BinaryIO) -> None:
     """Write posts, leaving out the details that they lack."""
     for post in posts:
         spans = [span_record(post.text, span) for span in post.spans or ()]
-        details = {
-            name: value for name in (*_DETAILS, "reach", "claim_score") if (value := getattr(post, name)) is not None
-        }
+        details = {name: value for name in (*_FIELDS, "claim_score") if (value := getattr(post, name)) is not None}
         stream.write(dump({"id": post.id, "text": post.text, "spans": spans, "source": post.source} | details))
 
 

@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation.jsonl import dump, read_span
+from claimscan_core.formats.annotation.labels import label_of
 from claimscan_core.formats.reading import Record, Shape
 from claimscan_core.formats.values import as_text, dig
 from claimscan_core.text.types import Post, Source, Span
@@ -37,12 +38,12 @@ SHAPE = Shape("Label Studio", _matches, _read)
 
 
 def _result(text: str, span: Span) -> Record:
-    value = {"start": span.start, "end": span.end, "text": text[span.start : span.end], "labels": ["CLAIM"]}
+    value = {"start": span.start, "end": span.end, "text": text[span.start : span.end], "labels": [label_of(span)]}
     return {"id": f"s{span.start}", "from_name": "label", "to_name": "text", "type": "labels", "value": value}
 
 
 def write(posts: Iterable[Post], stream: BinaryIO) -> None:
-    """Write for a project with `<Labels name="label" toName="text">` and the label CLAIM."""
+    """Write for a project with `<Labels name="label" toName="text">` and the labels in use."""
     stream.write(b"[\n")
     for number, post in enumerate(posts):
         labelled = {"result": [_result(post.text, span) for span in post.spans or ()]}

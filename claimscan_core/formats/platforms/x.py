@@ -9,6 +9,7 @@ from claimscan_core.formats.reading import Record, Shape
 from claimscan_core.formats.values import as_count, as_date, as_text, dig
 from claimscan_core.text.cleaning import unescape
 from claimscan_core.text.types import Post
+from claimscan_core.text.words import LINK
 
 _V2_SIGNS = {"author_id", "public_metrics", "referenced_tweets", "edit_history_tweet_ids", "note_tweet", "_includes"}
 _NOTE_TEXT = ("noteTweet.core.text", "noteTweet.noteTweetResults.text")
@@ -134,4 +135,4 @@ def complete_archive(records: Iterable[Any], notes: Iterable[Any], account: Any)
 
 
 def _opening(text: str) -> str:
-    return re.sub(r"@\w+|https?://\S+|\W", "", text)[:_NOTE_OPENING]
+    return re.sub(r"@\w+|\W", "", LINK.sub("", text))[:_NOTE_OPENING]

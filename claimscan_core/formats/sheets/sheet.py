@@ -2,34 +2,42 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby, repeat
 from typing import BinaryIO
 
-from claimscan_core.formats.annotation.jsonl import read_source
+from claimscan_core.formats.annotation.jsonl import read_details, read_source
+from claimscan_core.formats.annotation.labels import kind_of
 from claimscan_core.formats.reading import Entry, entry
 from claimscan_core.formats.sheets import xlsx
 from claimscan_core.formats.sheets.cells import Cells, protect, unprotect, write_csv
-from claimscan_core.formats.values import as_count
+from claimscan_core.text.spans import rounded
 from claimscan_core.text.types import Post, Span
 
-_DETAILS = ("reviewer", "note", "author", "date", "url", "quoted")
-_TAIL = ("source", "claim_score", *_DETAILS, "reach")
-_HEADERS = {False: ("id", "text", "claim", "start", "end", *_TAIL), True: ("id", "text", "claims", "offsets", *_TAIL)}
+# Scripts read these columns by their place, so a new one goes at the end.
+_TAIL = ("source", "claim_score", "reviewer", "note", "author", "date", "url", "quoted", "reach")
+_HEADERS = {
+    False: ("id", "text", "claim", "start", "end", *_TAIL, "kind", "worth"),
+    True: ("id", "text", "claims", "offsets", *_TAIL, "kinds", "worth"),
+}
 _WIDTHS = {"id": 22, "text": 60, "claim": 60, "claims": 60}
+_UNKNOWN = "?"
 
 
 def _rows(posts: Iterable[Post], by_post: bool) -> Iterator[list[xlsx.Value]]:
+    """A row for a post has a line for each claim in its cells, and the greatest of their worths."""
     for post in posts:
-        spans = post.spans or ()
+        spans, tail = post.spans or (), [getattr(post, name) for name in _TAIL]
         claims = [post.text[span.start : span.end] for span in spans]
-        middles: list[tuple[xlsx.Value, ...]]
         if by_post:
-            middles = [("\n".join(claims), " ".join(f"[{span.start}:{span.end}]" for span in spans))]
+            offsets = " ".join(f"[{span.start}:{span.end}]" for span in spans)
+            kinds = "\n".join(span.kind or _UNKNOWN for span in spans) if any(span.kind for span in spans) else None
+            worth = max((span.worth for span in spans if span.worth is not None), default=None)
+            yield [post.id, post.text, "\n".join(claims), offsets, *tail, kinds, rounded(worth)]
+        elif not spans:
+            yield [post.id, post.text, None, None, None, *tail, None, None]
         else:
-            middles = [(claim, span.start, span.end) for claim, span in zip(claims, spans, strict=True)]
-        tail = [getattr(post, name) for name in _TAIL]
-        for middle in middles or [(None, None, None)]:
-            yield [post.id, post.text, *middle, *tail]
+            for claim, span in zip(claims, spans, strict=True):
+                yield [post.id, post.text, claim, span.start, span.end, *tail, span.kind, rounded(span.worth)]
 
 
 def write(posts: Iterable[Post], stream: BinaryIO, by_post: bool = False) -> None:
@@ -57,15 +65,9 @@ def read_rows(rows: Iterable[tuple[int, Cells, str]]) -> Iterator[Entry]:
 
 def _read(rows: Sequence[Cells]) -> Post:
     first = {key: unprotect(cell) for key, cell in rows[0].items()}
-    offsets = [(row["start"], row["end"]) for row in rows if row.get("start")]
-    offsets += re.findall(r"(\d+):(\d+)", first.get("offsets", ""))
-    return Post(
-        first["text"],
-        first["id"] or None,
-        tuple(Span(int(start), int(end)) for start, end in offsets),
-        read_source(first["source"].strip().lower()),
-        reach=as_count(first.get("reach")),
-        claim_score=None,
-        tokens=None,
-        **{name: first.get(name) or None for name in _DETAILS},
-    )
+    marks = [(row["start"], row["end"], row.get("kind")) for row in rows if row.get("start")]
+    kinds = chain(first.get("kinds", "").splitlines(), repeat(None))
+    marks += [(start, end, next(kinds)) for start, end in re.findall(r"(\d+):(\d+)", first.get("offsets", ""))]
+    spans = tuple(Span(int(start), int(end), kind=kind_of(kind)) for start, end, kind in marks)
+    source = read_source(first["source"].strip().lower())
+    return Post(first["text"], first["id"] or None, spans, source, **read_details(first))

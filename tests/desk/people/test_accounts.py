@@ -1,9 +1,11 @@
 import io
 from datetime import timedelta
+from functools import partial
 
 import pytest
 
 from claimscan_core import ClaimScanError
+from claimscan_core.desk.apart import written_by
 from claimscan_core.desk.claims import fact_checks, listing
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.posts import browse, export, imports, ingest, raw_reviews
@@ -99,9 +101,9 @@ FOR_LEADS = [
     (ingest.import_posts, [], "API"),
     (imports.rename, 1, "other"),
     (imports.delete, 1),
-    (export.export, "jsonl", io.BytesIO()),
-    (export.export_apart, "jsonl", True, None),
-    (export.export_raw_apart,),
+    (export.export, io.BytesIO(), "jsonl"),
+    (partial(written_by, export.export), "jsonl"),
+    (team.reopen, 1),
     (raw_reviews.export, io.BytesIO()),
     (listing.export, listing.Selection(), listing.Order.POSTS, False),
     (fact_checks.import_checks, io.BytesIO(b"claim\nCats fly"), "a.csv"),

@@ -91,9 +91,9 @@ def test_an_export_rebuilds_the_reviews_in_an_empty_workspace(workspace, tmp_pat
     add(
         workspace, 'id,text,author,likes\n1294030472427835393,"Wow\r\nTaxes  rose\u00a040%",=a,5\n,Hello,,\n,Unseen,,\n'
     )
-    save(workspace, 1, [[4, 19]], note="Check this")
+    save(workspace, 1, [[4, 19, None, "number"]], note="Check this")
     save(workspace, 2, [])
-    export(workspace, name, stream := io.BytesIO(), everything=True)
+    export(workspace, stream := io.BytesIO(), name, everything=True)
     other = Workspace(Settings(home=tmp_path / "other", reviewer="someone else"))
     add(other, stream.getvalue(), as_reviews=True)
     assert exported(other, True) == exported(workspace, True)

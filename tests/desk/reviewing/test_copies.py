@@ -1,4 +1,4 @@
-from claimscan_core.desk.posts import browse
+from claimscan_core.desk.posts import browse, raw_reviews
 from claimscan_core.desk.retrain import dataset
 from claimscan_core.desk.reviewing import cards, queues
 from tests.helpers import add_texts, claims, save, score_all
@@ -17,7 +17,7 @@ def test_the_queue_shows_one_copy_and_its_review_is_carried_to_the_others(worksp
     assert [card["copies"] for card in cards.load_cards(workspace, queue(workspace))] == [2, 0]
     first = save(workspace, ids[0], [[4, 17]], carry=True)
     assert list(claims(workspace).values()) == [["TAXES ROSE 4%"], ["taxes rose 4%"], ["Taxes rose 4%"]]
-    assert [cards.history(workspace, post)[0]["carried_from"] for post in ids[:2]] == [None, first["id"]]
+    assert [one["carried_from"] for one in raw_reviews.page(workspace, 0, 2, False)] == [None, first["id"]]
     assert queue(workspace) == [ids[3]]
     assert [label.post_id for side in dataset.split(workspace) for label in side] == [ids[0]]
     assert browse.count(workspace, browse.Selection(differs=True)) == 1

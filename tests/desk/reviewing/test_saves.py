@@ -4,7 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 from sqlalchemy import select
 
-from claimscan_core import Scan
+from claimscan_core import Scan, Span
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.desk.posts.browse import Order, Selection, Status
 from claimscan_core.desk.posts.ingest import import_paste
@@ -41,7 +41,15 @@ def test_a_review_that_did_not_see_the_current_one_is_kept_but_does_not_count(wo
 
 
 @pytest.mark.parametrize(
-    "fault", [{"spans": [[5, 99]]}, {"post": 99}, {"id": "1"}, {"note": "a" * 10_001}, {"post": 2**70}]
+    "fault",
+    [
+        {"spans": [[5, 99]]},
+        {"spans": [[0, 3, None, "x"]]},
+        {"post": 99},
+        {"id": "1"},
+        {"note": "a" * 10_001},
+        {"post": 2**70},
+    ],
 )
 def test_a_bad_save_changes_nothing_and_blocks_no_other(workspace, post, fault):
     good = {"id": str(uuid.uuid4()), "post": post, "spans": []}
@@ -56,7 +64,7 @@ def test_a_review_names_its_reviewer_and_the_suggestion_on_screen(workspace, pos
     save(workspace, post, [[16, 21], [4, 11]], suggestion=shown)
     with workspace.database.read() as connection:
         row = connection.execute(select(*tables.reviews.c["reviewer", "suggestion_id", "spans"])).one()
-    assert tuple(row) == ("desk", shown, [[5, 10], [16, 21]])
+    assert tuple(row) == ("desk", shown, (Span(5, 10), Span(16, 21)))
 
 
 def test_skipping_is_not_a_label(workspace, post):
@@ -159,3 +167,20 @@ def test_the_least_sure_posts_teach_the_model_most(workspace):
     add_texts(workspace, "0.99", "0.55", "0.2")
     loop.score_next(workspace, workspace.model, lambda texts: [Scan(text, float(text), (), ()) for text in texts])
     assert browse.page(workspace, Selection(), Order.DOUBT, 10) == [2, 3, 1]
+
+
+@pytest.mark.parametrize(
+    ("search", "expected"),
+    [
+        ("isn't", [1, 2]),
+        ("ISN’T", [1, 2]),
+        ('"tax isn\'t fair"', [1]),
+        ("“fair tax”", [2]),
+        ("treasury", [2]),
+        ('"', [1, 2]),
+    ],
+)
+def test_search_knows_apostrophes_phrases_and_notes(workspace, search, expected):
+    ids = add_texts(workspace, "The tax isn’t\nfair", "A fair tax isn't here")
+    save(workspace, ids[1], [], note="Ask the Treasury")
+    assert browse.page(workspace, Selection(text=search), Order.IMPORTED, 10) == expected
