@@ -50,7 +50,7 @@ def _pastes(page: Page, workspace: Workspace, texts: Iterator[str]) -> str:
 
 _WATCH = """() => {
   const scored = () => [...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
-    .map(host => host.shadowRoot?.querySelector(".card:has(.sentences li)")?.dataset.post).find(Boolean);
+    .map(host => host.shadowRoot?.querySelector(".card:has([data-state=suggested])")?.dataset.post).find(Boolean);
   const before = scored();
   addEventListener("click", ({ timeStamp }) => {
     const look = () => scored() && scored() !== before ? onShown(performance.now() - timeStamp) : setTimeout(look, 10);

@@ -1,6 +1,8 @@
 from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
+from tests.helpers import PASSWORD
+
 
 def centre(locator):
     locator.scroll_into_view_if_needed()
@@ -31,6 +33,14 @@ def click(scope, name):
 
 def go(page, name):
     page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
+
+
+def sign_in(page, url, name):
+    page.goto(url)
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill(PASSWORD)
+    click(page, "Sign in")
+    return page
 
 
 def open_queue(page, server):

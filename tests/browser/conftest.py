@@ -10,7 +10,9 @@ from claimscan_core.desk.workspace import Workspace
 from tests.helpers import isolate, missing
 from tests.server import Server
 
-PATIENCE_MS = 60_000
+PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
+PLAIN_HOST = "desk.test"
+"""Chromium is told that this name means loopback, and still takes it for another machine."""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
 
 
@@ -22,7 +24,9 @@ def chromium():
         missing("there is no Chromium on PATH or in the variable CHROMIUM")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=path, args=QUIET)
+        yield playwright.chromium.launch(
+            executable_path=path, args=[*QUIET, f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
+        )
 
 
 @pytest.fixture(scope="package")
@@ -38,7 +42,7 @@ def new_page(browser):
 
     def check(request):
         if not request.url.startswith(
-            ("http://127.0.0.1:", "https://127.0.0.1:", "data:", "blob:")
+            ("http://127.0.0.1:", "https://127.0.0.1:", f"http://{PLAIN_HOST}:", "data:", "blob:")
         ) or request.url.endswith("/x.png"):
             faults.append(request.url)
 

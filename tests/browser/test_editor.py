@@ -9,7 +9,7 @@ def test_the_mouse_marks_resizes_removes_and_undoes(page, server, desk):
     add_texts(desk, "Wow.\n\nCrime  fell\u00a0fast and TAXES ROSE by half")
     score_all(desk)
     open_queue(page, server)
-    expect(page.locator(".tag")).to_have_attribute("data-label", "Claim 90%")
+    expect(page.locator(".tag")).to_have_attribute("data-label", "Event 90%")
 
     drag(page, page.locator("[data-edge=last]"), word(page, "half"))
     expect(marks(page)).to_have_text(["TAXES ROSE by half"])
@@ -48,6 +48,32 @@ def test_everything_works_without_a_mouse(page, server, desk):
     assert list(claims(desk).values()) == [["ROSE by half"], ["Rents fell"], [], ["Last one"]]
     assert exported(desk)[0]["note"] == "ask an analyst"
     assert len(cards.history(desk, ids[3])) == 2
+
+
+def test_a_claim_is_split_joined_and_given_another_kind(page, server, desk):
+    add_texts(desk, "Wow. TAXES ROSE RENTS FELL FAST", "Crime fell, wages rose fast")
+    score_all(desk)
+    open_queue(page, server)
+    word(page, "FELL").click()
+    press(page, "d")
+    expect(marks(page)).to_have_text(["TAXES ROSE RENTS", "FELL FAST"])
+    press(page, "Shift+ArrowLeft l l")
+    expect(marks(page)).to_have_text(["TAXES ROSE", "RENTS FELL FAST"])
+    page.locator(".tag").first.click(position={"x": 8, "y": 6})
+    press(page, "Enter 1 d")
+    expect(marks(page)).to_have_text(["Crime fell", "wages rose fast"])
+    press(page, "f Enter")
+    wait_until_saved(page)
+    assert [[(span["text"], span.get("kind")) for span in line["spans"]] for line in exported(desk)] == [
+        [("TAXES ROSE", "other"), ("RENTS FELL FAST", "quote")],
+        [("Crime fell, wages rose fast", None)],
+    ]
+
+
+def test_an_arabic_post_that_opens_with_a_mention_runs_from_the_right(page, server, desk):
+    add_texts(desk, "RT @some_long_account_name: ارتفعت الأسعار https://t.co/abcdefghij")
+    open_queue(page, server)
+    expect(page.locator(".text")).to_have_attribute("dir", "rtl")
 
 
 def test_touch(new_page, server, desk):
@@ -103,12 +129,12 @@ def test_a_late_suggestion_never_replaces_an_edit(page, server, desk):
     expect(page.get_by_role("button", name="Accept")).to_be_disabled()
     press(page, "Enter m")
     score_all(desk)
-    expect(page.get_by_text("Claim score 90%")).to_be_visible()
+    page.wait_for_event("response", lambda response: "/_desk/posts" in response.url and "read" in response.text())
     expect(marks(page)).to_have_text(["Wow"])
     press(page, "Enter")
     expect(marks(page)).to_have_text(["RENTS FELL"])
     press(page, "Enter")
-    expect(page.get_by_text("does not seem to be in English")).to_be_visible()
+    expect(page.get_by_text("does not read this post's language")).to_be_visible()
     press(page, "1")
     expect(marks(page)).to_have_text(["Subieron los impuestos"])
 

@@ -1,11 +1,16 @@
 """No save is lost, and none is doubled."""
 
+import json
+import re
+import uuid
+
 from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import imports
 from claimscan_core.desk.reviewing import cards
-from tests.browser.actions import click, marks, open_queue, press, wait_until_saved
-from tests.helpers import add_texts, claims, score_all
+from tests.browser.actions import click, marks, open_queue, press, sign_in, wait_until_saved, word
+from tests.browser.conftest import PLAIN_HOST
+from tests.helpers import add_texts, claims, hire, save, score_all
 
 FIRE = """count => new Promise(done => {
   const timer = setInterval(() => {
@@ -42,12 +47,72 @@ def test_reviewing_goes_on_through_a_long_outage(page, server, desk):
     ids = numbered(desk, 3)
     open_queue(page, server)
     server.kill()
-    page.wait_for_timeout(12_000)  # Long enough for Streamlit to put up its own dialog.
+    press(page, "t")
+    page.keyboard.type("ask an analyst " * 8, delay=100)  # Long enough for Streamlit to put up its own dialog.
+    page.evaluate("document.querySelector('nav a').focus()")
+    page.keyboard.type("and say so")
+    expect(page.get_by_role("textbox", name="Note")).to_have_value(re.compile("^ask an analyst .*and say so$"))
     click(page, "No claim")
     press(page, "n")
     server.start()
     wait_until_saved(page)
     assert stored(desk) == ids[:2]
+
+
+def test_saves_arrive_from_a_page_that_is_no_secure_context(new_page, own_server, workspace):
+    ids = numbered(workspace, 2)
+    hire(workspace, "lead", "lead")
+    page = sign_in(new_page(), f"http://{PLAIN_HOST}:{own_server.port}/review", "lead")
+    expect(page.locator(".text")).to_be_visible()
+    assert not page.evaluate("isSecureContext")
+    press(page, "n n")
+    expect(page.locator(".done")).to_have_text("2 of 2 reviewed")
+    wait_until_saved(page)
+    assert stored(workspace) == ids
+    click(page, "Sign out")
+    expect(page.get_by_label("Password")).to_be_visible()
+    page.go_back()
+    expect(page.get_by_label("Password")).to_be_visible()
+
+
+def test_what_a_browser_kept_before_the_first_account_is_sent_after_it(page, own_server, workspace):
+    first, second = numbered(workspace, 2)
+    # As the first release wrote them.
+    kept = {
+        f"save:{(key := uuid.uuid4())}": {"id": str(key), "at": 1, "post": first, "spans": [[0, 5]], "note": ""},
+        f"draft:{second}": {"spans": [[6, 7]], "note": "Half done"},
+    }
+    page.goto(f"{own_server.url}/_stcore/health")
+    for name, value in kept.items():
+        entry = [f"claimscan:{workspace.id}:desk:{name}", json.dumps(value)]
+        page.evaluate("entry => localStorage.setItem(...entry)", entry)
+    hire(workspace, "lead", "lead")
+    sign_in(page, f"{own_server.url}/review", "lead")
+    expect(marks(page)).to_have_text(["1"])
+    press(page, "Enter")
+    wait_until_saved(page)
+    assert claims(workspace) == {"posts 0": ["posts"], "posts 1": ["1"]}
+
+
+def test_copies_on_one_page_follow_a_review_and_can_be_corrected(page, server, desk):
+    ids = add_texts(desk, "Wow TAXES ROSE", "RT @a: Wow TAXES ROSE")
+    save(desk, ids[0], [[4, 14]])
+    page.goto(f"{server.url}/?paste={max(imports.names(desk))}")
+    post, retweet = page.locator(".card").nth(0), page.locator(".card").nth(1)
+    click(post, "Accept")
+    expect(retweet.locator(".state")).to_have_text("✓ Carried over from a copy")
+    word(retweet, "TAXES").click()
+    press(page, "ArrowLeft Enter")
+    wait_until_saved(page)
+    assert list(claims(desk).values()) == [["TAXES ROSE"], ["TAXES"]]
+
+
+def test_a_skip_sends_its_note(page, server, desk):
+    ids = numbered(desk, 2)
+    open_queue(page, server)
+    press(page, "t a s k Escape s")
+    wait_until_saved(page)
+    assert (cards.load_cards(desk, ids)[0]["skipNote"], stored(desk)) == ("ask", [])
 
 
 def test_saves_from_two_tabs_all_arrive_once(page, server, desk):
@@ -125,5 +190,7 @@ def test_a_refused_save_is_shown_and_blocks_no_other(page, server, desk):
     imports.delete(desk, min(imports.names(desk)))
     press(page, "n n")
     expect(page.get_by_text("was not saved. The post has been deleted.")).to_be_visible()
+    expect(page.locator(".saves")).to_have_text("")
+    click(page, "Dismiss")
     wait_until_saved(page)
     assert stored(desk) == kept

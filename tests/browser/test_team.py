@@ -7,19 +7,11 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.reviewing import team
-from tests.browser.actions import check_accessibility, click, drag, go, marks, press, wait_until_saved, word
-from tests.helpers import PASSWORD, ROOT, add_texts, claims, hire, missing, score_all
+from tests.browser.actions import check_accessibility, click, drag, go, marks, press, sign_in, wait_until_saved, word
+from tests.helpers import ROOT, add_texts, claims, hire, missing, score_all
 from tests.server import free_port, wait_for
 
 TITLES = {"review": "Review", "claims": "Claims", "posts": "Posts", "account": "Your account"}
-
-
-def sign_in(page, url, name):
-    page.goto(url)
-    page.get_by_label("Name").fill(name)
-    page.get_by_label("Password").fill(PASSWORD)
-    click(page, "Sign in")
-    return page
 
 
 @contextmanager
@@ -101,13 +93,19 @@ def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, ow
         lead.goto(f"{url}/team")
         expect(lead.locator(".sides mark")).to_have_text(["TAXES ROSE this year"])
         check_accessibility(lead)
+        press(lead, "Enter")  # The dispute has not been gone to, so this settles nothing.
+        click(lead.locator(".sides .card").last, "Use this")
+        click(lead, "Undo settling")
+        expect(lead.get_by_text("Settled: ")).to_be_hidden()
+        expect(lead.locator(".state")).to_have_text("The final spans")
         lead.locator(".text").click(position={"x": 2, "y": 2})
         press(lead, "ArrowLeft ArrowLeft Enter")
+        expect(lead.get_by_test_id("stMetric").filter(has_text="Settled")).to_contain_text("1")
         expect(lead.get_by_text("There is no dispute to settle.")).to_be_visible()
         assert list(claims(workspace).values()) == [["TAXES ROSE"]]
         go(lead, "Export")
         with lead.expect_download() as started:
             lead.get_by_role("button", name="Raw reviews").click()
-        assert len(started.value.path().read_text().splitlines()) == 3
+        assert len(started.value.path().read_text().splitlines()) == 4
         click(reviewer, "Sign out")
         expect(reviewer.get_by_label("Password")).to_be_visible()

@@ -28,7 +28,7 @@ def test_paste_upload_correct_restart_and_export_with_the_shipped_model(page):
         claim, chatter = page.locator(".card").nth(0), page.locator(".card").nth(1)
         expect(marks(claim)).to_contain_text("spent $4 million")
         expect(chatter.locator(".state")).to_have_text("No claim found")
-        expect(claim.locator(".sentences li")).to_have_count(3)
+        expect(claim.locator(".number")).to_have_count(3)
 
         claim.locator(".remove").click()
         drag(page, word(claim, "council"), word(claim, "million"))

@@ -1,97 +1,104 @@
 // One post in the editor: its highlights, note and draft, and the save that they become.
 
-import { historyRows, origin, quotation, sentenceRows, similarPosts } from "./details.js";
-import { button, el, number, percent, setText } from "./dom.js";
+import { historyRows, origin, quotation, similarPosts } from "./details.js";
+import { button, el, fill, messageOf, number, setText } from "./dom.js";
 import { Findings } from "./findings.js";
+import { beginWriting, takeFocus } from "./focus.js";
 import { Marks } from "./marks.js";
 import { TextView } from "./text.js";
 
+const UNREAD = "The model does not read this post's language, and has not highlighted it. You can mark it yourself.";
+const FINAL = "Someone has reviewed this post blind. As a lead, what you save here is the last word.";
+
+/**
+ * @typedef {object} CardOptions
+ * @property {(first: boolean) => unknown} [onSave] Follows Accept and No claim.
+ * @property {HTMLElement[]} [buttons] They join those two in the card's row.
+ * @property {boolean} [folded]
+ * @property {boolean} [settle] A save is a lead's last word.
+ * @property {boolean} [drafts] Edits are kept in the browser until they are saved.
+ */
+
 export class Card {
-  // `onSave` follows Accept and No claim. `buttons` join them in the card's row.
-  constructor(desk, post, { onSave = () => {}, buttons = [], folded = false, settle = false } = {}) {
-    Object.assign(this, { desk, post, onSave, settle, marks: new Marks(post.words) });
-    const letters = Array.from(post.text);
-    this.slice = (start, end) => letters.slice(start, end).join("");
-    this.text = new TextView(letters, this.marks, () => this.edit());
-    this.#build(buttons);
+  similarShown = false;
+  #noteOpen = false;
+  #carried = false;
+  #state = el("span", { class: "state push" });
+  #language = el("p", { class: "notice" }, UNREAD);
+  #announcer = el("p", { class: "unseen", "aria-live": "polite" });
+  #similar = el("section", { class: "finding stack", hidden: true });
+  #history = el("ul", { class: "history muted", "aria-label": "History", hidden: true });
+  #carry = el("input", { type: "checkbox" });
+  #buttons = {
+    accept: button("Accept", () => this.accept(), { key: "↵", kind: "primary" }),
+    kind: button("Kind", () => this.relabel(1), { key: "L", kind: "quiet" }),
+    split: button("Split", () => this.split(), { key: "D", kind: "quiet" }),
+    join: button("Join", () => this.edit((marks) => marks.join()), { key: "F", kind: "quiet" }),
+    undo: button("Undo", () => this.edit((marks) => marks.undo()), { key: "U", kind: "quiet" }),
+    redo: button("Redo", () => this.edit((marks) => marks.redo()), { kind: "quiet" }),
+    note: button("Note", () => this.openNote(), { key: "T", kind: "quiet" }),
+    history: button("History", () => this.#toggleHistory(), { kind: "quiet" }),
+    open: button("Open", () => this.#open(), { kind: "quiet" }),
+  };
+
+  /** @param {import("./desk.js").Desk} desk @param {Post} post @param {CardOptions} options */
+  constructor(desk, post, { onSave, buttons = [], folded = false, settle = false, drafts = true } = {}) {
+    this.desk = desk;
+    this.post = post;
+    this.options = { onSave, settle, drafts };
+    this.marks = new Marks(post.words);
+    this.text = new TextView(post, this.marks, desk.options.kinds, () => this.#changed());
+    this.findings = new Findings(desk);
+    const [placeholder, maxlength] = ["A note, saved with your review or skip", desk.options.noteLength];
+    const oninput = () => this.#changed();
+    this.note = el("textarea", { "aria-label": "Note", placeholder, dir: "auto", rows: 2, maxlength, oninput });
+    this.#carry.checked = post.followers > 0 && !post.review?.carried;
+    this.element = this.#build(buttons);
     this.#reset();
-    const draft = !settle && desk.drafts.get(post.id);
+    const draft = drafts && desk.drafts.get(post.id);
     if (draft) {
       if (draft.spans) this.marks.edit(this.marks.fromSpans(draft.spans));
       this.note.value = draft.note;
     }
-    this.#showSuggestion();
     this.fold(folded);
   }
 
-  #build(buttons) {
-    const parts = {
-      state: el("span", { class: "state" }),
-      score: el("span", { class: "push" }),
-      language: el(
-        "p",
-        { class: "notice" },
-        "This post does not seem to be in English, so the model has not highlighted it. You can mark it yourself.",
-      ),
-      announcer: el("p", { class: "unseen", "aria-live": "polite" }),
-      acceptButton: button("Accept", () => this.accept(), { key: "↵", kind: "primary" }),
-      undoButton: button("Undo", () => this.edit((marks) => marks.undo()), { key: "U", kind: "quiet push" }),
-      redoButton: button("Redo", () => this.edit((marks) => marks.redo()), { kind: "quiet" }),
-      openButton: button("Open", () => (this.fold(false), this.focus(), this.#toggleHistory()), { kind: "quiet" }),
-      historyButton: button("History", () => this.#toggleHistory(), { kind: "quiet" }),
-      note: el("textarea", {
-        "aria-label": "Note",
-        placeholder: "A note, saved with your review",
-        dir: "auto",
-        rows: 2,
-        maxlength: this.desk.noteLength,
-        oninput: () => this.edit(),
-      }),
-      sentences: el("ol", { class: "sentences", "aria-label": "Sentences and their claim scores" }),
-      similar: el("section", { class: "finding stack", hidden: true }),
-      history: el("ul", { class: "history muted", "aria-label": "History", hidden: true }),
-    };
-    Object.assign(this, parts);
-    this.findings = new Findings(this.desk);
-    this.carry = el("input", { type: "checkbox", checked: this.post.followers > 0 && !this.post.review?.carried });
-    const others = this.post.followers === 1 ? "its copy" : `its ${number(this.post.followers)} copies`;
-    const offer = el("label", { class: "row muted" }, this.carry, `Save for ${others} too`, el("kbd", {}, "C"));
-    const actions = el(
-      "div",
-      { class: "row" },
-      [this.acceptButton, button("No claim", () => this.noClaim(), { key: "N" }), ...buttons],
-      [
-        this.undoButton,
-        this.redoButton,
-        button("Note", () => this.openNote(), { key: "T", kind: "quiet" }),
-        this.historyButton,
-      ],
-    );
-    this.element = el(
+  /** @param {HTMLElement[]} extras */
+  #build(extras) {
+    const { post } = this;
+    const { accept, open, ...tools } = this.#buttons;
+    const others = post.followers === 1 ? "its copy" : `its ${number(post.followers)} copies`;
+    const carry = el("label", { class: "row muted" }, this.#carry, `Save for ${others} too`, el("kbd", {}, "C"));
+    const noClaim = button("No claim", () => this.noClaim(), { key: "N" });
+    const unveil = post.blind && button("Show their review", () => this.#toggleHistory(true), { kind: "quiet" });
+    return el(
       "article",
-      { class: "card stack", tabindex: -1, "data-post": this.post.id },
-      el("header", { class: "row spaced muted" }, origin(this.post), this.score, this.state, this.openButton),
-      [this.language, this.text.element, quotation(this.post), this.announcer],
+      { class: "card stack", tabindex: -1, "data-post": post.id },
+      el("header", { class: "row spaced muted" }, origin(post), this.#state, open),
+      [this.#language, this.text.element, quotation(post), this.#announcer],
       el(
         "div",
         { class: "tools stack" },
-        actions,
-        this.post.followers && offer,
-        this.note,
-        this.sentences,
-        this.history,
-        this.findings.element,
-        this.similar,
+        this.options.settle && post.double && el("p", { class: "notice row" }, FINAL, unveil),
+        el(
+          "div",
+          { class: "row" },
+          accept,
+          noClaim,
+          extras,
+          el("span", { class: "row tight push" }, Object.values(tools)),
+        ),
+        [post.followers > 0 && carry, this.note, this.#history, this.findings.element, this.#similar],
       ),
     );
   }
 
   get #baseline() {
-    return (this.post.review ?? this.post.offer ?? this.post.suggestion)?.spans ?? [];
+    return this.marks.fromSpans((this.post.review ?? this.post.offer ?? this.post.suggestion)?.spans ?? []);
   }
 
-  get #spansEdited() {
-    return String(this.marks.spans) !== String(this.#baseline.map((span) => span.slice(0, 2)));
+  get #storedNote() {
+    return this.post.review?.note ?? this.post.skipNote;
   }
 
   get #noteText() {
@@ -99,41 +106,29 @@ export class Card {
   }
 
   get #edited() {
-    return this.#spansEdited || this.#noteText !== (this.post.review?.note ?? "");
+    return !this.marks.are(this.#baseline) || this.#noteText !== this.#storedNote;
   }
 
-  // Accepting a post that the model has not seen would record "no claim" by accident.
+  /** Accepting a post that the model has not read would record "no claim" by accident. */
   get #canAccept() {
-    return Boolean(this.post.review || this.post.offer || this.post.suggestion?.english || this.marks.list.length);
+    return Boolean(this.post.review || this.post.offer || this.post.suggestion?.read || this.marks.list.length);
   }
 
   #reset() {
-    this.marks.show(this.marks.fromSpans(this.#baseline));
-    this.note.value = this.post.review?.note ?? "";
+    this.marks.show(this.#baseline);
+    this.note.value = this.#storedNote;
   }
 
-  #showSuggestion() {
-    const { suggestion } = this.post;
-    this.language.hidden = suggestion?.english !== false;
-    this.sentences.hidden = !suggestion;
-    if (!suggestion) return;
-    setText(this.score, suggestion.english ? `Claim score ${percent(suggestion.claimScore)}` : "");
-    this.sentences.replaceChildren(
-      ...sentenceRows(suggestion, this.slice, (one) => this.edit((marks) => marks.toggle(one))),
-    );
-  }
-
-  // A suggestion that comes late never replaces what someone has marked.
+  /** A suggestion that comes late never replaces what someone has marked. @param {Suggestion | null} suggestion */
   suggest(suggestion) {
     if (!suggestion || this.post.suggestion || this.text.dragging) return;
-    const untouched = !this.#spansEdited && !this.marks.canUndo;
+    const untouched = this.marks.are(this.#baseline) && !this.marks.canUndo;
     this.post.suggestion = suggestion;
-    if (untouched) this.marks.show(this.marks.fromSpans(this.#baseline));
-    this.#showSuggestion();
+    if (untouched) this.marks.show(this.#baseline);
     this.draw();
   }
 
-  // The server says that another review counts than the one that this card knew of.
+  /** The server says that another review counts than the one that this card knew of. @param {Review | null} review */
   adopt(review) {
     const untouched = !this.#edited;
     this.post.review = review;
@@ -141,23 +136,42 @@ export class Card {
     this.draw();
   }
 
+  /** @param {(marks: Marks) => unknown} change */
   edit(change) {
-    change?.(this.marks);
-    const draft = { spans: this.#spansEdited ? this.marks.spans : null, note: this.note.value };
-    if (this.#edited && !this.settle) this.desk.drafts.set(this.post.id, draft);
-    else this.desk.drafts.delete(this.post.id);
-    this.draw();
-    const chosen = this.marks.spans[this.marks.chosen];
-    setText(this.announcer, chosen ? `Marked: ${this.slice(...chosen)}` : "Nothing is marked.");
+    change(this.marks);
+    this.text.caret = -1;
+    this.#changed();
   }
 
+  #changed() {
+    const draft = { spans: this.marks.are(this.#baseline) ? null : this.marks.spans, note: this.note.value };
+    if (this.#edited && this.options.drafts) this.desk.drafts.set(this.post.id, draft);
+    else this.desk.drafts.delete(this.post.id);
+    this.draw();
+    const [start, end, , kind] = this.marks.spans[this.marks.chosen] ?? [];
+    setText(
+      this.#announcer,
+      end ? `Marked as ${kind ?? "a claim"}: ${this.text.slice(start, end)}` : "Nothing is marked.",
+    );
+  }
+
+  /** @param {number} step */
+  relabel(step) {
+    this.edit((marks) => marks.relabel(this.desk.options.kinds, step));
+  }
+
+  split() {
+    this.edit((marks) => marks.split(this.text.caret));
+  }
+
+  /** @param {number} index */
   toggleSentence(index) {
-    const sentence = this.post.suggestion?.sentences[index];
+    const sentence = this.post.sentences[index];
     if (sentence) this.edit((marks) => marks.toggle(sentence));
   }
 
   toggleCarry() {
-    this.carry.checked = this.post.followers > 0 && !this.carry.checked;
+    this.#carry.checked = this.post.followers > 0 && !this.#carry.checked;
   }
 
   accept() {
@@ -171,124 +185,121 @@ export class Card {
     this.#save();
   }
 
+  get #about() {
+    return { post: this.post.id, group: this.post.group, note: this.#noteText, excerpt: this.text.slice(0, 80) };
+  }
+
   skip() {
     if (this.post.review) return;
-    this.post.skipped = true;
-    this.desk.outbox.add({ post: this.post.id, group: this.post.group, spans: null });
+    Object.assign(this.post, { skipped: true, skipNote: this.#noteText });
+    this.desk.outbox.add({ ...this.#about, spans: null });
+    this.#changed();
   }
 
   #save() {
     const { post, desk } = this;
-    const first = !post.review;
-    if (first || this.#edited) {
+    const [first, edited, carry] = [!post.review, this.#edited, this.#carry.checked];
+    if (first || edited || (carry && !this.#carried)) {
       const save = desk.outbox.add({
-        post: post.id,
-        group: post.group,
-        carry: this.carry.checked,
-        settle: this.settle,
-        offer: post.offer?.id ?? null,
+        ...this.#about,
         spans: this.marks.spans,
-        note: this.#noteText,
+        carry,
+        settle: this.options.settle,
+        offer: post.offer?.id ?? null,
         suggestion: post.suggestion?.id ?? null,
         supersedes: post.review?.id ?? null,
-        excerpt: this.slice(0, 80),
       });
-      post.review = desk.outbox.reviewOf(save);
-      this.history.hidden = true;
+      // A review that is only sent on to the copies stays the one that it was.
+      if (first || edited) post.review = desk.outbox.reviewOf(save);
+      [this.#carried, this.#history.hidden] = [carry, true];
     }
-    this.edit();
-    this.onSave(first);
+    this.#noteOpen = false;
+    this.#changed();
+    this.options.onSave?.(first);
   }
 
+  /** @param {{text: string, spans: Span[]}[]} posts */
   showSimilar(posts) {
     this.similarShown = true;
-    this.similar.hidden = !posts.length;
-    this.similar.replaceChildren(...similarPosts(posts));
+    this.#similar.hidden = !posts.length;
+    fill(this.#similar, similarPosts(posts));
   }
 
   openNote() {
-    this.note.hidden = false;
+    [this.#noteOpen, this.note.hidden] = [true, false];
     this.note.focus();
+    beginWriting(this.note);
   }
 
-  async #toggleHistory() {
-    if (!this.history.hidden) return void (this.history.hidden = true);
-    const rows = await this.desk.call("history", { ids: [this.post.id] }).then(
-      ([reviews]) => historyRows(reviews, this.slice),
-      (error) => [el("li", {}, error.message)],
-    );
-    this.history.replaceChildren(...rows);
-    this.history.hidden = false;
+  closeNote() {
+    this.#noteOpen = false;
+    this.element.focus();
+    this.draw();
   }
 
+  #open() {
+    this.fold(false);
+    this.element.focus();
+    if (!this.post.blind) this.#toggleHistory();
+  }
+
+  async #toggleHistory(unveil = false) {
+    if (this.#history.hidden) {
+      const rows = await this.desk.call("history", { ids: [this.post.id], unveil }).then(
+        ([reviews]) => historyRows(reviews, this.text),
+        (error) => el("li", {}, messageOf(error)),
+      );
+      fill(this.#history, rows);
+    }
+    this.#history.hidden = !this.#history.hidden;
+  }
+
+  /** @param {boolean} folded */
   fold(folded) {
     this.text.editable = !folded;
-    this.openButton.hidden = !folded;
+    this.#buttons.open.hidden = !folded;
     this.element.classList.toggle("folded", folded);
     this.draw();
   }
 
+  /** @param {FocusOptions} [options] */
   focus(options) {
-    this.element.focus(options);
+    takeFocus(this.element, options);
   }
 
   draw() {
+    const { accept, kind, split, join, undo, redo, history } = this.#buttons;
+    const { list, canUndo, canRedo } = this.marks;
     this.text.draw();
-    this.note.hidden = !this.note.value && !this.note.matches(":focus");
-    this.acceptButton.disabled = !this.#canAccept;
-    setText(this.acceptButton.firstChild, this.#edited ? "Save" : "Accept");
-    this.undoButton.disabled = !this.marks.canUndo;
-    this.redoButton.disabled = !this.marks.canRedo;
-    this.historyButton.hidden = !this.post.review;
-    this.post.suggestion?.sentences.forEach((sentence, index) =>
-      this.sentences.children[index].firstChild.setAttribute("aria-pressed", this.marks.covers(sentence)),
-    );
+    this.#language.hidden = this.post.suggestion?.read !== false;
+    this.note.hidden = !(this.note.value || this.#noteOpen || this.note.matches(":focus"));
+    accept.disabled = !this.#canAccept;
+    setText(accept.children[0], this.#edited ? "Save" : "Accept");
+    [kind.disabled, split.disabled, join.disabled] = [!list.length, !list.length, list.length < 2];
+    [undo.disabled, redo.hidden, history.hidden] = [!canUndo, !canRedo, !this.post.review];
     this.drawState();
   }
 
   drawState() {
-    const [state, label] = this.#state();
-    this.state.dataset.state = state;
-    setText(this.state, label);
+    const [state, label] = this.#describeState();
+    this.#state.dataset.state = state;
+    setText(this.#state, label);
   }
 
-  #state() {
-    const { review, offer, suggestion, skipped } = this.post;
+  #describeState() {
+    const { id, review, offer, suggestion, skipped, blind } = this.post;
+    const { saves, problems } = this.desk.outbox;
     if (this.#edited) return ["edited", "Edited, not saved"];
-    if (review && this.desk.outbox.saves.get(review.id)) return ["sending", "Saving…"];
+    if (review && saves.get(review.id)) return ["sending", "Saving…"];
+    if (review && problems.values().some(({ save }) => save.post === id)) return ["edited", "Another review counts"];
     if (review?.carried) return ["saved", "✓ Carried over from a copy"];
     if (review) return ["saved", review.spans.length ? "✓ Saved" : "✓ Saved: no claim"];
     if (skipped) return ["skipped", "Skipped"];
-    if (this.settle) return ["suggested", "The final spans"];
-    if (this.post.blind) return ["suggested", "Blind double review"];
+    if (blind) return ["suggested", "Blind double review"];
+    if (this.options.settle) return ["suggested", "The final spans"];
     if (offer) return ["suggested", "As a copy was reviewed"];
     if (!suggestion) return ["waiting", "Waiting for the model…"];
-    return [
-      "suggested",
-      !suggestion.english ? "Not reviewed" : suggestion.spans.length ? "Suggested" : "No claim found",
-    ];
+    if (!suggestion.read) return ["suggested", "Not reviewed"];
+    return ["suggested", suggestion.spans.length ? "Suggested" : "No claim found"];
   }
-}
-
-// Keeps the cards that `shown` returns in step with the outbox and the worker.
-export function follow({ desk, signal, repeat }, shown) {
-  desk.outbox.addEventListener("change", () => shown().forEach((card) => card.drawState()), { signal });
-  repeat(300, async () => {
-    const due = shown().filter((card) => card.text.editable && !card.post.blind && card.findings.due);
-    if (!due.length) return;
-    const found = await desk.call("findings", { ids: due.map((card) => card.post.id) });
-    due.forEach((card, index) => card.findings.show(found[index]));
-  });
-  repeat(300, async () => {
-    const due = shown().filter((card) => card.text.editable && !card.post.blind && !card.similarShown);
-    if (!due.length) return;
-    const found = await desk.call("similar", { ids: due.slice(0, 5).map((card) => card.post.id) });
-    found.forEach((posts, index) => due[index].showSimilar(posts));
-  });
-  repeat(80, async () => {
-    const waiting = shown().filter((card) => !card.post.suggestion);
-    if (!waiting.length) return;
-    const posts = await desk.call("posts", { ids: waiting.slice(0, 12).map((card) => card.post.id) });
-    for (const post of posts) waiting.find((card) => card.post.id === post.id).suggest(post.suggestion);
-  });
 }

@@ -2,15 +2,16 @@
 
 import { el, marked } from "./dom.js";
 
-const ROWS = { before: "Before", after: "After", reviewed: "Your desk" };
+/** @typedef {{text: string, better: boolean, before: Span[], after: Span[], reviewed: Span[]}} Example */
 
+/** @param {View} view @param {{examples: Example[]}} options */
 export function examplesView({ root }, { examples }) {
-  for (const example of examples) {
-    const rows = Object.entries(ROWS).flatMap(([key, title]) => [
+  for (const { text, better, before, after, reviewed } of examples) {
+    const rows = Object.entries({ Before: before, After: after, "Your desk": reviewed }).map(([title, spans]) => [
       el("dt", { class: "muted" }, title),
-      el("dd", { dir: "auto" }, marked(example.text, example[key])),
+      marked("dd", text, spans),
     ]);
-    const heading = el("strong", {}, example.better ? "▲ Closer to your review" : "▼ Further from your review");
+    const heading = el("strong", {}, better ? "▲ Closer to your review" : "▼ Further from your review");
     root.append(el("article", { class: "card stack" }, heading, el("dl", { class: "compared" }, rows)));
   }
 }

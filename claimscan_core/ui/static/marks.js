@@ -1,12 +1,20 @@
 // One post's highlights as ranges of words, with undo and redo. Knows nothing of the page.
-// A word is [start, end, hasContent] in code points; a mark is {first, last, score}, both ends inclusive.
+
+/**
+ * Both ends are inclusive. A mark keeps its score only while its words are the model's.
+ * @typedef {{first: number, last: number, kind?: string | null, score?: number | null}} Mark
+ */
 
 export class Marks {
+  /** @type {Mark[][]} */
   #past = [];
+  /** @type {Mark[][]} */
   #future = [];
+  /** @type {Mark[]} */
   list = [];
   chosen = 0;
 
+  /** @param {Word[]} words */
   constructor(words) {
     this.words = words;
   }
@@ -19,37 +27,50 @@ export class Marks {
     return this.#future.length > 0;
   }
 
+  /** @returns {Span[]} */
   get spans() {
-    return this.list.map(({ first, last }) => [this.words[first][0], this.words[last][1]]);
+    return this.list.map(({ first, last, kind }) => {
+      const [start, end] = [this.words[first][0], this.words[last][1]];
+      return kind ? [start, end, null, kind] : [start, end];
+    });
   }
 
+  /** @param {Span[]} spans @returns {Mark[]} */
   fromSpans(spans) {
-    const marks = spans.map(([start, end, score]) => ({
+    const marks = spans.map(([start, end, score, kind]) => ({
       first: this.words.findIndex((word) => word[1] > start),
       last: this.words.findLastIndex((word) => word[0] < end),
       score,
+      kind,
     }));
     return marks.filter(({ first, last }) => first >= 0 && first <= last);
   }
 
-  // Shows marks without making that a step to undo. Those that overlap are joined.
+  /** Whether these are the marks that are shown. @param {Mark[]} marks */
+  are(marks) {
+    const outline = (/** @type {Mark[]} */ list) => list.map(({ first, last, kind }) => [first, last, kind]).join();
+    return outline(marks) === outline(this.list);
+  }
+
+  /**
+   * Shows marks without making that a step to undo. Those that overlap are joined; those that touch are not.
+   * @param {Mark[]} marks @param {number} focus A word of the one to choose.
+   */
   show(marks, focus = this.list[this.chosen]?.first ?? 0) {
     this.list = [];
     for (const mark of marks.toSorted((a, b) => a.first - b.first)) {
       const before = this.list.at(-1);
       if (!before || mark.first > before.last) this.list.push(mark);
-      else this.list[this.list.length - 1] = { first: before.first, last: Math.max(before.last, mark.last) };
+      else this.list[this.list.length - 1] = joined(before, mark);
     }
-    this.chosen = Math.max(
-      0,
-      this.list.findLastIndex((mark) => mark.first <= focus),
-    );
+    const holder = this.list.findLastIndex((mark) => mark.first <= focus);
+    this.chosen = Math.max(0, holder);
   }
 
+  /** @param {Mark[]} marks @param {number} [focus] */
   edit(marks, focus, before = this.list) {
     this.show(marks, focus);
-    const outline = (list) => list.map(({ first, last }) => [first, last]).join();
-    if (outline(before) === outline(this.list)) return this.show(before, focus);
+    if (this.are(before)) return this.show(before, focus);
     this.#past.push(before);
     this.#future = [];
   }
@@ -62,12 +83,15 @@ export class Marks {
     this.#step(this.#future, this.#past);
   }
 
+  /** @param {Mark[][]} from @param {Mark[][]} to */
   #step(from, to) {
-    if (!from.length) return;
+    const marks = from.pop();
+    if (!marks) return;
     to.push(this.list);
-    this.show(from.pop());
+    this.show(marks);
   }
 
+  /** @param {number} step */
   choose(step) {
     if (this.list.length) this.chosen = (this.chosen + step + this.list.length) % this.list.length;
   }
@@ -76,53 +100,100 @@ export class Marks {
     this.edit(this.list.toSpliced(index, 1));
   }
 
-  // Starts a claim at the first free word after the chosen one, or failing that, anywhere.
+  /** Starts a claim at the first free word after the chosen one, or failing that, anywhere. */
   begin() {
     const after = this.list[this.chosen]?.last ?? -1;
-    const free = [...this.words.keys()].filter(
-      (word) => !this.list.some((mark) => mark.first <= word && word <= mark.last),
-    );
+    const free = [...this.words.keys()].filter((word) => this.holding(word) < 0);
     const first = free.find((word) => word > after && this.words[word][2]) ?? free[0];
     if (first !== undefined) this.edit([...this.list, { first, last: first }], first);
   }
 
-  // Moves the chosen mark's "first" or "last" word. An edge that meets the other one pushes it along.
+  /** The index of the mark that a word is in, or -1. @param {number} word */
+  holding(word) {
+    return this.list.findIndex((mark) => mark.first <= word && word <= mark.last);
+  }
+
+  /**
+   * Moves an edge of the chosen mark. It pushes along any edge that it meets, so two claims stay two.
+   * @param {"first" | "last"} edge @param {number} step
+   */
   nudge(edge, step) {
     const mark = this.list[this.chosen];
     if (!mark) return this.begin();
     const word = Math.max(0, Math.min(this.words.length - 1, mark[edge] + step));
-    const moved =
-      edge === "first"
-        ? { first: word, last: Math.max(word, mark.last) }
-        : { first: Math.min(word, mark.first), last: word };
-    this.edit(this.list.with(this.chosen, moved), word);
+    const [first, last] = edge === "first" ? [word, Math.max(word, mark.last)] : [Math.min(word, mark.first), word];
+    const others = without(this.list.toSpliced(this.chosen, 1), { first, last });
+    this.edit([...others, { first, last, kind: mark.kind }], word);
   }
 
-  // A sentence's words, without the punctuation, emoji and links at its ends.
-  #sentence([start, end]) {
-    const [whole] = this.fromSpans([[start, end]]);
+  /** Gives the chosen mark the next of these kinds. @param {string[]} kinds @param {number} step */
+  relabel(kinds, step = 1) {
+    const mark = this.list[this.chosen];
+    if (!mark) return;
+    const at = kinds.indexOf(mark.kind ?? "");
+    const kind = kinds.at(at < 0 ? Math.min(0, step) : (at + step) % kinds.length);
+    this.edit(this.list.with(this.chosen, { ...mark, kind }));
+  }
+
+  /** Cuts a mark in two before a word, or else the chosen mark where it most likely parts. @param {number} at */
+  split(at) {
+    const pointed = this.list.findIndex((mark) => mark.first < at && at <= mark.last);
+    const index = pointed < 0 ? this.chosen : pointed;
+    const mark = this.list[index];
+    if (!mark || mark.first === mark.last) return;
+    const seam = pointed < 0 ? this.#seam(mark) : at;
+    const parts = [this.#core({ first: mark.first, last: seam - 1 }), this.#core({ first: seam, last: mark.last })];
+    this.edit(this.list.toSpliced(index, 1, ...parts.map((part) => ({ ...part, kind: mark.kind }))), parts[1].first);
+  }
+
+  /** The word after the punctuation that is nearest the middle, or else the middle. @param {Mark} mark */
+  #seam({ first, last }) {
+    const middle = Math.ceil((first + last) / 2);
+    const inner = Array.from({ length: last - first }, (_, index) => first + 1 + index);
+    const pauses = inner.filter((word) => word > first + 1 && this.words[word][2] && !this.words[word - 1][2]);
+    return pauses.sort((a, b) => Math.abs(a - middle) - Math.abs(b - middle))[0] ?? middle;
+  }
+
+  /** Makes one of the chosen mark and the next, or of the last two. */
+  join() {
+    const index = Math.min(this.chosen, this.list.length - 2);
+    if (index < 0) return;
+    const both = joined(this.list[index], this.list[index + 1]);
+    this.edit(this.list.toSpliced(index, 2, both), both.first);
+  }
+
+  /** Without the punctuation, emoji and links at its ends. @param {Mark} whole @returns {Mark} */
+  #core(whole) {
     let { first, last } = whole;
     while (first <= last && !this.words[first][2]) first++;
     while (first <= last && !this.words[last][2]) last--;
-    return { whole, core: first <= last ? { first, last } : whole };
+    return first <= last ? { first, last } : whole;
   }
 
-  covers(sentence) {
-    const { core } = this.#sentence(sentence);
-    return this.list.some((mark) => mark.first <= core.first && core.last <= mark.last);
-  }
-
+  /** Marks a sentence, or unmarks it if it is marked whole. @param {Span} sentence */
   toggle(sentence) {
-    const { whole, core } = this.#sentence(sentence);
-    if (!this.covers(sentence)) return this.edit([...this.list, core], core.first);
-    const pieces = this.list.flatMap((mark) =>
-      mark.last < whole.first || mark.first > whole.last
-        ? [mark]
-        : [
-            { first: mark.first, last: whole.first - 1 },
-            { first: whole.last + 1, last: mark.last },
-          ],
-    );
-    this.edit(pieces.filter(({ first, last }) => first <= last));
+    const [whole] = this.fromSpans([sentence]);
+    const core = this.#core(whole);
+    const covered = this.list.some((mark) => mark.first <= core.first && core.last <= mark.last);
+    if (covered) this.edit(without(this.list, whole));
+    else this.edit([...this.list, core], core.first);
   }
+}
+
+/** @param {Mark} one @param {Mark} later @returns {Mark} */
+function joined(one, later) {
+  return { first: one.first, last: Math.max(one.last, later.last), kind: one.kind ?? later.kind };
+}
+
+/** What is left of marks outside some words. @param {Mark[]} marks @param {Mark} words */
+function without(marks, { first, last }) {
+  const pieces = marks.flatMap((mark) =>
+    mark.last < first || mark.first > last
+      ? [mark]
+      : [
+          { first: mark.first, last: first - 1, kind: mark.kind },
+          { first: last + 1, last: mark.last, kind: mark.kind },
+        ],
+  );
+  return pieces.filter((piece) => piece.first <= piece.last);
 }

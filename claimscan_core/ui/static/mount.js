@@ -2,7 +2,7 @@
 
 import { Desk } from "./desk.js";
 import { disputesView } from "./disputes.js";
-import { el } from "./dom.js";
+import { el, pause } from "./dom.js";
 import { examplesView } from "./examples.js";
 import { findingsView } from "./findings.js";
 import { listView } from "./list.js";
@@ -11,6 +11,7 @@ import { retrainView } from "./retrain.js";
 import { scoringView } from "./scoring.js";
 import { statusView } from "./status.js";
 
+/** @type {Record<string, (view: View, options: any) => void>} */
 const VIEWS = {
   disputes: disputesView,
   examples: examplesView,
@@ -21,14 +22,23 @@ const VIEWS = {
   scoring: scoringView,
   status: statusView,
 };
+/** @type {Map<string, {root: HTMLElement, shown: string, life: AbortController}>} */
 const mounted = new Map();
+/** @type {Desk} */
 let desk;
+/** @type {Promise<unknown>} */
+let adopted;
 
-// `rerun` asks Streamlit to draw the page again.
+// The browser's Back button may bring a page back as it was frozen, without its connection or its sign-in.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
+
+/** @param {HTMLElement} parent @param {{view: string, desk: DeskOptions}} data @param {() => void} rerun */
 export function mount(parent, data, rerun) {
-  if (desk && (desk.workspace !== data.desk.workspace || desk.reviewer !== data.desk.reviewer))
-    return location.reload();
   desk ??= new Desk(data.desk);
+  adopted ??= desk.adoptStrays().catch(desk.ignoreOutage);
+  const { workspace, reviewer } = desk.options;
+  if (workspace !== data.desk.workspace || reviewer !== data.desk.reviewer) return location.reload();
+  desk.options = data.desk;
   const shown = JSON.stringify(data);
   const earlier = mounted.get(data.view);
   if (earlier?.shown === shown && earlier.root.parentNode === parent) return;
@@ -38,18 +48,13 @@ export function mount(parent, data, rerun) {
   const root = parent.appendChild(el("div", { class: `view ${data.view}` }));
   const life = new AbortController();
   mounted.set(data.view, { root, shown, life });
-  const view = {
-    root,
-    desk,
-    rerun,
-    signal: life.signal,
-    // Runs a task now and then again after each pause, until the view goes. A failed call is simply tried again.
-    async repeat(pause, task) {
-      while (!life.signal.aborted) {
-        if (root.isConnected) await task().catch(desk.ignoreOutage);
-        await new Promise((resolve) => setTimeout(resolve, pause));
-      }
-    },
-  };
-  VIEWS[data.view](view, data);
+  /** @type {View["repeat"]} */
+  async function repeat(milliseconds, task) {
+    await adopted;
+    while (!life.signal.aborted) {
+      if (root.isConnected) await task().catch(desk.ignoreOutage);
+      await pause(milliseconds);
+    }
+  }
+  VIEWS[data.view]({ root, desk, rerun, repeat, signal: life.signal }, data);
 }

@@ -5,25 +5,29 @@ import { el, number, setText } from "./dom.js";
 const BREAK_MS = 120_000; // A longer gap between two posts is not reviewing.
 const REMEMBERED = 30;
 
-export class Pace {
+export class Progress {
+  /** @type {Counts | null} */
   counts = null;
+  /** @type {number[]} */
   #times = [];
   #actions = 0;
+  #bar = el("progress", { "aria-label": "Posts reviewed", value: 0 });
+  #done = el("span", { class: "done" });
+  #rate = el("span", { class: "muted" });
+  partly = el("p", { class: "muted" });
+  element = el("div", { class: "row spaced" }, this.#done, this.#bar, this.#rate);
 
-  constructor(desk, importId) {
-    Object.assign(this, { desk, importId });
-    this.bar = el("progress", { "aria-label": "Posts reviewed", value: 0 });
-    this.done = el("span", { class: "done" });
-    this.rate = el("span", { class: "muted" });
-    this.partly = el("p", { class: "muted" });
-    this.element = el("div", { class: "row spaced" }, this.done, this.bar, this.rate);
+  /** @param {import("./desk.js").Desk} desk @param {object} scope Which posts are counted. */
+  constructor(desk, scope) {
+    this.desk = desk;
+    this.scope = scope;
   }
 
   get partlyScored() {
     return !this.counts || this.counts.scored < this.counts.total;
   }
 
-  // Counts a post as "reviewed" or "skipped" at once, ahead of the server.
+  /** Counts a post at once, ahead of the server. @param {"reviewed" | "skipped"} outcome */
   count(outcome) {
     this.#actions++;
     if (this.counts) this.counts[outcome]++;
@@ -33,7 +37,7 @@ export class Pace {
 
   async refresh() {
     const [actions, settled] = [this.#actions, !this.desk.outbox.waiting().length];
-    const counts = await this.desk.call("progress", { import_id: this.importId });
+    const counts = await this.desk.call("progress", this.scope);
     const current = !this.counts || (settled && actions === this.#actions);
     this.counts = current ? counts : { ...this.counts, total: counts.total, scored: counts.scored };
     this.#draw();
@@ -42,9 +46,9 @@ export class Pace {
   #draw() {
     if (!this.counts) return;
     const { total, scored, reviewed, skipped } = this.counts;
-    this.bar.value = total ? reviewed / total : 0;
+    this.#bar.value = total ? reviewed / total : 0;
     setText(
-      this.done,
+      this.#done,
       `${number(reviewed)} of ${number(total)} reviewed${skipped ? `, ${number(skipped)} skipped` : ""}`,
     );
     const gaps = this.#times
@@ -52,7 +56,7 @@ export class Pace {
       .map((time, index) => time - this.#times[index])
       .filter((gap) => gap < BREAK_MS);
     const minutes = gaps.reduce((sum, gap) => sum + gap, 0) / 60_000;
-    setText(this.rate, gaps.length > 1 ? `${number(Math.round(gaps.length / minutes))} posts a minute` : "");
+    setText(this.#rate, gaps.length > 1 ? `${number(Math.round(gaps.length / minutes))} posts a minute` : "");
     const sofar = `${number(scored)} of these ${number(total)} posts are scored so far, and an order by score covers only those.`;
     setText(this.partly, this.partlyScored ? `${sofar} You can review meanwhile.` : "");
   }

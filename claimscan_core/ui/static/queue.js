@@ -1,43 +1,56 @@
 // One post at a time. The next few hundred are already in the page, so going on never waits for the server.
 
-import { Card, follow } from "./card.js";
+import { Card } from "./card.js";
 import { button, el, plural } from "./dom.js";
-import { listenForKeys } from "./keys.js";
-import { Pace } from "./progress.js";
+import { follow } from "./follow.js";
+import { editorKeys } from "./keys.js";
+import { Progress } from "./progress.js";
 
 const HELD = 400;
 const FIRST = 60; // Enough to start on while the rest is fetched.
 const TRAIL = 100; // How far Back can go.
 const SCORED_AHEAD = 10;
 
+/** @typedef {{scope: object, order: string}} QueueOptions `scope` tells the server which posts to take. */
+
 class Queue {
-  trail = []; // The cards shown so far; `at` is past its end when no post is left.
+  /** The cards shown so far; `at` is past its end when no post is left. @type {Card[]} */
+  trail = [];
   at = 0;
+  /** @type {Post[]} */
   upcoming = [];
   left = new Set(); // The ids of posts that this pass has shown.
   unsettled = new Set();
+  status = "open";
+  restored = false;
   exhausted = false;
   fetchedAt = -Infinity;
+  stage = el("div", {}, el("p", { class: "muted" }, "Loading…"));
 
-  constructor(view, { importId, order }) {
-    Object.assign(this, { view, desk: view.desk, importId, order, name: `${importId}:${order}`, status: "open" });
-    this.pace = new Pace(view.desk, importId);
-    this.stage = el("div", {}, el("p", { class: "muted" }, "Loading…"));
+  /** @param {View} view @param {QueueOptions} options */
+  constructor(view, { scope, order }) {
+    this.desk = view.desk;
+    this.scope = scope;
+    this.order = order;
+    this.name = [...Object.values(scope), order].join(":");
+    this.progress = new Progress(view.desk, scope);
     const moves = { skip: () => this.skip(), back: () => this.back() };
-    this.pace.element.append(listenForKeys(view, () => this.card, moves));
-    view.root.append(this.pace.element, this.stage, this.pace.partly);
+    this.progress.element.append(editorKeys(view, () => this.card, moves));
+    view.root.append(this.progress.element, this.stage, this.progress.partly);
   }
 
+  /** @returns {Card | undefined} */
   get card() {
     return this.trail[this.at];
   }
 
+  /** @param {Post} post */
   #cardFor(post) {
     const buttons = [button("Skip", () => this.skip(), { key: "S" }), button("Back", () => this.back(), { key: "B" })];
     this.left.add(post.id);
     this.unsettled.add(post.group);
-    const onSave = (first) => {
-      if (first && !post.blind) this.pace.count("reviewed");
+    const onSave = (/** @type {boolean} */ first) => {
+      if (first && !post.blind) this.progress.count("reviewed");
       this.next();
     };
     return new Card(this.desk, post, { buttons, onSave });
@@ -45,9 +58,7 @@ class Queue {
 
   async restore() {
     const { ids = [], current, status = "open" } = this.desk.positions.get(this.name) ?? {};
-    const waiting = this.desk.outbox.waiting();
-    const posts = ids.length ? await this.desk.call("posts", { ids }) : [];
-    this.trail = this.desk.outbox.overlay(posts, waiting).map((post) => this.#cardFor(post));
+    this.trail = (await this.desk.outbox.posts(ids)).map((post) => this.#cardFor(post));
     const at = this.trail.findIndex((card) => card.post.id === current);
     // The newest post may since have been reviewed on another page.
     const done = at < 0 || (at === this.trail.length - 1 && this.trail[at].post.review);
@@ -57,21 +68,26 @@ class Queue {
 
   async refill(wanted = HELD) {
     const { status } = this;
-    const limit = this.desk.share || wanted;
-    const stale = performance.now() - this.fetchedAt > (!this.card ? 1500 : this.desk.share ? 10_000 : 5000);
+    const limit = this.desk.options.share || wanted;
+    const stale = performance.now() - this.fetchedAt > (!this.card ? 1500 : this.desk.options.share ? 10_000 : 5000);
     // In a team, asking again is also what keeps the posts held.
-    const moving = this.desk.share || this.exhausted || (this.pace.partlyScored && this.order !== "imported");
-    if (!(stale && moving) && (this.exhausted || this.upcoming.length >= (this.desk.share ? limit / 2 : 0.75 * HELD)))
+    const moving =
+      this.desk.options.share || this.exhausted || (this.progress.partlyScored && this.order !== "imported");
+    if (
+      !(stale && moving) &&
+      (this.exhausted || this.upcoming.length >= (this.desk.options.share ? limit / 2 : 0.75 * HELD))
+    )
       return this.#scoreAhead();
     // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
     const ids = this.card ? [this.card.post.id] : [];
     const order = status === "skipped" ? "skipped" : this.order;
     // Copies wait until the server knows what became of the one that was shown.
     this.unsettled = new Set([this.card?.post, ...this.desk.outbox.waiting()].map((one) => one?.group));
-    const posts = await this.desk.call("queue", { import_id: this.importId, order, status, limit, ids });
+    /** @type {Post[]} */
+    const posts = await this.desk.call("queue", { ...this.scope, order, status, limit, ids });
     if (status !== this.status) return;
     this.upcoming = posts.filter((post) => this.#isNew(post) && !this.unsettled.has(post.group));
-    this.exhausted = posts.length < limit || (status === "skipped" && this.left.has(posts.at(-1).id));
+    this.exhausted = posts.length < limit || (status === "skipped" && this.left.has(posts.at(-1)?.id));
     this.fetchedAt = performance.now();
     if (!this.card) this.#show();
   }
@@ -86,10 +102,12 @@ class Queue {
     }
   }
 
+  /** @param {Post} post */
   #lacksSuggestion({ suggestion }) {
     return !suggestion || (this.desk.status && suggestion.model !== this.desk.status.model);
   }
 
+  /** @param {Post} post */
   #isNew({ id }) {
     return !this.left.has(id) && (this.status === "skipped" || !this.desk.outbox.handled.has(id));
   }
@@ -105,11 +123,13 @@ class Queue {
   }
 
   skip() {
-    if (!this.card.post.review && !this.card.post.skipped) this.pace.count("skipped");
+    if (!this.card) return;
+    if (!this.card.post.review && !this.card.post.skipped) this.progress.count("skipped");
     this.card.skip();
     this.next();
   }
 
+  /** @param {string} status */
   #startPass(status) {
     Object.assign(this, { status, left: new Set(), upcoming: [], exhausted: false });
     this.#show();
@@ -118,7 +138,7 @@ class Queue {
   #show() {
     while (!this.card && this.upcoming.length) {
       const post = this.upcoming.shift();
-      if (!this.#isNew(post)) continue;
+      if (!post || !this.#isNew(post)) continue;
       this.trail = [...this.trail.filter((card) => card.post.id !== post.id).slice(-TRAIL), this.#cardFor(post)];
       this.at = this.trail.length - 1;
     }
@@ -133,10 +153,10 @@ class Queue {
   }
 
   showEnd() {
-    const skipped = this.pace.counts?.skipped ?? 0;
+    const skipped = this.progress.counts?.skipped ?? 0;
     const message = skipped
       ? `You have reached the end, with ${plural(skipped, "post")} skipped.`
-      : this.desk.share
+      : this.desk.options.share
         ? "Nothing here needs you now. Any other posts are reviewed, with a colleague, or in dispute."
         : "Every post here is reviewed.";
     const end = el(
@@ -144,7 +164,7 @@ class Queue {
       { class: "card stack" },
       el("p", {}, el("strong", {}, this.exhausted ? message : "Fetching the next posts…")),
       this.exhausted &&
-        !this.desk.share &&
+        !this.desk.options.share &&
         el(
           "p",
           { class: "muted" },
@@ -163,17 +183,20 @@ class Queue {
   }
 }
 
+/** @param {View} view @param {QueueOptions} options */
 export function queueView(view, options) {
   const queue = new Queue(view, options);
   view.repeat(250, async () => {
     if (!queue.restored) await queue.restore().then(() => queue.refill(FIRST));
     await queue.refill();
   });
-  view.repeat(view.desk.share ? 10_000 : 2000, async () => {
-    await queue.pace.refresh();
+  view.repeat(view.desk.options.share ? 10_000 : 2000, async () => {
+    await queue.progress.refresh();
     if (queue.restored && !queue.card) queue.showEnd();
   });
-  follow(view, () => (queue.card ? [queue.card] : []));
-  const adopt = ({ detail }) => queue.trail.find((card) => card.post.id === detail.post)?.adopt(detail.review);
-  view.desk.outbox.addEventListener("review", adopt, { signal: view.signal });
+  follow(
+    view,
+    () => (queue.card ? [queue.card] : []),
+    () => queue.trail,
+  );
 }

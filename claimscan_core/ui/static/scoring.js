@@ -4,32 +4,33 @@ import { button, el, number, plural, setText } from "./dom.js";
 
 const OFFERED_ABOVE_SECONDS = 180;
 
+/** @param {number} seconds */
 function duration(seconds) {
   if (seconds < 50) return "under a minute";
   if (seconds < 5400) return `about ${plural(Math.round(seconds / 60), "minute")}`;
   return `about ${plural(Math.round(seconds / 3600), "hour")}`;
 }
 
+/** @param {View} view @param {{importId: number}} options */
 export function scoringView({ root, desk, repeat }, { importId }) {
   const [label, bar, offered] = [el("span"), el("progress", { "aria-label": "Posts scored", value: 0 }), el("span")];
   const fault = el("span", { role: "alert" });
-  const useFast = () =>
-    desk.call("use-fast").then(
-      () => (offer.hidden = true),
-      (error) => setText(fault, error.message),
-    );
+  function useFast() {
+    offer.hidden = true;
+    desk.call("use-fast").catch((error) => setText(fault, error.message));
+  }
   const offer = el("div", { class: "notice row", hidden: true }, offered, button("Use the fast model", useFast), fault);
   root.append(el("div", { class: "stack" }, el("div", { class: "row spaced" }, label, bar), offer));
 
   repeat(1000, async () => {
     const { scored, total } = await desk.call("progress", { import_id: importId });
-    const { pace, backlog, fastGain, device } = desk.status ?? {};
+    const { pace, backlog = 0, fastGain, device } = desk.status ?? {};
     // Earlier imports may come first, so the estimate is for all that waits.
     const seconds = pace && scored < total ? backlog / pace : 0;
     setText(label, `${number(scored)} of ${number(total)} posts scored${seconds ? `, ${duration(seconds)} left` : ""}`);
     bar.value = total ? scored / total : 0;
     offer.hidden = !(fastGain && device === "CPU" && seconds > OFFERED_ABOVE_SECONDS);
-    if (offer.hidden) return;
+    if (offer.hidden || !pace || !fastGain) return;
     setText(
       offered,
       `The fast model would take ${duration((backlog + scored) / pace / fastGain)}. It is a little less accurate, ` +

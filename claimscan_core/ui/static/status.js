@@ -1,10 +1,11 @@
 // The line on top of every page: what the model is doing, and what is not saved yet.
 
-import { button, el, number, percent, plural, setText } from "./dom.js";
+import { button, el, messageOf, number, percent, plural, setText } from "./dom.js";
 
 const DRAFTS_SHOWN = 50;
-const megabytes = (bytes) => number(Math.round(bytes / 1e6));
+const megabytes = (bytes = 0) => number(Math.round(bytes / 1e6));
 
+/** @param {Status} status */
 function describe({ stage, device, backlog, done, total, retrain }) {
   const retraining = retrain?.going ? `. Retrain is running: ${percent(retrain.share ?? 0)}` : "";
   return {
@@ -16,6 +17,7 @@ function describe({ stage, device, backlog, done, total, retrain }) {
   }[stage];
 }
 
+/** @param {import("./outbox.js").Outbox} outbox @param {Problem} problem */
 function problemNotice(outbox, problem) {
   const { save, reason } = problem;
   const what = reason
@@ -30,7 +32,8 @@ function problemNotice(outbox, problem) {
   );
 }
 
-function account({ reviewer }) {
+/** @param {string} reviewer */
+function account(reviewer) {
   const name = el("a", { href: "/account", title: "Your account" }, el("bdi", {}, reviewer));
   return el(
     "form",
@@ -40,25 +43,29 @@ function account({ reviewer }) {
   );
 }
 
-// The draft of a deleted post could never be saved.
+/** The draft of a deleted post could never be saved. @param {View["desk"]} desk */
 async function forgetOrphanedDrafts(desk) {
   const ids = desk.drafts.keys().slice(0, DRAFTS_SHOWN).map(Number);
-  const posts = ids.length ? await desk.call("posts", { ids }) : [];
+  const posts = await desk.outbox.posts(ids);
   for (const id of ids) if (!posts.some((post) => post.id === id)) desk.drafts.delete(id);
 }
 
-// In an outage Streamlit covers the page and asks about the internet. Reviewing can go on, and our notice says so.
+/**
+ * In an outage Streamlit covers the page and asks about the internet. Reviewing can go on, and our notice says so.
+ * @param {AbortSignal} signal
+ */
 function closeConnectionDialogs(signal) {
   const observer = new MutationObserver(() => {
     const dialog = document.querySelector("[role=dialog]");
     if (dialog?.textContent.includes("Connection error") && dialog.textContent.includes("Streamlit")) {
-      dialog.querySelector("button[aria-label=Close]")?.click();
+      /** @type {HTMLElement | null} */ (dialog.querySelector("button[aria-label=Close]"))?.click();
     }
   });
   observer.observe(document.body, { childList: true, subtree: true });
   signal.addEventListener("abort", () => observer.disconnect());
 }
 
+/** @param {View} view */
 export function statusView({ root, desk, signal, repeat }) {
   const { outbox } = desk;
   const model = el("span", { class: "model" }, describe({ stage: "loading" }));
@@ -69,23 +76,26 @@ export function statusView({ root, desk, signal, repeat }) {
   const hint = el("p", { class: "notice", hidden: true });
   const problems = el("div", { class: "stack", role: "alert" });
   root.append(
-    el("div", { class: "row spaced muted" }, model, download, saves, desk.share && account(desk)),
+    el(
+      "div",
+      { class: "row spaced muted" },
+      model,
+      download,
+      saves,
+      desk.options.share && account(desk.options.reviewer),
+    ),
     failure,
     hint,
     problems,
   );
 
-  let [worker, outage, listed] = [{}, "", ""];
+  /** @type {Status} */
+  let worker = { stage: "loading" };
+  let [outage, listed] = ["", ""];
   function draw() {
     const [waiting, drafts] = [outbox.saves.keys().length, desk.drafts.keys()];
-    setText(
-      sending,
-      waiting
-        ? `${plural(waiting, "save")} not yet stored${drafts.length ? ", " : ""}`
-        : drafts.length
-          ? ""
-          : "✓ Everything is saved",
-    );
+    const settled = drafts.length || outbox.problems.keys().length ? "" : "✓ Everything is saved";
+    setText(sending, waiting ? `${plural(waiting, "save")} not yet stored${drafts.length ? ", " : ""}` : settled);
     setText(edits, drafts.length ? `${plural(drafts.length, "post")} with unsaved edits` : "");
     edits.href = `/posts?drafts=${drafts.slice(0, DRAFTS_SHOWN)}`;
     edits.hidden = !drafts.length;
@@ -101,12 +111,13 @@ export function statusView({ root, desk, signal, repeat }) {
     setText(hint, worker.hint ?? "");
     for (const notice of [failure, hint]) notice.hidden = !notice.textContent;
 
-    if (listed !== (listed = outbox.problems.keys().join())) {
+    if (listed !== outbox.problems.keys().join()) {
+      listed = outbox.problems.keys().join();
       problems.replaceChildren(...outbox.problems.values().map((problem) => problemNotice(outbox, problem)));
     }
   }
 
-  outbox.addEventListener("change", draw, { signal });
+  outbox.on("change", draw, signal);
   closeConnectionDialogs(signal);
   forgetOrphanedDrafts(desk).catch(desk.ignoreOutage);
   repeat(1000, async () => {
@@ -114,11 +125,11 @@ export function statusView({ root, desk, signal, repeat }) {
       [worker, outage] = [await desk.call("status"), ""];
       desk.status = worker;
     } catch (error) {
-      outage = error.message;
+      outage = messageOf(error);
     }
     setText(model, outage ? "Not connected" : describe(worker));
     download.hidden = worker.stage !== "downloading";
-    download.value = worker.total ? worker.done / worker.total : 0;
+    download.value = worker.total ? (worker.done ?? 0) / worker.total : 0;
     draw();
   });
 }

@@ -1,21 +1,51 @@
 // Draws a post's words and highlights, and turns drags into edits. Works alike for mouse, pen and touch.
 
-import { el, percent } from "./dom.js";
+import { capital, direction, el, percent } from "./dom.js";
 
 const DRAG_PIXELS = 5;
-const TAG_PIXELS = 80;
+const NUMBERED_SENTENCES = 9;
+
+/**
+ * @import {Mark, Marks} from "./marks.js"
+ * @typedef {object} Drag
+ * @property {Mark[]} before
+ * @property {Mark[]} others The marks that stay as they are.
+ * @property {number} index The mark that was pressed, or -1.
+ * @property {HTMLElement} target
+ * @property {[number, number]} origin
+ * @property {number} anchor
+ * @property {number} [word] Where the pointer is, once it has moved.
+ */
 
 export class TextView {
+  /** @type {Drag | null} */
   #drag = null;
+  #controlPressedAt = -Infinity;
+  editable = true;
+  /** The word that was last clicked or tapped inside a highlight: where that would be split. */
+  caret = -1;
 
-  constructor(letters, marks, onEdit) {
-    Object.assign(this, { marks, onEdit, editable: true });
-    const slice = (start, end) => letters.slice(start, end).join("");
-    this.words = marks.words.map(([start, end]) => el("span", { class: "word" }, slice(start, end)));
-    this.gaps = marks.words.map(([start], index) => slice(marks.words[index - 1]?.[1] ?? 0, start));
+  /** @param {Post} post @param {Marks} marks @param {string[]} kinds @param {() => void} onEdit */
+  constructor(post, marks, kinds, onEdit) {
+    this.post = post;
+    this.marks = marks;
+    this.kinds = kinds;
+    this.onEdit = onEdit;
+    this.letters = Array.from(post.text);
+    this.words = post.words.map(([start, end]) => el("span", { class: "word" }, this.slice(start, end)));
+    this.gaps = post.words.map(([start], index) => this.slice(post.words[index - 1]?.[1] ?? 0, start));
+    const numbered = post.sentences.length > 1 ? post.sentences.slice(0, NUMBERED_SENTENCES) : [];
+    this.numbers = new Map(
+      marks.fromSpans(numbered).map(({ first }, index) => {
+        return [
+          first,
+          el("span", { class: "number", "data-number": index + 1, title: "Mark or unmark this sentence" }),
+        ];
+      }),
+    );
     this.element = el("p", {
       class: "text",
-      dir: "auto",
+      dir: direction(post.text),
       onpointerdown: (event) => this.#press(event),
       onpointermove: (event) => this.#move(event),
       onpointerup: () => this.#release(true),
@@ -24,77 +54,83 @@ export class TextView {
     });
   }
 
+  /** @param {number} start @param {number} end */
+  slice(start, end) {
+    return this.letters.slice(start, end).join("");
+  }
+
   get dragging() {
     return this.#drag !== null;
   }
 
   get rightToLeft() {
-    return getComputedStyle(this.element).direction === "rtl";
+    return this.element.dir === "rtl";
   }
 
   draw() {
     const { list, chosen } = this.marks;
     const page = document.createDocumentFragment();
-    let [parent, next] = [page, 0];
-    this.words.forEach((word, position) => {
-      parent.append(this.gaps[position]);
+    /** @type {ParentNode} */
+    let parent = page;
+    let next = 0;
+    for (const [position, word] of this.words.entries()) {
+      parent.append(this.gaps[position], this.numbers.get(position) ?? "");
       const mark = list[next];
       if (position === mark?.first) {
         const attributes = { class: next === chosen && list.length > 1 && "chosen", "data-mark": next };
-        parent = page.appendChild(el("mark", attributes, this.#edge("first", this.#tag(mark))));
+        parent = page.appendChild(el("mark", attributes, edge("first", tag(mark))));
       }
+      word.classList.toggle("caret", position === this.caret && parent !== page && position > mark.first);
       parent.append(word);
       if (position === mark?.last) {
-        parent.append(this.#edge("last"));
+        parent.append(edge("last"));
         [parent, next] = [page, next + 1];
       }
-    });
+    }
     this.element.replaceChildren(page);
-    requestAnimationFrame(() => this.#keepTagsInside());
+    requestAnimationFrame(() => this.#placeTags());
   }
 
-  #edge(which, ...extras) {
-    return el("span", { class: "edge" }, el("span", { class: "grip", "data-edge": which }), extras);
-  }
-
-  #tag({ score }) {
-    const label = score == null ? "Claim" : `Claim ${percent(score)}`;
-    return el(
-      "span",
-      { class: "tag", "data-label": label },
-      el("span", { class: "remove", title: "Remove this highlight" }),
-    );
-  }
-
-  #keepTagsInside() {
-    const [frame, rightToLeft] = [this.element.getBoundingClientRect(), this.rightToLeft];
-    for (const tag of this.element.querySelectorAll(".tag")) {
-      const { left } = tag.parentElement.getBoundingClientRect();
-      tag.classList.toggle("flipped", (rightToLeft ? left - frame.left : frame.right - left) < TAG_PIXELS);
+  /** Slides each tag along its line, so that it neither leaves the card nor covers the next tag. */
+  #placeTags() {
+    const [frame, sign] = [this.element.getBoundingClientRect(), this.rightToLeft ? -1 : 1];
+    const tags = [.../** @type {NodeListOf<HTMLElement>} */ (this.element.querySelectorAll(".tag"))].reverse();
+    for (const one of tags) one.style.translate = "";
+    let [line, limit] = [NaN, 0];
+    for (const { one, box } of tags.map((one) => ({ one, box: one.getBoundingClientRect() }))) {
+      if (box.top !== line) [line, limit] = [box.top, sign > 0 ? frame.right : -frame.left];
+      const end = sign > 0 ? box.right : -box.left;
+      const shift = Math.min(0, limit - end);
+      one.style.translate = `${sign * shift}px`;
+      limit = end + shift - box.width - 2;
     }
   }
 
-  // The nearest word, preferring the pointer's own line, so a drag may start or end on blank space.
+  /**
+   * The nearest word, preferring the pointer's own line, so a drag may start or end on blank space.
+   * @param {MouseEvent} event
+   */
   #wordAt({ clientX: x, clientY: y }) {
     let [nearest, least] = [0, Infinity];
-    this.words.forEach((word, index) => {
+    for (const [index, word] of this.words.entries()) {
       for (const box of word.getClientRects()) {
         const distance = Math.max(box.left - x, x - box.right, 0) + 1000 * Math.max(box.top - y, y - box.bottom, 0);
         if (distance < least) [nearest, least] = [index, distance];
       }
-    });
+    }
     return nearest;
   }
 
+  /** @param {PointerEvent & {target: HTMLElement}} event */
   #press(event) {
     if (!this.editable || event.button !== 0 || !this.words.length) return;
-    const before = this.marks.list;
-    const index = Number(event.target.closest("mark")?.dataset.mark ?? -1);
-    const edge = event.target.dataset.edge;
+    const [before, { target }] = [this.marks.list, event];
+    const index = Number(target.closest("mark")?.dataset.mark ?? -1);
+    const { edge } = target.dataset;
     this.#drag = {
       before,
       index,
-      removing: event.target.matches(".remove"),
+      target,
       origin: [event.clientX, event.clientY],
       // Dragging an edge is marking anew from the opposite one.
       anchor: edge ? before[index][edge === "first" ? "last" : "first"] : this.#wordAt(event),
@@ -103,33 +139,59 @@ export class TextView {
     this.element.setPointerCapture(event.pointerId);
   }
 
+  /** @param {PointerEvent} event */
   #move(event) {
     const drag = this.#drag;
     if (!drag) return;
-    drag.moved ||= Math.hypot(event.clientX - drag.origin[0], event.clientY - drag.origin[1]) > DRAG_PIXELS;
-    const word = drag.moved ? this.#wordAt(event) : drag.word;
-    if (word === drag.word) return;
+    const distance = Math.hypot(event.clientX - drag.origin[0], event.clientY - drag.origin[1]);
+    const word = drag.word !== undefined || distance > DRAG_PIXELS ? this.#wordAt(event) : undefined;
+    if (word === undefined || word === drag.word) return;
     drag.word = word;
-    this.marks.show([...drag.others, { first: Math.min(word, drag.anchor), last: Math.max(word, drag.anchor) }], word);
+    const kind = drag.target.dataset.edge ? drag.before[drag.index].kind : null;
+    const drawn = { first: Math.min(word, drag.anchor), last: Math.max(word, drag.anchor), kind };
+    this.marks.show([...drag.others, drawn], word);
     this.draw();
   }
 
+  /** @param {boolean} finished */
   #release(finished) {
     const drag = this.#drag;
     if (!drag) return;
-    this.#drag = null;
+    [this.#drag, this.caret] = [null, -1];
     if (!finished) this.marks.show(drag.before);
-    else if (drag.moved) this.marks.edit(this.marks.list, drag.word, drag.before);
-    else if (drag.removing) this.marks.remove(drag.index);
-    else if (drag.index >= 0) this.marks.chosen = drag.index;
-    this.lastRemoved = drag.removing ? performance.now() : this.lastRemoved;
+    else if (drag.word !== undefined) this.marks.edit(this.marks.list, drag.word, drag.before);
+    else this.#click(drag);
     this.onEdit();
   }
 
+  /** @param {Drag} drag */
+  #click({ target, index, anchor }) {
+    if (index >= 0) this.marks.chosen = index;
+    if (target.matches(".remove")) this.marks.remove();
+    else if (target.matches(".tag")) this.marks.relabel(this.kinds);
+    else if (target.dataset.number) this.marks.toggle(this.post.sentences[Number(target.dataset.number) - 1]);
+    else this.caret = anchor;
+    if (this.caret < 0) this.#controlPressedAt = performance.now();
+  }
+
+  /** @param {MouseEvent} event */
   #markWord(event) {
-    if (!this.editable || !this.words.length || performance.now() - this.lastRemoved < 600) return;
+    if (!this.editable || !this.words.length || performance.now() - this.#controlPressedAt < 600) return;
     const word = this.#wordAt(event);
     this.marks.edit([...this.marks.list, { first: word, last: word }], word);
     this.onEdit();
   }
+}
+
+/** @param {"first" | "last"} which @param {Child} [extra] */
+function edge(which, extra) {
+  return el("span", { class: "edge" }, el("span", { class: "grip", "data-edge": which }), extra);
+}
+
+/** @param {Mark} mark */
+function tag({ kind, score }) {
+  const label = capital(kind ?? "claim") + (score == null ? "" : ` ${percent(score)}`);
+  const title = `${score == null ? "" : "The figure is how sure the model is that this is a claim. "}Click for another kind.`;
+  const remove = el("span", { class: "remove", title: "Remove this highlight" });
+  return el("span", { class: "tag", "data-label": label, title }, remove);
 }

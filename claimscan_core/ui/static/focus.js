@@ -1,0 +1,63 @@
+// Knows where the user means their keys to go, which is not always where the browser has put the focus.
+//
+// Someone who is writing in a field goes on until they leave it themselves: by a click, Tab, Escape or sending it.
+// If a dialog or a redraw takes the focus meanwhile, their letters are still text, and never commands.
+
+const FIELDS = "textarea, select, [role=slider], input:not([type=checkbox], [type=radio], [type=file])";
+
+/** @type {HTMLElement | null} */
+let writingIn = null;
+let tabbing = false;
+
+/** @param {Event} event */
+export function targetOf(event) {
+  const [target] = event.composedPath();
+  return target instanceof HTMLElement ? target : document.body;
+}
+
+/** @param {KeyboardEvent} event */
+function onKey(event) {
+  const [target, { key }] = [targetOf(event), event];
+  const sends = key === "Enter" && (event.ctrlKey || event.metaKey || target instanceof HTMLInputElement);
+  tabbing ||= key === "Tab";
+  if (key === "Tab" || key === "Escape" || sends) writingIn = null;
+  else if (target.matches(FIELDS)) writingIn = key.length === 1 ? target : writingIn;
+  else if (writingIn) {
+    event.stopImmediatePropagation();
+    writingIn.focus();
+  }
+}
+
+addEventListener("keydown", onKey, true);
+addEventListener(
+  "pointerdown",
+  () => {
+    [writingIn, tabbing] = [null, false];
+  },
+  true,
+);
+
+/** Says that the user is about to write in a field. @param {HTMLElement} field */
+export function beginWriting(field) {
+  writingIn = field;
+}
+
+/** Focuses an element, unless the user is writing elsewhere. @param {HTMLElement} element @param {FocusOptions} [options] */
+export function takeFocus(element, options) {
+  if (!writingIn) element.focus(options);
+}
+
+/** Whether a key is meant for a view: it was pressed in it, or on the bare page. @param {KeyboardEvent} event @param {Node} root */
+export function isMeantFor(event, root) {
+  const target = targetOf(event);
+  if (target.matches(FIELDS) || document.querySelector("[role=dialog], [role=menu], [role=listbox]")) return false;
+  // Enter presses a control only if Tab led there. One that was clicked keeps the focus, but not the key.
+  if (event.key === "Enter" && tabbing && target.matches("button, a, summary, input")) return false;
+  return root.contains(target) || target.matches("body, [data-testid=stMain]");
+}
+
+/** Whether some of an element can be seen, below the app's menu. @param {Element} element */
+export function isInView(element) {
+  const { top, bottom } = element.getBoundingClientRect();
+  return top < innerHeight - 30 && bottom > 80;
+}
