@@ -14,7 +14,7 @@ from claimscan_core import api
 from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.ui import editor
+from claimscan_core.ui import editor, notices
 from claimscan_core.ui.widgets import served, show_error, workspace
 
 # Each page's title and icon. One without an icon is reached by a link, and not from the menu.
@@ -59,6 +59,7 @@ def draw() -> None:
     if not page.url_path and not desk.is_lead:
         st.switch_page(pages["review"])
     editor.frame()
+    notices.better_base()
     if page.url_path not in FOR_REVIEWERS:
         desk.require_lead("open this page")
     page.run()

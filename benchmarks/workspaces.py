@@ -45,7 +45,7 @@ def fill_in(home: Path, scored_tenths: int, reviewed_tenths: int) -> None:
     workspace = Workspace(Settings(home=home))
     span = "json_array(json_array(0, instr(text, ' ') - 1))"
     statements = [
-        f"""INSERT INTO suggestions (id, post_id, model, english, claim_score, spans, outline, sentences, created_at)
+        f"""INSERT INTO suggestions (id, post_id, model, was_read, claim_score, spans, outline, sentences, created_at)
             SELECT id, id, '{workspace.model}', 1, id * 7919 % 1000 / 1000.0, {span}, {span},
             json_array(json_array(0, length(text), 0.9)), datetime() FROM posts WHERE id % 10 < {scored_tenths}""",
         f"""UPDATE posts SET suggestion_id = id, scored_by = '{workspace.model}', doubt = id * 31 % 1000 / 1000.0,

@@ -15,12 +15,12 @@ from claimscan_core.models.bundle.manifest import Manifest, bundle_version
 from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.models.decoding import decode
 from claimscan_core.models.runtime.base import Runtime
-from claimscan_core.models.runtime.select import Int8Options, open_runtime
+from claimscan_core.models.runtime.select import open_runtime
 from claimscan_core.models.samples import sample_posts
 from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.settings import Settings
 from claimscan_core.text.cleaning import storable
-from claimscan_core.text.language import may_be_english
+from claimscan_core.text.language import identify
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import MAX_POST_LENGTH, Scan
 
@@ -39,6 +39,7 @@ class Scanner:
     Attributes:
         version: The model's name and a digest of its files, and the sensitivity unless it is normal.
         device: Where it runs, in words.
+        languages: The ISO 639 codes of those that it reads.
     """
 
     def __init__(
@@ -53,7 +54,9 @@ class Scanner:
         registry = Registry(settings.home, settings.model)
         folder, level = registry.find(model), Sensitivity.named(sensitivity or registry.sensitivity)
         self.version = level.mark(bundle_version(folder))
-        self._decoding = level.apply(Manifest.read(folder).decoding)
+        manifest = Manifest.read(folder)
+        self._decoding, self.languages = level.apply(manifest.decoding), manifest.languages
+        self._kinds = manifest.architecture.kinds
         self._memory, self._lock = LRUCache[bytes, bytes](_REMEMBERED_BYTES, getsizeof=len), threading.Lock()
         self._runtime, self.device = load_runtime(folder, device, on_download)
 
@@ -80,8 +83,10 @@ class Scanner:
     def _score(self, texts: Sequence[str]) -> Iterable[Scan]:
         documents = [segment(storable(text)) for text in texts]
         for text, document, scores in zip(texts, documents, self._runtime.predict(documents), strict=True):
-            scan = replace(decode(document, scores, self._decoding), text=text)
-            yield scan if may_be_english(document) else replace(scan, spans=(), english=False)
+            scan, language = decode(document, scores, self._decoding, self._kinds), identify(document)
+            read = language.is_among(self.languages)
+            spans = scan.spans if read else ()
+            yield Scan(text, scan.claim_score, spans, scan.sentences, language.english, language.code, read)
 
 
 def load_runtime(bundle: Path, device: str | None, on_download: OnDownload | None = None) -> tuple[Runtime, str]:
@@ -89,10 +94,14 @@ def load_runtime(bundle: Path, device: str | None, on_download: OnDownload | Non
     settings = Settings()
     if settings.runtime not in ("auto", "torch"):
         raise ClaimScanError(f"CLAIMSCAN_RUNTIME is {settings.runtime!r}. Set it to auto or torch.")
-    int8 = Int8Options(settings.cache, lambda: list(map(segment, sample_posts())))
-    backbone = settings.folder_for(Manifest.read(bundle).backbone)
+    manifest = Manifest.read(bundle)
     return open_runtime(
-        bundle, device or settings.device, int8 if settings.runtime == "auto" else None, backbone, on_download
+        bundle,
+        device or settings.device,
+        settings.cache if settings.runtime == "auto" else None,
+        lambda: list(map(segment, sample_posts(manifest.languages))),
+        settings.folder_for(manifest.backbone),
+        on_download,
     )
 
 

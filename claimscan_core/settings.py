@@ -7,7 +7,7 @@ import platformdirs
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
-EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+from claimscan_core.models.bundle.backbone import pinned
 
 
 def _login_name() -> str:
@@ -27,9 +27,11 @@ class Settings(BaseSettings):
     device: str = "auto"
     runtime: str = "auto"
     cache: Path = Field(default_factory=lambda: platformdirs.user_cache_path("claimscan", appauthor=False))
-    model: str = "default"
+    model: str | None = None
     backbone: str | None = None
     embedder: str | None = None
+    multilingual_backbone: str | None = None
+    multilingual_embedder: str | None = None
     database_url: str | None = Field(default=None, repr=False)
 
     @field_validator("home", "cache")
@@ -38,5 +40,6 @@ class Settings(BaseSettings):
         return folder.expanduser().absolute()
 
     def folder_for(self, backbone: str) -> str | None:
-        """The user's own copy of a backbone. The fast model is built on the embedder."""
-        return self.embedder if backbone == EMBEDDER else self.backbone
+        """The user's own copy of a model from Hugging Face."""
+        folder: str | None = getattr(self, pinned(backbone).setting)
+        return folder

@@ -26,13 +26,13 @@ def retrain_panel() -> None:
         if run.model and state.get("announced") != run.id:
             state.announced, state.version = run.id, run.model
         show_error(f"Last run: {run.message}", "error" if run.state == runs.State.FAILED else "note")
-    short = dataset.missing(workspace())
+    short = 0 if dataset.has_enough_choices(workspace()) else dataset.missing(workspace())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Retrain", type="primary", disabled=bool(short), on_click=attempt, args=(runs.start,))
         st.markdown(
             f"Retrain needs **{plural(short, 'more reviewed post')}**. Copies of a post count as one."
             if short
-            else "Learns from your saved reviews. The new model is used only if it proves better.",
+            else "Learns from your reviews and choices. The new model is used only if it proves better.",
             width="stretch",
         )
 
@@ -51,17 +51,13 @@ def details(version: Version, in_use: bool) -> None:
     with st.container(horizontal=True):
         label = "In use" if in_use else "Use this model"
         st.button(label, disabled=in_use, on_click=attempt, args=(versions.activate, version.key))
-        if version.key and version.origin != "fast":
+        if version.key and version.origin != "shipped":
             content = partial(versions.download, workspace(), version.key)
             st.download_button("Download", content, f"claimscan-{version.key}.zip", on_click="ignore")
             if st.button("Delete", disabled=in_use):
                 delete(version.key, version.title)
-    if version.origin == "base":
-        st.write("This model came with ClaimScan. Every Retrain starts from it.")
-    elif version.origin == "fast":
-        st.write("This model came with ClaimScan, for large imports. It is a little less accurate than the original.")
-    elif version.origin == "loaded":
-        st.write("This model was loaded from a file. Any scores below are from the reviews of the desk that made it.")
+    if version.about:
+        st.write(version.about)
     if version.key and version.facts:
         scores.proof(version.reason, version.facts)
         if examples := versions.examples(workspace(), version.key):

@@ -4,16 +4,21 @@ import streamlit as st
 
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.ui import editor
-from claimscan_core.ui.widgets import choose_import, choose_order, empty_state, workspace
+from claimscan_core.ui.widgets import choose_import, choose_language, choose_order, empty_state, workspace
 
 st.title("Review")
 if not imports.names(workspace()):
     empty_state("There is nothing to review yet. Bring in some posts first.")
     st.stop()
 
-left, right = st.columns(2)
+languages = browse.languages(workspace())
+left, right, *rest = st.columns(2 + (len(languages) > 1))
 with left:
     import_id = choose_import()
 with right:
     order = choose_order(import_id, first=browse.Order.LIKELY)
-editor.queue(import_id, order)
+lang = None
+for column in rest:
+    with column:
+        lang = choose_language(languages)
+editor.queue(import_id, lang, order)

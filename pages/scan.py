@@ -77,6 +77,7 @@ with st.container():
                 )
 
 if report:
+    editor.unread(report.import_id)
     editor.post_list(browse.page(workspace(), selection, browse.Order.IMPORTED, SHOWN))
     if count > SHOWN:
         label = f"These are the first {SHOWN}. Review all {count:,}"

@@ -105,6 +105,7 @@ def follow(upload: Upload) -> None:
         show_report(report)
         if report.import_id:
             editor.scoring(report.import_id)
+            editor.unread(report.import_id)
 
 
 st.title("Upload a file of posts")

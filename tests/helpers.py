@@ -105,7 +105,8 @@ def stand_in_scan(texts):
             Span(*match.span(), 0.9, "event", 0.5) for match in re.finditer(r"\b[A-Z]{2,}(?: [A-Z]{2,})+\b", text)
         )
         sentences = tuple(Span(*match.span(), 0.5) for match in re.finditer(r"[^.\s][^.]*\.?", text))
-        scans.append(Scan(text, 0.9 if spans else 0.1, spans, sentences, english="¿" not in text))
+        english = "¿" not in text
+        scans.append(Scan(text, 0.9 if spans else 0.1, spans, sentences, english, "en" if english else "es", english))
     return scans
 
 

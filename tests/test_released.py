@@ -11,7 +11,7 @@ from claimscan_core import Scanner
 from claimscan_core.desk import backup
 from claimscan_core.desk.claims import listing
 from claimscan_core.desk.people import auth
-from claimscan_core.desk.retrain import versions
+from claimscan_core.desk.retrain import dataset, versions
 from claimscan_core.desk.reviewing import team
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.annotation.jsonl import scan_record
@@ -53,6 +53,14 @@ def test_its_retrained_model_gives_the_highlights_that_it_gave(old, monkeypatch)
         spans = [span | {"score": pytest.approx(span["score"], abs=1e-3)} for span in line["spans"]]
         assert scan_record(line["id"], scan)["spans"] == spans
     assert scanner.version == old.models.active
+
+
+def test_its_desk_is_told_once_of_the_better_base_and_has_its_reviews_to_teach_it(old):
+    assert versions.outgrown(old)
+    versions.acknowledge_base(old)
+    assert not versions.outgrown(old)
+    learned, held_out = dataset.split(old)
+    assert (len(learned) + len(held_out), {span.kind for label in learned for span in label.spans}) == (121, {None})
 
 
 def test_its_export_adds_nothing_to_it(old):

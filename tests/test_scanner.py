@@ -1,12 +1,13 @@
 import json
 import shutil
+from dataclasses import replace
 
 import pytest
 import torch
 from hypothesis import given
 
 from claimscan_core import ClaimScanError, Scanner
-from claimscan_core.models.bundle.manifest import Architecture
+from claimscan_core.models.bundle.manifest import Architecture, Manifest
 from claimscan_core.models.nn.batching import Batcher
 from claimscan_core.models.runtime.base import Scores
 from claimscan_core.models.sensitivity import Sensitivity
@@ -70,11 +71,14 @@ def test_spans_lie_on_word_boundaries(scanner, noise):
     assert {span.end for span in scan.spans + scan.sentences} <= {word.end for word in words}
 
 
-def test_another_language_gets_no_highlight(scanner):
+def test_a_language_gets_highlights_only_if_the_manifest_names_it(scanner, bundle, tmp_path):
     (scan,) = scanner.scan(
         ["Taxes rose 40%. Le gouvernement a démissionné après les élections législatives de décembre."]
     )
-    assert (scan.english, scan.spans) == (False, ())
+    assert (scan.english, scan.lang, scan.read, scan.spans) == (False, "fr", False, ())
+    replace(Manifest.read(bundle), languages=("en", "fr")).write(both := shutil.copytree(bundle, tmp_path / "both"))
+    (scan,) = Scanner(both).scan([scan.text])
+    assert (scan.english, scan.read, found(scan)[0]) == (False, True, "Taxes rose 40%")
 
 
 def test_wrong_arguments_are_named(scanner):
@@ -95,6 +99,10 @@ def test_wrong_arguments_are_named(scanner):
         ({"format": 99}, "newer ClaimScan"),
         ({"architecture": {"first_adapted_layer": 1, "adapter_rank": 8}}, "do not load"),
         ({"decoding": 3}, "is damaged"),
+        ({"decoding": {"bias": "x"}}, "bias cannot be 'x'"),
+        ({"architecture": {"window": 1.5}}, "window cannot be 1.5"),
+        ({"backbone": None}, "backbone cannot be None"),
+        ({"languages": [1]}, "languages cannot be"),
     ],
 )
 def test_a_bundle_is_checked_on_load(bundle, tmp_path, change, message):
@@ -121,7 +129,7 @@ def test_identical_texts_are_scored_once(bundle, monkeypatch):
     assert scanner.scan(POSTS[::-1]) == first[: len(POSTS)][::-1]
     assert [document.text for document in scored] == POSTS
 
-    scanner.scan(f"Post {number}" for number in range(30))
+    scanner.scan(f"Post {number}" for number in range(60))
     assert scanner.scan(POSTS[:1]) == first[:1]
     assert scored[-1].text == POSTS[0]
 

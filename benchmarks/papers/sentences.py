@@ -17,10 +17,9 @@ from torch.nn.functional import binary_cross_entropy_with_logits
 
 from benchmarks.papers.classifiers import Cnn, Transformer, reddit_sentences, tuned_network
 from benchmarks.papers.runs import DATA, RUNS, SHAPE, TopLayers, once
-from claimscan_core.models.bundle.backbone import fetch_backbone
+from claimscan_core.models.bundle.backbone import EMBEDDER, fetch_backbone
 from claimscan_core.models.nn.batching import Batch, Batcher
 from claimscan_core.models.nn.network import ClaimNetwork
-from claimscan_core.settings import EMBEDDER
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.loop import fit, shuffled_batches
 from claimscan_core.training.recipe import Schedule

@@ -14,10 +14,9 @@ from torch import Tensor, nn
 from benchmarks.papers import span_heads
 from benchmarks.papers.runs import DATA, RUNS, SHAPE, TopLayers, once, whole_network
 from benchmarks.papers.span_heads import DESCRIPTIONS, DescriptionInfuser, Head
-from claimscan_core.models.bundle.backbone import fetch_backbone
+from claimscan_core.models.bundle.backbone import EMBEDDER, fetch_backbone
 from claimscan_core.models.nn.batching import Batch, Batcher, pad
 from claimscan_core.models.nn.pooling import Pooling, pool
-from claimscan_core.settings import EMBEDDER
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document, Scan
 from claimscan_core.training.corpora import Example, read_examples

@@ -18,6 +18,7 @@ from claimscan_core.api.gate import workspace_of
 from claimscan_core.desk.claims import curation, findings
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.posts import browse
+from claimscan_core.desk.posts.unread import unread
 from claimscan_core.desk.retrain import runs, versions
 from claimscan_core.desk.reviewing import cards, queues, saves, team
 from claimscan_core.desk.reviewing.saves import RowId
@@ -27,7 +28,7 @@ from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.desk.workspace import NotAllowedError, Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.locations import PACKAGE
-from claimscan_core.models.bundle.manifest import FAST
+from claimscan_core.models.bundle.manifest import FAST, MULTILINGUAL
 
 MAX_POSTS_PER_CALL = 500
 
@@ -40,6 +41,7 @@ class Call(BaseModel):
     ids: list[RowId] = Field([], max_length=MAX_POSTS_PER_CALL)
     saves: list[Any] = Field([], max_length=MAX_POSTS_PER_CALL)
     import_id: RowId | None = None
+    lang: str | None = Field(None, pattern="^[a-z]{2,3}$")
     order: browse.Order = browse.Order.IMPORTED
     status: browse.Status = browse.Status.OPEN
     limit: int = Field(1, ge=1, le=MAX_POSTS_PER_CALL)
@@ -52,7 +54,8 @@ class Call(BaseModel):
 
 
 def _queue(workspace: Workspace, call: Call) -> list[cards.Card]:
-    ids = queues.next_posts(workspace, call.import_id, call.status, call.order, call.limit, on_screen=call.ids)
+    selection = browse.Selection(call.import_id, call.status, lang=call.lang)
+    ids = queues.next_posts(workspace, selection, call.order, call.limit, on_screen=call.ids)
     return cards.load_cards(workspace, ids)
 
 
@@ -61,7 +64,7 @@ def _shared_status(workspace: Workspace, _second: int) -> dict[str, Any]:
     """Every open page asks each second, so they share one answer."""
     run = runs.latest(workspace)
     retrain = run and run.progress | {"id": run.id, "going": run.going, "cancelling": run.cancel_wanted}
-    fast = {"fastGain": FAST_MODEL_GAIN if workspace.models.active != FAST else None}
+    fast = {"fastGain": None if workspace.models.active == FAST or workspace.models.multilingual else FAST_MODEL_GAIN}
     return {"backlog": browse.backlog(workspace), "model": workspace.model, "retrain": retrain, **fast}
 
 
@@ -79,7 +82,9 @@ _HANDLERS: dict[str, _Handler] = {
     "reopen": lambda workspace, call: team.reopen(workspace, call.post),
     "strays": lambda workspace, call: accounts.strays(workspace, call.names),
     "use-fast": lambda workspace, _: versions.activate(workspace, FAST),
-    "progress": lambda workspace, call: browse.progress(workspace, call.import_id)._asdict(),
+    "use-multilingual": lambda workspace, _: versions.activate(workspace, MULTILINGUAL),
+    "unread": lambda workspace, call: unread(workspace, call.import_id or 0)._asdict(),
+    "progress": lambda workspace, call: browse.progress(workspace, call.import_id, call.lang)._asdict(),
 }
 
 

@@ -53,6 +53,7 @@ class Scanned(BaseModel):
     claim_score: float
     spans: list[Suggested]
     sentences: list[Sentence]
+    lang: str | None = _ABSENT
     english: bool
     source: Literal["model", "none"]
 

@@ -15,9 +15,9 @@ import pyarrow as pa
 
 from claimscan_core.batch.files import Named, in_chunks, read_named, records
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats import scans_parquet
 from claimscan_core.formats.annotation.jsonl import dump
 from claimscan_core.formats.reading import Columns, Record
-from claimscan_core.formats.scans_parquet import SCHEMA
 from claimscan_core.models.bundle.zip import pack
 from claimscan_core.scanner import Scanner
 
@@ -88,7 +88,7 @@ def scanned(files: Sequence[Path], columns: Columns, bundle: Path, device: str, 
 
 def chunks_of(dataset: Any) -> Iterator[list[Record]]:
     """Bring a dataset's results to this process."""
-    return (table.to_pylist() for table in dataset.iter_batches(batch_size=None, batch_format="pyarrow"))
+    return (scans_parquet.records(table) for table in dataset.iter_batches(batch_size=None, batch_format="pyarrow"))
 
 
 def write_parts(dataset: Any, folder: Path, parquet: bool) -> None:
@@ -97,7 +97,7 @@ def write_parts(dataset: Any, folder: Path, parquet: bool) -> None:
 
     class Lines(BlockBasedFileDatasink):  # type: ignore[misc]
         def write_block_to_file(self, block: Any, file: Any) -> None:
-            file.write(b"".join(map(dump, block.to_arrow().to_pylist())))
+            file.write(b"".join(map(dump, scans_parquet.records(block.to_arrow()))))
 
     place, options = str(folder.absolute()), {"num_cpus": 0.1}
     if parquet:
@@ -125,4 +125,6 @@ class _Actor:
             self._scanner = Scanner(Path(folder), device=device, sensitivity=sensitivity)
 
     def __call__(self, posts: pa.Table) -> pa.Table:
-        return pa.Table.from_pylist(records([Named(**post) for post in posts.to_pylist()], self._scanner.scan), SCHEMA)
+        return pa.Table.from_pylist(
+            records([Named(**post) for post in posts.to_pylist()], self._scanner.scan), scans_parquet.SCHEMA
+        )

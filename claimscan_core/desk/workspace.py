@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 from sqlalchemy import select
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.bundle.manifest import FAST, bundle_version
+from claimscan_core.models.bundle.manifest import bundle_version
 from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.settings import Settings
 from claimscan_core.store import tables
@@ -34,16 +34,20 @@ class NotAllowedError(ClaimScanError):
 
 
 class Workspace:
-    """Opening one creates or migrates its database. Without a user, it acts for whoever runs the machine."""
+    """Opening one migrates its database, or if allowed creates it.
 
-    def __init__(self, settings: Settings | None = None) -> None:
+    Without a user, it acts for whoever runs the machine.
+    """
+
+    def __init__(self, settings: Settings | None = None, create: bool = True) -> None:
         self.settings = settings or Settings()
         self.home = self.settings.home
         self.models = Registry(self.home, self.settings.model)
         self.user: User | None = None
         try:
-            self.home.mkdir(parents=True, exist_ok=True)
-            self.database = Database(self.settings.database_url or self.home / FILE)
+            if create:
+                self.home.mkdir(parents=True, exist_ok=True)
+            self.database = Database(self.settings.database_url or self.home / FILE, create=create)
         except OSError as error:
             raise ClaimScanError(
                 f"The workspace {self.home} cannot be opened: {error.strerror}. "
@@ -78,9 +82,11 @@ class Workspace:
     def model(self) -> str:
         """What new suggestions name as their maker: the active model's version, at the desk's sensitivity."""
         active = self.models.active
-        return self.models.sensitivity.mark(active if active and active != FAST else self._shipped_version(active))
+        return self.models.sensitivity.mark(
+            active if active and active not in self.models.shipped else self._shipped_version(active)
+        )
 
     @property
     def base_model(self) -> str:
         """The version of the model that Retrain starts from."""
-        return self._shipped_version(None)
+        return self._shipped_version(self.models.parent)

@@ -19,6 +19,7 @@ SCHEMA = pa.schema(
         "sentences": pa.list_(pa.struct([*_OFFSETS, ("score", pa.float64())])),
         "english": pa.bool_(),
         "source": pa.string(),
+        "lang": pa.string(),
     }
 )
 
@@ -28,3 +29,12 @@ def write(chunks: Iterable[Sequence[Record]], stream: BinaryIO) -> None:
     with pq.ParquetWriter(stream, SCHEMA, compression="zstd") as writer:
         for chunk in chunks:
             writer.write_table(pa.Table.from_pylist(chunk, SCHEMA))
+
+
+def records(table: pa.Table) -> list[Record]:
+    """The rows as JSONL has them, in which what is unknown is absent."""
+    return [_known(row) | {"spans": list(map(_known, row["spans"]))} for row in table.to_pylist()]
+
+
+def _known(fields: Record) -> Record:
+    return {name: value for name, value in fields.items() if value is not None}

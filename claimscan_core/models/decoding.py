@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from itertools import groupby
 from statistics import fmean
 
@@ -16,20 +15,20 @@ UNLIKELY, SURE = 0.06, 0.88
 _PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")", "[": "]"}
 
 
-def decode(document: Document, scores: Scores, settings: Decoding) -> Scan:
+def decode(document: Document, scores: Scores, settings: Decoding, kinds: Sequence[str] = KINDS) -> Scan:
     """Give a document's scores their offsets."""
     sentences = tuple(map(document.span, document.sentences, scores.sentences))
     runs = (find_claims if scores.starts else find_runs)(document, scores, settings)
-    return Scan(document.text, scores.claim, tuple(_highlight(document, scores, run) for run in runs), sentences)
+    return Scan(document.text, scores.claim, tuple(_highlight(document, scores, run, kinds) for run in runs), sentences)
 
 
-def _highlight(document: Document, scores: Scores, run: range) -> Span:
+def _highlight(document: Document, scores: Scores, run: range, kinds: Sequence[str]) -> Span:
     """A span takes the mean of its words. What may be no claim at all is that much less worth checking."""
     span = document.span(run, score := fmean(scores.words[run.start : run.stop]))
     if not scores.traits:
         return span
-    worth, *kinds = mean_traits(scores, run)
-    return replace(span, kind=KINDS[kinds.index(max(kinds))], worth=score * sigmoid(worth))
+    worth, *logits = mean_traits(scores, run)
+    return Span(span.start, span.end, score, kinds[logits.index(max(logits))], score * sigmoid(worth))
 
 
 def mean_traits(scores: Scores, run: range) -> list[float]:

@@ -25,11 +25,20 @@ class DatabaseUnavailableError(ClaimScanError):
 class Database:
     """Hands out transactions. Readers never wait; writers take turns, so keep their transactions short."""
 
-    def __init__(self, location: Path | str, migrations: Path = APP_ROOT / "db") -> None:
+    def __init__(self, location: Path | str, migrations: Path = APP_ROOT / "db", create: bool = True) -> None:
         """Open a SQLite file by its path, or a PostgreSQL database by its URL."""
         self.backend = SQLite(location) if isinstance(location, Path) else PostgreSQL(location)
+        if not create and isinstance(location, Path) and not location.exists():
+            raise self._absent()
         with self.backend.migrating():
-            self._migrate(migrations)
+            self._migrate(migrations, create)
+
+    def _absent(self) -> ClaimScanError:
+        self.close()
+        return ClaimScanError(
+            f"There is no workspace at {self.backend.name}. Check CLAIMSCAN_HOME and CLAIMSCAN_DATABASE_URL, "
+            "or start one by running `claimscan`."
+        )
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
@@ -60,7 +69,7 @@ class Database:
             message = f"The database {self.backend.name} cannot be used: {cause}. {self.backend.remedy}"
             raise DatabaseUnavailableError(message) from error
 
-    def _migrate(self, migrations: Path) -> None:
+    def _migrate(self, migrations: Path, create: bool) -> None:
         config = Config()
         config.set_main_option("script_location", str(migrations).replace("%", "%%"))
         known = [script.revision for script in ScriptDirectory.from_config(config).walk_revisions()]
@@ -68,6 +77,8 @@ class Database:
             current = MigrationContext.configure(connection).get_current_revision()
         if current == known[0]:
             return
+        if current is None and not create:
+            raise self._absent()
         if current is not None:
             if current not in known:
                 self.close()

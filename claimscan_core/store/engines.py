@@ -16,6 +16,7 @@ from sqlalchemy.exc import ArgumentError, DBAPIError
 from claimscan_core.errors import ClaimScanError
 
 BUSY_SECONDS = 30
+_OLDEST_SQLITE = (3, 35)
 _PRAGMAS = (
     "journal_mode = WAL",
     "synchronous = FULL",
@@ -43,6 +44,11 @@ class SQLite:
     remedy = "Check that its disk has room and that you may write there; if it is damaged, restore a copy."
 
     def __init__(self, path: Path) -> None:
+        if sqlite3.sqlite_version_info < _OLDEST_SQLITE:
+            raise ClaimScanError(
+                f"This Python has SQLite {sqlite3.sqlite_version}, and ClaimScan needs 3.35 or later. "
+                "Install a newer Python from python.org, and set ClaimScan up again with it."
+            )
         self.path, self.name = path, str(path)
         options = {"timeout": BUSY_SECONDS, "isolation_level": None}
         url = URL.create("sqlite", database=str(path))
@@ -60,6 +66,11 @@ class SQLite:
     def migrating(self) -> Iterator[None]:
         """Two processes that switch a new file to WAL at once would fail."""
         with FileLock(self.path.with_suffix(".lock")):
+            if self.path.exists() and not self.path.stat().st_size:  # SQLite would take it for a new one.
+                raise ClaimScanError(
+                    f"The database {self.name} is damaged: the file is empty. Use `claimscan restore --replace` with "
+                    "your latest backup, or delete the file to start afresh."
+                )
             yield
 
     def keep_copy(self, schema: str) -> None:
@@ -71,6 +82,8 @@ class SQLite:
         try:
             with closing(sqlite3.connect(self.path)) as source, closing(sqlite3.connect(target)) as copy:
                 source.backup(copy)
+                if (state := copy.execute("PRAGMA quick_check").fetchone()[0]) != "ok":
+                    raise sqlite3.DatabaseError(f"it is damaged ({state.splitlines()[-1]})")
         except sqlite3.Error as error:
             raise ClaimScanError(f"The database cannot be copied to {target}: {error}. {self.remedy}") from error
 

@@ -16,7 +16,7 @@ from claimscan_core.text.types import DETAILS, Post
 
 LABELLED = select(
     posts,
-    suggestions.c.english,
+    suggestions.c.was_read,
     suggestions.c.spans.label("suggested"),
     suggestions.c.sentences,
     reviews.c.spans.label("reviewed"),
@@ -50,7 +50,8 @@ class StoredPost(NamedTuple):
     scored_by: str
     suggestion_id: int | None
     claim_score: float | None
-    english: bool | None
+    lang: str | None
+    was_read: bool | None
     suggested: Spans | None
     sentences: Spans | None
     review_id: str | None

@@ -7,9 +7,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
 
+from claimscan_core.store.claims import Status
 from claimscan_core.store.counting import TEACHES
 from claimscan_core.store.records import fetch, fetch_one
-from claimscan_core.store.tables import posts, reviews, runs, sides, suggestions
+from claimscan_core.store.tables import claims, mentions, posts, reviews, runs, sides, suggestions
 from claimscan_core.text.spans import Spans
 
 
@@ -46,6 +47,14 @@ class Reviewed(NamedTuple):
     shown: Spans | None
 
 
+class Chosen(NamedTuple):
+    """A claim's words in a post, and whether the desk found it worth checking."""
+
+    text: str
+    words: str
+    taken: bool
+
+
 def create(connection: Connection) -> int:
     """Add a run that no process has taken up yet."""
     return int(connection.execute(insert(runs).values(state=State.STARTING).returning(runs.c.id)).scalar_one())
@@ -76,6 +85,17 @@ def reviewed(connection: Connection, limit: int | None = None) -> list[Reviewed]
         .outerjoin(suggestions, suggestions.c.id == reviews.c.suggestion_id)
     )
     return fetch(connection, Reviewed, query.where(TEACHES).order_by(reviews.c.number.desc()).limit(limit))
+
+
+def choices(connection: Connection, limit: int | None) -> list[Chosen]:
+    """The newest claims that the desk has taken up or passed over, each in one of its posts."""
+    first = select(func.min(mentions.c.post_id)).where(mentions.c.claim_id == claims.c.id).correlate(claims)
+    query = (
+        select(posts.c.text, mentions.c.text.label("words"), (claims.c.status != Status.NOT_WORTH).label("taken"))
+        .select_from(claims.join(mentions).join(posts))
+        .where(claims.c.status != Status.NEW, mentions.c.post_id == first.scalar_subquery())
+    )
+    return fetch(connection, Chosen, query.order_by(claims.c.id.desc()).limit(limit))
 
 
 def held_out(connection: Connection) -> dict[int, bool]:

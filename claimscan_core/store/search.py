@@ -48,6 +48,7 @@ class Selection:
     scores: tuple[float, float] | None = None
     reviewer: str | None = None
     differs: bool = False
+    lang: str | None = None
     viewer: str | None = None
     """Who is looking, if reviews can be veiled from them."""
 
@@ -80,6 +81,8 @@ def _conditions(connection: Connection, selection: Selection) -> Iterator[Column
     in_sight = true() if selection.viewer is None else ~is_veiled(selection.viewer)
     if selection.status:
         yield _STATUSES[selection.status]
+    if selection.lang:
+        yield posts.c.lang == selection.lang
     if selection.scores:
         yield posts.c.claim_score.between(*selection.scores)
     if selection.reviewer is not None:
@@ -162,6 +165,19 @@ def has_reach(connection: Connection, selection: Selection) -> bool:
     )
 
 
+def languages(connection: Connection) -> list[str]:
+    """Those that any post is known to be in, the commonest first."""
+    query = select(posts.c.lang).where(posts.c.lang.is_not(None)).group_by(posts.c.lang)
+    return list(connection.scalars(query.order_by(func.count().desc())))
+
+
+def unread(connection: Connection, import_id: int, model: str) -> dict[str | None, int]:
+    """By language, how many of an import's unreviewed posts this model has passed over."""
+    passed_over = (posts.c.scored_by == model, posts.c.claim_score.is_(None), posts.c.review_id.is_(None))
+    query = select(posts.c.lang, func.count().label("posts")).where(*passed_over).group_by(posts.c.lang)
+    return {row.lang: row.posts for row in connection.execute(_narrow(connection, query, Selection(import_id)))}
+
+
 def longest(connection: Connection, selection: Selection) -> int:
     """The length of the longest selected text."""
     return connection.scalar(_narrow(connection, select(func.max(func.length(posts.c.text))), selection)) or 0
@@ -173,8 +189,8 @@ def stream(connection: Connection, selection: Selection, kind: type[Record]) -> 
     return records.stream(connection, kind, query.execution_options(yield_per=1000))
 
 
-def progress(connection: Connection, import_id: int | None, model: str) -> Progress:
-    """How far an import, or the whole workspace, has come."""
+def progress(connection: Connection, selection: Selection, model: str) -> Progress:
+    """How far the selected posts have come."""
     parts = (posts.c.scored_by == model, _STATUSES[Status.REVIEWED], _STATUSES[Status.SKIPPED])
     query = select(func.count(), *(func.count().filter(part) for part in parts)).select_from(posts)
-    return Progress(*connection.execute(_narrow(connection, query, Selection(import_id))).one())
+    return Progress(*connection.execute(_narrow(connection, query, selection)).one())

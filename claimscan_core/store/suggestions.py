@@ -42,7 +42,7 @@ def known(connection: Connection, model: str, ids: Collection[int]) -> dict[int,
     said = select(suggestions).where(suggestions.c.post_id.in_(ids), suggestions.c.model == model)
     kept = connection.scalars(select(posts.c.id).where(posts.c.id.in_(ids), _KEEPS_SUGGESTION))
     rows = connection.execute(said)
-    scans = {row.post_id: Scan("", row.claim_score, row.spans, row.sentences, row.english) for row in rows}
+    scans = {row.post_id: Scan("", row.claim_score, row.spans, row.sentences, read=row.was_read) for row in rows}
     return scans | dict.fromkeys(kept)
 
 
@@ -57,16 +57,22 @@ def record(connection: Connection, model: str, scans: Mapping[int, Scan | None])
         point = update(posts).values(suggestion_id=stored.scalar_subquery(), group_due=now())
         states = [
             {"post": post_id, "claim_score": round(scan.claim_score, 4), "doubt": doubt(scan)}
-            if scan.english
+            if scan.read
             else {"post": post_id, "claim_score": None, "doubt": None}
             for post_id, scan in new.items()
         ]
         connection.execute(point.where(posts.c.id == bindparam("post")), states)
 
 
+def set_languages(connection: Connection, codes: Mapping[int, str | None]) -> None:
+    """Store posts' languages."""
+    if rows := [{"post": post_id, "lang": code} for post_id, code in codes.items() if code]:
+        connection.execute(update(posts).where(posts.c.id == bindparam("post")), rows)
+
+
 def _columns(scan: Scan) -> dict[str, object]:
     score = round(scan.claim_score, 4)
-    return {"english": scan.english, "claim_score": score, "spans": scan.spans, "sentences": scan.sentences}
+    return {"was_read": scan.read, "claim_score": score, "spans": scan.spans, "sentences": scan.sentences}
 
 
 def doubt(scan: Scan) -> float:

@@ -88,6 +88,11 @@ workspace = Table(
     Column("last_review", Integer, nullable=False, server_default="0"),  # The highest number ever given.
 )
 
+# What the desk has set up. `preferences` lists the names.
+preferences = Table(
+    "preferences", metadata, Column("name", Text, primary_key=True), Column("value", JSON, nullable=False)
+)
+
 imports = Table(
     "imports",
     metadata,
@@ -109,6 +114,7 @@ posts = Table(
     Column("scored_by", Text, nullable=False, server_default="", index=True),  # The last model to deal with it.
     Column("claim_score", Float),
     Column("doubt", Float),
+    Column("lang", Text),
     Column("review_id", Text),
     Column("skipped_at", DateTime),
     Column("skip_note", Text),
@@ -126,6 +132,7 @@ posts = Table(
     Column("agreement", Text),  # Set if it is in double review.
     _sparse_index("posts", "group_due"),
     _sparse_index("posts", "agreement"),
+    _sparse_index("posts", "lang"),
     sqlite_autoincrement=True,  # A browser may hold a save for a deleted post, so an id is never used again.
 )
 
@@ -143,7 +150,7 @@ suggestions = Table(
     Column("id", Integer, primary_key=True),
     Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), nullable=False),
     Column("model", Text, nullable=False),
-    Column("english", Boolean, nullable=False),
+    Column("was_read", Boolean, nullable=False),  # False if the model does not know the language.
     Column("claim_score", Float, nullable=False),
     Column("spans", _Spans, nullable=False),
     _outline(),

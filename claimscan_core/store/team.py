@@ -58,7 +58,7 @@ def output(connection: Connection) -> list[Output]:
         func.count(suggestions.c.id).label("shown"),
         func.count().filter(reviews.c.outline == suggestions.c.outline).label("unchanged"),
         func.max(reviews.c.created_at).label("last"),
-    ).outerjoin(suggestions, (suggestions.c.id == reviews.c.suggestion_id) & suggestions.c.english)
+    ).outerjoin(suggestions, (suggestions.c.id == reviews.c.suggestion_id) & suggestions.c.was_read)
     return fetch(connection, Output, query.where(OWN).group_by(reviews.c.reviewer).order_by(reviews.c.reviewer))
 
 

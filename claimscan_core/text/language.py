@@ -1,32 +1,80 @@
-"""Tells when a post is clearly not in English."""
+"""Tells which language a post is in, and when it is clearly not in English."""
 
+from collections.abc import Collection, Mapping
 from functools import cache
-from typing import Any
+from typing import Any, NamedTuple
 
 import regex
-from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
 from claimscan_core.text.types import Document
-from claimscan_core.text.words import has_content
+from claimscan_core.text.words import is_link
 
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}--\p{Common}]", regex.VERSION1)
-_MIN_WORDS = 4
+_MIN_WORDS, _CANDIDATES = 4, 12
 _MAX_DOUBT = 0.002
+# The identifier takes casual or short text for these relatives of a language.
+_VARIANTS = {"pcm": "en", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "an": "es", "ext": "es", "nn": "no"}
+_VARIANTS |= {"grc": "el", "hbo": "he", "uzs": "uz", "vec": "it", "lij": "it", "ltg": "lv", "sdh": "ku"}
+# It also takes every language for equally likely, and most posts are in a few.
+_WEIGHTS = {"en": 20} | dict.fromkeys(["ar", "de", "es", "fr", "hi", "id", "it", "nl", "pl", "pt", "ru", "tr", "zh"], 5)
+
+
+class Language(NamedTuple):
+    """An ISO 639 code unless there is doubt, and whether the text may be English."""
+
+    code: str | None
+    english: bool
+
+    def is_among(self, codes: Collection[str]) -> bool:
+        """Whether a model of these languages reads it. One of many languages gets the benefit of any doubt."""
+        return (self.english and "en" in codes) or self.code in codes or (self.code is None and len(codes) > 1)
 
 
 @cache
 def _identifier() -> Any:
+    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+
     return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
 
 
-def may_be_english(document: Document) -> bool:
-    """False only when there is no doubt: short posts, slang and hashtags get the benefit of it."""
-    words = [word for word in map(document.word, range(len(document.words))) if has_content(word)]
-    words = [word for word in words if word[0] not in "#@" and any(map(str.isalpha, word))]
-    latin = [word for word in words if not _OTHER_SCRIPT.search(word)]
+def identify(document: Document) -> Language:
+    """`english` is False only when there is no doubt: short posts, slang and hashtags get the benefit of it."""
+    text = document.text
+    words = [word for span in document.words if (word := text[span.start : span.end]).isalpha() or _is_prose(word)]
+    latin = [word for word in words if word.isascii() or not _OTHER_SCRIPT.search(word)]
     if sum(map(len, latin)) < sum(map(len, words)) / 2:
-        return False
-    if len(latin) < _MIN_WORDS:
-        return True
+        prose = regex.sub(r"[\p{Latin}@#]\S*", "", text)
+        return Language(_likeliest(dict(_identifier().rank(prose))), english=False)
     chances = dict(_identifier().rank(" ".join(latin)))
-    return bool(chances["en"] + chances["pcm"] > _MAX_DOUBT)  # Casual English is often taken for Nigerian Pidgin.
+    english = len(latin) < _MIN_WORDS or chances["en"] + chances["pcm"] > _MAX_DOUBT
+    return Language(_likeliest(chances) if latin else None, english)
+
+
+def _is_prose(word: str) -> bool:
+    return word[0] not in "#@&" and any(map(str.isalpha, word)) and not is_link(word)
+
+
+def _likeliest(chances: Mapping[str, float]) -> str | None:
+    """The chances come with the greatest first."""
+    weighed: dict[str, float] = {}
+    for label in [*chances][:_CANDIDATES]:
+        code = _VARIANTS.get(label, label)
+        weighed[code] = weighed.get(code, 0) + chances[label] * _WEIGHTS.get(code, 1)
+    best = max(weighed, key=weighed.__getitem__)
+    return best if weighed[best] > sum(weighed.values()) / 2 and best != "zxx" else None
+
+
+def language_name(code: str | None) -> str:
+    """In English."""
+    from babel import Locale
+
+    return Locale("en").languages.get(code, code) if code else "Unknown"
+
+
+def name_languages(counts: Mapping[str | None, int], shown: int = 4) -> str:
+    """Such as "40 in French, 2 in Thai and 1 in other languages"."""
+    known = sorted(((count, code) for code, count in counts.items() if code), reverse=True)[:shown]
+    parts = [f"{count:,} in {language_name(code)}" for count, code in known]
+    if others := sum(counts.values()) - sum(count for count, _ in known):
+        parts.append(f"{others:,} in other languages")
+    return " and ".join(filter(None, [", ".join(parts[:-1]), *parts[-1:]]))

@@ -7,7 +7,7 @@ MAX_POST_LENGTH = 100_000
 """Characters in one post. Facebook, the most generous platform, allows 63,206."""
 MAX_NOTE_LENGTH = 10_000
 KINDS = ("quote", "number", "cause", "rule", "event", "other")
-"""What a claim's point can be. docs/guideline.md defines them."""
+"""What a claim's point can be. desk/guideline.md defines them."""
 DETAILS = ("author", "date", "url", "reach", "quoted")
 """The fields of `Post` that say where it came from. All are text but reach."""
 
@@ -51,6 +51,7 @@ class Post:
     claim_score: float | None = None
     tokens: tuple[Span, ...] | None = None
     """A corpus's own tokens, over which its metrics are defined."""
+    lang: str | None = None
 
     @property
     def is_labelled(self) -> bool:
@@ -84,7 +85,11 @@ class Scan:
     spans: tuple[Span, ...]
     sentences: tuple[Span, ...]
     english: bool = True
-    """False for a text that is clearly in another language. It gets no spans, and its scores mean little."""
+    """False for a text that is clearly in another language."""
+    lang: str | None = None
+    """An ISO 639 code, unless there is doubt."""
+    read: bool = True
+    """False if the model does not know the language. The text then gets no spans, and its scores mean little."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -7,28 +7,30 @@ At the end, its weights go part of the way back.
 
 import random
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import cycle
 
 import torch
 from torch import Tensor
 
-from claimscan_core.models.bundle.manifest import Manifest
+from claimscan_core.models.bundle.manifest import ENGLISH, Manifest
 from claimscan_core.models.nn.batching import Batch, Batcher
 from claimscan_core.models.nn.network import ClaimNetwork
-from claimscan_core.models.nn.precision import mixed_precision
+from claimscan_core.models.nn.precision import mixed_precision, packed_weights
 from claimscan_core.models.pieces import Pieces
 from claimscan_core.models.samples import sample_posts
 from claimscan_core.text.sentences import segment
-from claimscan_core.text.types import Span
+from claimscan_core.text.types import KINDS
 from claimscan_core.training.corpora import Example
 from claimscan_core.training.loop import OnStep, fit, keeping, shuffled_batches
 from claimscan_core.training.losses import distillation_loss, joint_loss
 from claimscan_core.training.recipe import Schedule
 from claimscan_core.training.tagger import make_lesson
+from claimscan_core.training.traits import learn_kinds
 
 _PASSAGE_CHARACTERS = 1500
+_KINDS_FITTED_ON = 1000
 _CACHE_BYTES = 2**30  # Some 5,000 posts. The rest are computed again in each epoch.
 
 
@@ -46,12 +48,13 @@ class Plan:
     anchor_weight: float = 2.0
     kept_change: float = 0.7
     """The share of each weight's change that is kept. The last part costs more elsewhere than it gains."""
+    languages: tuple[str, ...] = ENGLISH
 
 
 def plan_for(manifest: Manifest) -> Plan:
     """A smaller encoder needs a higher rate, and whole layers a lower one. The model's own training tells how much."""
     rate = manifest.training.get("tagger", {}).get("rate", Plan.rate)
-    return Plan(rate=rate if manifest.architecture.whole_layers else max(rate, Plan.rate))
+    return Plan(rate=rate if manifest.architecture.whole_layers else max(rate, Plan.rate), languages=manifest.languages)
 
 
 class _Frozen:
@@ -76,7 +79,7 @@ class _Frozen:
 
     def __call__(self, batch: Batch, training: bool) -> tuple[Tensor, Tensor]:
         states = self.prepare(batch)
-        self._network.train(training)
+        self._network.heads.train(training)
         return self._network.finish_from(self._first, states, batch.to(self._device))
 
 
@@ -95,16 +98,16 @@ def adapt(
     lessons = [lesson for lesson in lessons if lesson.pieces.ids]
     groups = shuffled_batches(lessons, lambda lesson: _length(lesson.pieces), plan.batch_size, rng)
     reviews = [(batcher.collate([one.pieces for one in group]), [one.target for one in group]) for group in groups]
-    posts = [batcher.split(segment(line)) for line in sample_posts()]
+    posts = [batcher.split(segment(line)) for line in sample_posts(plan.languages)]
     anchors = [batcher.collate(group) for group in shuffled_batches(posts, _length, plan.anchor_batch_size, rng)]
 
     run = _Frozen(network, plan.top_layers)
     batches = [*anchors, *(batch for batch, _ in reviews)]
     rng.shuffle(batches)  # So that the time left can be told from the time so far.
-    for done, batch in enumerate(batches, start=1):
-        run.prepare(batch)
-        on_read(done, len(batches))
-    with torch.no_grad():
+    with packed_weights(network), torch.no_grad(), mixed_precision(next(network.parameters()).device):
+        for done, batch in enumerate(batches, start=1):
+            run.prepare(batch)
+            on_read(done, len(batches))
         answers = [run(batch, training=False) for batch in anchors]
 
     def losses(step: tuple[int, int]) -> Iterator[Tensor]:
@@ -116,9 +119,11 @@ def adapt(
     epochs = max(1, round(plan.epochs * min(1.0, plan.posts_for_full_epochs / len(lessons)) ** 0.5))
     shuffled = partial(rng.sample, range(len(reviews)), len(reviews))
     steps = list(zip((index for _ in range(epochs) for index in shuffled()), cycle(range(len(anchors)))))
-    schedule = Schedule(rate=plan.rate, head_rate=plan.rate, layer_decay=1.0)
+    schedule = Schedule(rate=plan.rate, head_rate=plan.rate, layer_decay=1.0, encoder_dropout=False)
     with keeping(plan.kept_change, network):
         fit(network, steps, losses, schedule, seed=seed, checkpoint=None, on_step=on_step)
+    claims = [(example.text, span) for example in examples for span in example.spans or () if span.kind]
+    learn_kinds(network, batcher, sorted(claims, key=lambda claim: claim[1].kind in KINDS)[:_KINDS_FITTED_ON])
 
 
 def _length(pieces: Pieces) -> int:
@@ -134,6 +139,8 @@ def _passages(example: Example) -> Iterator[Example]:
             cuts = (text.rfind(mark, start + _PASSAGE_CHARACTERS // 2, end) for mark in ("\n", ". ", " "))
             end = next((cut + 1 for cut in cuts if cut > 0), end)
         inside = [span for span in example.spans or () if span.start < end and span.end > start]
-        spans = tuple(Span(max(span.start, start) - start, min(span.end, end) - start) for span in inside)
+        spans = tuple(
+            replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start) for span in inside
+        )
         yield Example(text[start:end], bool(spans), spans)
         start = end

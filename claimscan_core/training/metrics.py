@@ -48,6 +48,13 @@ def matched_claims(text: str, gold: Sequence[Span], found: Sequence[Span]) -> li
     ]
 
 
+def claims_right(text: str, gold: Sequence[Span], found: Sequence[Span]) -> float:
+    """One post's whole-claim F1, in which a match that lacks the claim's kind counts half. 1 if both are empty."""
+    matches = matched_claims(text, gold, found)
+    credit = sum(2 if claim.kind in (None, highlight.kind) else 1 for claim, highlight in matches)
+    return credit / (len(gold) + len(found)) if gold or found else 1.0
+
+
 def krippendorff_alpha(units: Sequence[Sequence[bool]]) -> float | None:
     """Agreement beyond chance on yes-or-no labels, given each unit's labels. None if they are all the same."""
     paired = [labels for labels in units if len(labels) > 1]

@@ -7,7 +7,7 @@ from claimscan_core.formats.reading import Record
 from claimscan_core.retrieval.tfidf import TfIdf
 from claimscan_core.text.types import Scan
 from claimscan_core.training.corpora import Example
-from claimscan_core.training.metrics import token_f1, word_marks
+from claimscan_core.training.metrics import claims_right, token_f1, word_marks
 
 
 def mistakes(examples: Sequence[Example], scans: Sequence[Scan], corpus: Sequence[str] = ()) -> Iterator[Record]:
@@ -22,7 +22,7 @@ def mistakes(examples: Sequence[Example], scans: Sequence[Scan], corpus: Sequenc
         record: Record = {"text": example.text, "label": example.has_claim, "claim_score": round(scan.claim_score, 4)}
         if example.spans is not None:
             record |= {
-                "token_f1": round(rightness, 4),
+                "token_f1": round(token_f1(*word_marks(example, scan)), 4),
                 "expected": [span_record(scan.text, one) for one in example.spans],
             }
         record["found"] = [span_record(scan.text, span) for span in scan.spans]
@@ -33,7 +33,7 @@ def mistakes(examples: Sequence[Example], scans: Sequence[Scan], corpus: Sequenc
 
 def _rightness(example: Example, scan: Scan) -> float:
     if example.spans is not None:
-        return token_f1(*word_marks(example, scan))
+        return (token_f1(*word_marks(example, scan)) + claims_right(example.text, example.spans, scan.spans)) / 2
     label = bool(example.has_claim)
     if label == bool(scan.spans) and example.has_claim in (None, scan.claim_score >= 0.5):
         return 1

@@ -15,6 +15,7 @@ CONFIDENCE = 0.9
 _RESAMPLES, _CONTROLS = 2000, 20
 
 Part = Literal["all", "edited", "accepted"]
+Measure = Literal["words", "whole claims", "worth"]
 
 
 class Trial(NamedTuple):
@@ -25,6 +26,8 @@ class Trial(NamedTuple):
     candidate: Sequence[bool]
     accepted: bool
     """The review is a suggestion, unchanged."""
+    claims: tuple[float, float] = (0.0, 0.0)
+    """The active model's and the candidate's `claims_right`."""
 
 
 class Outcome(StrEnum):
@@ -38,16 +41,18 @@ class Outcome(StrEnum):
 
 @dataclass(frozen=True)
 class Group:
-    """Both models' mean token F1 on some posts."""
+    """Both models' mean token F1 on some posts, and their mean on whole claims."""
 
     posts: int
     active: float
     candidate: float
+    active_claims: float | None = None
+    candidate_claims: float | None = None
 
 
 @dataclass(frozen=True)
 class Verdict:
-    """Token F1 on the held-out posts, and what follows from it."""
+    """The gain on the held-out posts, by the measure that decided, and what follows from it."""
 
     outcome: Outcome
     gain: float
@@ -55,35 +60,61 @@ class Verdict:
     high: float
     groups: dict[Part, Group]
     """Those that have any posts."""
+    measure: Measure = "words"
 
 
 def judge(trials: Sequence[Trial]) -> Verdict:
-    """A candidate is better if it surely beats the active model, and surely beats its own marks on the wrong posts."""
-    active = np.array([token_f1(trial.gold, trial.active) for trial in trials])
-    candidate = np.array([token_f1(trial.gold, trial.candidate) for trial in trials])
+    """A candidate is better if it surely gains on words or on whole claims, and loses less than that on the other.
+
+    It must also surely beat its own marks on the wrong posts.
+    """
+    words = [(token_f1(trial.gold, trial.active), token_f1(trial.gold, trial.candidate)) for trial in trials]
+    scores = np.hstack([words, [trial.claims for trial in trials]])
     accepted = np.array([trial.accepted for trial in trials])
     weights = np.where(accepted, ACCEPTED_WEIGHT, 1.0)
+    changes: dict[Measure, np.ndarray] = {
+        "words": scores[:, 1] - scores[:, 0],
+        "whole claims": scores[:, 3] - scores[:, 2],
+    }
+    gains = {name: float(np.average(change, weights=weights)) for name, change in changes.items()}
+    bounds = {name: _interval(change, weights) for name, change in changes.items()}
 
-    low, high = _interval(candidate - active, weights)
-    if low > 0:
-        reads = _interval(candidate - _control(trials), np.ones(len(trials)))[0] > 0
+    gaining = sum(gains.values()) > 0
+    sure = [name for name, (low, high) in bounds.items() if (low > 0 if gaining else high < 0)]
+    if sure and gaining:
+        reads = _interval(scores[:, 1] - _control(trials), np.ones(len(trials)))[0] > 0
         outcome = Outcome.BETTER if reads else Outcome.GUESSING
     else:
-        outcome = Outcome.WORSE if high < 0 else Outcome.UNSURE
+        outcome = Outcome.WORSE if sure else Outcome.UNSURE
     parts: dict[Part, np.ndarray] = {"all": accepted | ~accepted, "edited": ~accepted, "accepted": accepted}
     groups = {
-        name: Group(int(among.sum()), float(active[among].mean()), float(candidate[among].mean()))
+        name: Group(int(among.sum()), *scores[among].mean(axis=0).tolist())
         for name, among in parts.items()
         if among.any()
     }
-    return Verdict(outcome, float(np.average(candidate - active, weights=weights)), low, high, groups)
+    measure = sure[0] if sure else "words"
+    return Verdict(outcome, gains[measure], *bounds[measure], groups, measure)
+
+
+def judge_worth(chosen: Sequence[bool], active: Sequence[float], candidate: Sequence[float]) -> Verdict:
+    """The same rule for held-out choices. A model scores by how often it ranks a chosen claim above one passed over."""
+    taken = np.array(chosen)
+    wins = [np.sign(np.subtract.outer(one[taken], one[~taken])) / 2 + 0.5 for one in map(np.array, (active, candidate))]
+    rng, changes = np.random.default_rng(0), wins[1] - wins[0]
+    rows, columns = (rng.multinomial(size, [1 / size] * size, _RESAMPLES) / size for size in changes.shape)
+    low, high = _bounds((rows @ changes * columns).sum(axis=1))
+    outcome = Outcome.BETTER if low > 0 else Outcome.WORSE if high < 0 else Outcome.UNSURE
+    group = Group(len(taken), float(wins[0].mean()), float(wins[1].mean()))
+    return Verdict(outcome, float(changes.mean()), low, high, {"all": group}, "worth")
 
 
 def _interval(differences: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
     """A percentile bootstrap over posts, of the weighted mean."""
-    rng = np.random.default_rng(0)
-    draws = (rng.integers(len(weights), size=len(weights)) for _ in range(_RESAMPLES))
-    means = [np.average(differences[draw], weights=weights[draw]) for draw in draws]
+    draws = np.random.default_rng(0).integers(len(weights), size=(_RESAMPLES, len(weights)))
+    return _bounds(np.average(differences[draws], axis=1, weights=weights[draws]))
+
+
+def _bounds(means: np.ndarray) -> tuple[float, float]:
     low, high = np.quantile(means, [(1 - CONFIDENCE) / 2, (1 + CONFIDENCE) / 2])
     return float(low), float(high)
 

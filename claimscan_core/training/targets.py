@@ -53,6 +53,9 @@ def make_target(document: Document, example: Example, trim: bool = True) -> Targ
         if inside := [index for index, marked in enumerate(marks) if marked and (content[index] or not trim)]:
             own = range(inside[0], inside[-1] + 1)
             words[own.start : own.stop], starts[own.start : own.stop] = [1] * len(own), [1] + [0] * (len(own) - 1)
+            if span.kind is None:  # A review from before there were kinds may run on over several claims.
+                for sentence in document.sentences:
+                    starts[sentence.start] = UNKNOWN if sentence.start in own[1:] else starts[sentence.start]
             kinds = [float(kind == span.kind) for kind in KINDS]
             claims.append(Claim(own, UNKNOWN if span.worth is None else span.worth, kinds))
     sentences = [any(words[index] and content[index] for index in sentence) for sentence in document.sentences]

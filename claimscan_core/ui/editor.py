@@ -10,9 +10,10 @@ from typing import Any
 
 import streamlit as st
 
+from claimscan_core.desk import rules
 from claimscan_core.desk.posts.browse import Order
 from claimscan_core.desk.reviewing.queues import HELD_EACH
-from claimscan_core.text.types import KINDS, MAX_NOTE_LENGTH
+from claimscan_core.text.types import MAX_NOTE_LENGTH
 from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
@@ -29,7 +30,7 @@ def _mount(view: str, **options: Any) -> None:
     component = st.components.v2.component("claimscan_editor", js=_ENTRY, css=css)
     own = workspace()
     desk = {"workspace": own.id, "reviewer": own.reviewer, "noteLength": MAX_NOTE_LENGTH}
-    desk |= {"share": HELD_EACH if own.user else 0, "lead": own.is_lead, "kinds": KINDS}
+    desk |= {"share": HELD_EACH if own.user else 0, "lead": own.is_lead, "kinds": rules.kinds(own)}
     # In a list, since Streamlit would import pandas to look for tables in a dict, and delay the first page.
     component(key=f"editor-{view}", data=[{"view": view, "desk": desk, **options}], on_rerun_change=lambda: None)
 
@@ -43,17 +44,22 @@ def frame() -> None:
 
 def post_list(ids: Sequence[int], folded: bool = False) -> None:
     """Posts one under another. Folded ones show only their text until they are opened."""
-    _mount("list", ids=list(ids), folded=folded)
+    _mount("list", ids=list(ids), folded=folded, model=workspace().model)
 
 
-def queue(import_id: int | None, order: Order) -> None:
+def queue(import_id: int | None, lang: str | None, order: Order) -> None:
     """The unreviewed posts, one at a time."""
-    _mount("queue", scope={"import_id": import_id}, order=order.value)
+    _mount("queue", scope={"import_id": import_id, "lang": lang}, order=order.value)
 
 
 def scoring(import_id: int) -> None:
     """How much of an import the model has scored."""
     _mount("scoring", importId=import_id)
+
+
+def unread(import_id: int) -> None:
+    """The posts of an import that the model cannot read, and the offer of one that can."""
+    _mount("unread", importId=import_id)
 
 
 def retrain_progress(run_id: int) -> None:

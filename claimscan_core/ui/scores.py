@@ -25,7 +25,7 @@ def history(versions: Sequence[Version], active: str | None) -> None:
         }
         for version in versions
         for facts in [version.facts]
-        for overall in [facts and facts.verdict.groups.get("all")]
+        for overall in [facts.verdict.groups.get("all") if facts and facts.verdict.measure != "worth" else None]
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True, placeholder="")
     own = [row | {"Model": one.title} for row, one in zip(rows, versions, strict=True) if one.origin == "retrained"]
@@ -45,11 +45,19 @@ def history(versions: Sequence[Version], active: str | None) -> None:
 
 def proof(reason: str, facts: Facts) -> None:
     """One run's data and verdict, with edited and accepted posts apart."""
+    if facts.verdict.measure == "worth":
+        st.text(f"{reason} It learned from {plural(facts.learned, 'choice')}, and highlights as the model before did.")
+        return
     st.text(f"{reason} It learned from {plural(facts.learned, 'review')}, of which {facts.no_claim:,} say “no claim”.")
     rows = [
-        (_GROUPS[name], group.posts, round(100 * group.active, 1), round(100 * group.candidate, 1))
+        (_GROUPS[name], measure, group.posts, round(100 * old, 1), round(100 * new, 1))
         for name, group in facts.verdict.groups.items()
+        for measure, old, new in (
+            ("Words", group.active, group.candidate),
+            ("Whole claims", group.active_claims, group.candidate_claims),
+        )
+        if old is not None and new is not None
     ]
-    st.dataframe(pd.DataFrame(rows, columns=["Held-out posts", "Number", _OLD, _NEW]), hide_index=True)
+    st.dataframe(pd.DataFrame(rows, columns=["Held-out posts", "Scored on", "Number", _OLD, _NEW]), hide_index=True)
     if "accepted" in facts.verdict.groups:
         st.caption("An accepted suggestion flatters the model that made it, so such a post counts half in the verdict.")

@@ -15,6 +15,7 @@ from claimscan_core.desk.posts import browse, imports
 from claimscan_core.desk.posts.ingest import MAX_REMARKS, Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.text.language import language_name
 
 _ORDERS = {
     browse.Order.LIKELY: "Most likely claim first",
@@ -97,6 +98,12 @@ def choose_import() -> int | None:
     names = {str(import_id): name for import_id, name in imports.names(workspace()).items()}
     choice = _remembered("Import", {"all": "All imports"} | names)
     return None if choice == "all" else int(choice)
+
+
+def choose_language(codes: list[str]) -> str | None:
+    """One of the languages, or None for all of them."""
+    choice = _remembered("Language", {"all": "All languages"} | {code: language_name(code) for code in codes})
+    return None if choice == "all" else choice
 
 
 def choose_order(import_id: int | None, first: browse.Order) -> browse.Order:

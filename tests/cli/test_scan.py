@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core.batch.files import Named, in_chunks
+from claimscan_core.formats.scans_parquet import records
 from tests import tiny
 from tests.cli.test_commands import launch, run
 from tests.helpers import ROOT, lines
@@ -41,7 +42,7 @@ def test_a_folder_is_scanned_in_order_and_a_bad_file_stops_no_other(bundle, tmp_
 
 def test_parquet_holds_what_jsonl_does(bundle, data, tmp_path):
     run("scan", data / "posts.jsonl", "--model", bundle, "--format", "parquet", "-o", tmp_path / "out")
-    assert pq.read_table(tmp_path / "out").to_pylist() == parsed(
+    assert records(pq.read_table(tmp_path / "out")) == parsed(
         run("scan", data / "posts.jsonl", "--model", bundle).stdout
     )
 
@@ -111,5 +112,5 @@ def test_ray_writes_parts_into_a_folder(bundle, tmp_path, ray_environment):
     (tmp_path / "out").mkdir()
     arguments = ["scan", folder, "--model", bundle, "--engine", "ray", "--format", "parquet", "-o", tmp_path / "out"]
     assert launch(*arguments, env=ray_environment).returncode == 0
-    assert pq.read_table(tmp_path / "out").to_pylist() == parsed(run("scan", folder, "--model", bundle).stdout)
+    assert records(pq.read_table(tmp_path / "out")) == parsed(run("scan", folder, "--model", bundle).stdout)
     assert "is not empty" in launch(*arguments).stderr

@@ -80,7 +80,7 @@ def test_formats_that_only_go_out_keep_touching_claims_apart(kinds, labels):
 
 def test_doccano_counts_utf16_units():
     assert json.loads(written("doccano", SIRENS))["label"] == [[5, 19, "CLAIM"]]
-    relations = {"text": SIRENS.text, "entities": [{"id": 1, "start_offset": 5, "end_offset": 19, "label": "C"}]}
+    relations = {"text": SIRENS.text, "entities": [{"id": 1, "start_offset": 5, "end_offset": 19, "label": "CLAIM"}]}
     assert read(lines(relations))[0].spans == SIRENS.spans
     assert "middle of an emoji" in entries(lines({"text": SIRENS.text, "label": [[1, 19, "C"]]}))[0].remark
 
@@ -95,7 +95,10 @@ def test_only_prodigys_accepted_tasks_are_labels():
 
 
 def test_label_studios_cancelled_and_older_annotations():
-    result = [{"type": "labels", "value": {"start": 0, "end": 5, "labels": ["C"]}}, {"type": "choices", "value": {}}]
+    result = [
+        {"type": "labels", "value": {"start": 0, "end": 5, "labels": ["CLAIM"]}},
+        {"type": "choices", "value": {}},
+    ]
     tasks = [
         {"id": 1, "data": {"tweet": "Taxes rose"}, "completions": [{"result": result}]},
         {"id": 2, "data": {"text": "Taxes rose"}, "annotations": [{"result": [], "was_cancelled": True}]},

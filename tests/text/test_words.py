@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError, Span
 from claimscan_core.text.cleaning import clean
-from claimscan_core.text.language import may_be_english
+from claimscan_core.text.language import identify, name_languages
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.spans import move_spans, tidy_spans
 from claimscan_core.text.words import mark_words, split_words, word_offsets
@@ -83,19 +83,24 @@ def test_every_word_is_in_one_sentence(text):
 
 
 @pytest.mark.parametrize(
-    ("text", "english"),
+    ("text", "english", "code"),
     [
-        ("Taxes rose 40%", True),
-        ("lol we scrub up ok sometimes #東京 😂", True),
-        ("Emmanuel Macron visited São Paulo on Tuesday", True),
-        ("🚨", True),
-        ("Les impôts ont augmenté de 40% cette année", False),
-        ("ارتفعت حالات COVID-19 بنسبة 40 في المائة", False),
-        ("去年税收增加了40%", False),
+        ("Taxes rose 40% last year", True, "en"),
+        ("lol we scrub up ok sometimes #東京 😂", True, "en"),
+        ("Emmanuel Macron visited São Paulo on Tuesday", True, "en"),
+        ("🚨", True, None),
+        ("Les impôts ont augmenté de 40% cette année", False, "fr"),
+        ("ارتفعت حالات COVID-19 بنسبة 40 في المائة", False, "ar"),
+        ("去年税收增加了40%", False, "zh"),
     ],
 )
-def test_only_a_clear_case_is_another_language(text, english):
-    assert may_be_english(segment(text)) is english
+def test_only_a_clear_case_is_another_language(text, english, code):
+    assert (language := identify(segment(text))) == (code, english)
+    assert (language.is_among(["en"]), language.is_among(["en", "fr"])) == (english, code in (None, "en", "fr"))
+
+
+def test_languages_are_named():
+    assert name_languages({"th": 2, "fr": 40, None: 1}) == "40 in French, 2 in Thai and 1 in other languages"
 
 
 def test_spans_are_trimmed_ordered_and_joined():

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from claimscan_core.training.promotion import Outcome, Trial, judge
+from claimscan_core.training.promotion import Outcome, Trial, judge, judge_worth
 
 
 def marks(rng, length=20):
@@ -53,3 +53,21 @@ def test_a_desk_that_accepts_most_suggestions(on_edited, outcome):
     assert verdict.outcome == outcome
     assert (verdict.groups["accepted"].active, verdict.groups["edited"].posts) == (1.0, 20)
     assert judge([trial._replace(accepted=False) for trial in accepted + edited]).low < min(verdict.low, 0.01)
+
+
+@pytest.mark.parametrize(("claims", "outcome"), [((0.2, 0.9), Outcome.BETTER), ((0.9, 0.2), Outcome.WORSE)])
+def test_with_the_same_words_whole_claims_decide(claims, outcome):
+    verdict = judge([trial._replace(claims=claims) for trial in trials(40, 0, wrong(0), wrong(0))])
+    assert (verdict.outcome, verdict.measure) == (outcome, "whole claims")
+
+
+def test_a_gain_on_words_does_not_make_up_for_fusing_the_claims():
+    fused = [trial._replace(claims=(0.9, 0.2)) for trial in trials(40, 0, wrong(0.3), wrong(0.1))]
+    assert judge(fused).outcome == Outcome.WORSE
+
+
+@pytest.mark.parametrize(("noise", "outcome"), [(0.3, Outcome.BETTER), (1.5, Outcome.UNSURE), (-1, Outcome.WORSE)])
+def test_a_ranking_is_judged_by_its_pairs(noise, outcome):
+    rng, chosen = random.Random(1), [number % 3 == 0 for number in range(150)]
+    active, candidate = ([(label + rng.gauss(0, abs(spread))) * spread for label in chosen] for spread in (1.5, noise))
+    assert judge_worth(chosen, active, candidate).outcome == outcome

@@ -8,10 +8,10 @@ import numpy as np
 from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.models.bundle.backbone import OnDownload, fetch_backbone
+from claimscan_core.models.bundle.backbone import EMBEDDER, OnDownload, fetch_backbone
 from claimscan_core.retrieval.ranking import Embed, Ranked, Ranker
 from claimscan_core.retrieval.wording import parse_date, spell_out
-from claimscan_core.settings import EMBEDDER, Settings
+from claimscan_core.settings import Settings
 from claimscan_core.store import checks, claims, matches, mentions
 
 SHOWN = 3
@@ -23,7 +23,7 @@ Nearest = Callable[[np.ndarray, int], dict[int, float]]
 
 def fetch_embedder(settings: Settings, on_download: OnDownload | None = None) -> Path:
     """The folder of the model that compares meanings. It is downloaded the first time."""
-    return fetch_backbone(settings.embedder or EMBEDDER, on_download, "CLAIMSCAN_EMBEDDER")
+    return fetch_backbone(settings.embedder or EMBEDDER, on_download)
 
 
 def load_embedder(settings: Settings, on_download: OnDownload | None = None) -> Embed:

@@ -14,6 +14,7 @@ __all__ = [
     "backlog",
     "count",
     "has_reach",
+    "languages",
     "page",
     "progress",
     "reviewers",
@@ -36,16 +37,22 @@ def count(workspace: Workspace, selection: Selection) -> int:
         return search.count(connection, _as_seen(workspace, selection))
 
 
-def progress(workspace: Workspace, import_id: int | None = None) -> Progress:
+def progress(workspace: Workspace, import_id: int | None = None, lang: str | None = None) -> Progress:
     """How much of an import, or of everything, is scored and reviewed."""
     with workspace.database.read() as connection:
-        return search.progress(connection, import_id, workspace.model)
+        return search.progress(connection, Selection(import_id, lang=lang), workspace.model)
 
 
 def has_reach(workspace: Workspace, import_id: int | None) -> bool:
     """Whether ordering an import, or everything, by reach would mean anything."""
     with workspace.database.read() as connection:
         return search.has_reach(connection, Selection(import_id))
+
+
+def languages(workspace: Workspace) -> list[str]:
+    """The codes of the posts' languages, the commonest first."""
+    with workspace.database.read() as connection:
+        return search.languages(connection)
 
 
 def backlog(workspace: Workspace) -> int:

@@ -17,7 +17,8 @@ class _Row(NamedTuple):
     source_id: str
     reviewed: Spans | None
     suggested: Spans | None
-    english: bool | None
+    was_read: bool | None
+    lang: str | None
     author: str | None
     date: str | None
     url: str | None
@@ -59,9 +60,9 @@ def _selection(everything: bool, import_id: int | None) -> search.Selection:
 def _post(row: _Row) -> Post:
     """A reviewed claim has a worth only where the model judged those very words."""
     if row.reviewed is None:
-        spans, source = (row.suggested or (), Source.MODEL) if row.english else ((), Source.NONE)
+        spans, source = (row.suggested or (), Source.MODEL) if row.was_read else ((), Source.NONE)
     else:
         worth = {(span.start, span.end): span.worth for span in row.suggested or () if span.worth is not None}
         rated = (replace(span, worth=worth.get((span.start, span.end))) for span in row.reviewed)
         spans, source = tuple(rated) if worth else row.reviewed, Source.REVIEW
-    return Post(row.text, row.source_id, spans, source, *row[5:])
+    return Post(row.text, row.source_id, spans, source, *row[6:], lang=row.lang)

@@ -12,6 +12,7 @@ from typing import BinaryIO
 
 from sqlalchemy import Connection
 
+from claimscan_core.desk import rules
 from claimscan_core.desk.background import give_way, people_are_saving
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.reviewing.cards import HURRIED
@@ -23,7 +24,7 @@ from claimscan_core.store import counting, imports, posts, reviews, suggestions
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
 from claimscan_core.text.spans import move_spans, says_the_same
-from claimscan_core.text.types import MAX_POST_LENGTH, Post
+from claimscan_core.text.types import MAX_POST_LENGTH, Post, Span
 
 MAX_REMARKS = 1000
 """Rows that a report lists for each outcome. Its counts are always complete."""
@@ -195,9 +196,10 @@ def _add_reviews(connection: Connection, labelled: Sequence[tuple[int, Post]], r
     seen = defaultdict(list)
     for earlier in reviews.history(connection, texts):
         seen[earlier.post_id].append(earlier.spans)
-    new = []
+    new, kinds = [], rules.kinds_in(connection)
     for post_id, post in labelled:
-        spans = move_spans(post.spans or (), post.text, texts[post_id])
+        moved = move_spans(post.spans or (), post.text, texts[post_id])
+        spans = tuple(Span(span.start, span.end, kind=span.kind if span.kind in kinds else None) for span in moved)
         if not any(says_the_same(spans, old) for old in seen[post_id]):
             note = post.note and storable(post.note)
             name = storable(post.reviewer or reviewer)

@@ -1,18 +1,21 @@
-"""The reviews as Retrain sees them: one for each group of copies, on a side that never changes."""
+"""The reviews and choices as Retrain sees them: one for each group of copies, on a side that never changes."""
 
 from collections.abc import Collection, Mapping
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store import runs
-from claimscan_core.text.spans import says_the_same
+from claimscan_core.text.copies import copy_key
+from claimscan_core.text.spans import Spans, says_the_same
 from claimscan_core.text.types import Span
 
 MIN_LEARNED, MIN_HELD_OUT = 30, 10
 HELD_OUT_SHARE = 0.25
-MAX_HELD_OUT = 500
-"""More would make the test slower, and hardly surer."""
+MAX_HELD_OUT, MAX_CHOICES = 500, 2000
+"""More would make Retrain slower, and hardly surer."""
 _LOOKED_AT_FIRST = 400
+
+_Item = TypeVar("_Item")
 
 
 class Label(NamedTuple):
@@ -20,29 +23,41 @@ class Label(NamedTuple):
 
     post_id: int
     text: str
-    spans: tuple[Span, ...]
+    spans: Spans
     accepted: bool
     """The spans are those that were suggested."""
 
 
+class Choice(NamedTuple):
+    """A claim in its post, and whether the desk found it worth checking."""
+
+    text: str
+    span: Span
+    taken: bool
+
+
 def missing(workspace: Workspace) -> int:
-    """How many more posts must be reviewed before Retrain can run."""
+    """How many more posts must be reviewed before Retrain can learn from reviews."""
     for limit in (_LOOKED_AT_FIRST, None):
-        labels, stored = _load(workspace, limit)
-        sides = list(assign_sides(labels, stored).values())
-        if not (short := max(0, MIN_HELD_OUT - sum(sides)) + max(0, MIN_LEARNED - sides.count(False))):
+        if not (short := _shortfall(_sides(workspace, _labels(workspace, limit)))):
             break
     return short
 
 
+def has_enough_choices(workspace: Workspace) -> bool:
+    """Whether Retrain can learn what is worth checking: it needs both answers on both sides."""
+    sides = _sides(workspace, choices := _choices(workspace))
+    return not _shortfall(sides) and len({(side, choices[key].taken) for key, side in sides.items()}) == 4
+
+
 def split(workspace: Workspace) -> tuple[list[Label], list[Label]]:
-    """The labels to learn from and those held out. Texts that have no side yet get one."""
-    labels, stored = _load(workspace, None)
-    sides = assign_sides(labels, stored)
-    with workspace.database.write() as connection:
-        runs.add_sides(connection, {key: side for key, side in sides.items() if key not in stored})
-    learned, held_out = ([labels[key] for key in sorted(labels) if sides[key] == side] for side in (False, True))
-    return learned, held_out
+    """The labels to learn from and those held out."""
+    return _split(workspace, _labels(workspace, None))
+
+
+def split_choices(workspace: Workspace) -> tuple[list[Choice], list[Choice]]:
+    """Likewise."""
+    return _split(workspace, _choices(workspace))
 
 
 def assign_sides(keys: Collection[int], stored: Mapping[int, bool]) -> dict[int, bool]:
@@ -52,12 +67,40 @@ def assign_sides(keys: Collection[int], stored: Mapping[int, bool]) -> dict[int,
     return sides | {key: rank < wanted for rank, key in enumerate(sorted(set(keys) - sides.keys()))}
 
 
-def _load(workspace: Workspace, limit: int | None) -> tuple[dict[int, Label], dict[int, bool]]:
+def _sides(workspace: Workspace, keys: Collection[int]) -> dict[int, bool]:
+    with workspace.database.read() as connection:
+        return assign_sides(keys, runs.held_out(connection))
+
+
+def _shortfall(sides: Mapping[int, bool]) -> int:
+    held_out = sum(sides.values())
+    return max(0, MIN_HELD_OUT - held_out) + max(0, MIN_LEARNED - (len(sides) - held_out))
+
+
+def _split(workspace: Workspace, items: Mapping[int, _Item]) -> tuple[list[_Item], list[_Item]]:
+    """Texts that have no side yet get one, for good."""
+    with workspace.database.write() as connection:
+        sides = assign_sides(items, stored := runs.held_out(connection))
+        runs.add_sides(connection, {key: side for key, side in sides.items() if key not in stored})
+    learned, held_out = ([items[key] for key in sorted(items) if sides[key] == side] for side in (False, True))
+    return learned, held_out
+
+
+def _labels(workspace: Workspace, limit: int | None) -> dict[int, Label]:
     """Among copies, the newest review counts."""
     with workspace.database.read() as connection:
-        rows, stored = runs.reviewed(connection, limit), runs.held_out(connection)
-    labels = {
+        rows = runs.reviewed(connection, limit)
+    return {
         row.copy_key: Label(row.id, row.text, row.spans, row.shown is not None and says_the_same(row.spans, row.shown))
         for row in reversed(rows)
     }
-    return labels, stored
+
+
+def _choices(workspace: Workspace) -> dict[int, Choice]:
+    with workspace.database.read() as connection:
+        rows = runs.choices(connection, MAX_CHOICES)
+    choices = {}
+    for row in reversed(rows):
+        start = (text := row.text if row.words in row.text else row.words).index(row.words)
+        choices[copy_key(row.words)] = Choice(text, Span(start, start + len(row.words)), bool(row.taken))
+    return choices

@@ -3,77 +3,35 @@
 import gc
 import shutil
 import sys
-import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import asdict, replace
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-from claimscan_core.desk.background import lower_priority, share_cores
+from claimscan_core.desk.background import lower_priority
 from claimscan_core.desk.retrain import dataset, runs, versions
 from claimscan_core.desk.retrain.dataset import Label
+from claimscan_core.desk.retrain.progress import READING, TESTING, CancelledError, OnProgress, Reporter
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.store import runs as stored_runs
 from claimscan_core.store.runs import State
 from claimscan_core.store.tables import now
-from claimscan_core.text.spans import outline
+from claimscan_core.text.spans import to_stored
 from claimscan_core.text.types import Scan
 from claimscan_core.training.corpora import Example
-from claimscan_core.training.metrics import token_f1, word_marks
-from claimscan_core.training.promotion import Outcome, Trial, judge
+from claimscan_core.training.metrics import claims_right, token_f1, word_marks
+from claimscan_core.training.promotion import Outcome, Trial, Verdict, judge, judge_worth
 
-OnProgress = Callable[[dict[str, Any]], None]
+if TYPE_CHECKING:
+    from claimscan_core.models.nn.batching import Batcher
+    from claimscan_core.models.nn.network import ClaimNetwork
 
-# Each stage's share of the time, as measured on a CPU.
-_STAGES = {"Reading the reviews": 0.22, "Learning": 0.62, "Testing on held-out posts": 0.16}
-_READING, _LEARNING, _TESTING = _STAGES
-_REPORT_SECONDS, _CURVE_POINTS, _TESTED_AT_ONCE = 1.0, 60, 8
+_TESTED_AT_ONCE = 8
 _GAINS_SHOWN, _LOSSES_SHOWN = 3, 2
-
-
-class _CancelledError(Exception):
-    pass
-
-
-class _Reporter:
-    """Stores a run's progress, and stops the run when someone has cancelled it."""
-
-    def __init__(self, workspace: Workspace, run_id: int, on_progress: OnProgress) -> None:
-        self._workspace, self._run_id, self._on_progress = workspace, run_id, on_progress
-        self._losses: list[float] = []
-        self._began: tuple[float, float] | None = None
-        self._stored_at = 0.0
-
-    def advance(self, stage: str, done: int, total: int) -> None:
-        """Say how far a stage has come."""
-        share = sum(list(_STAGES.values())[: list(_STAGES).index(stage)]) + _STAGES[stage] * done / total
-        clock = time.monotonic()
-        self._began = self._began or (clock, share)
-        if clock - self._stored_at > _REPORT_SECONDS or done == total:
-            elapsed, gained = clock - self._began[0], share - self._began[1]
-            self.store(stage, share, elapsed / gained * (1 - share) if gained > 0.02 else None)
-            self._stored_at = clock
-
-    def step(self, done: int, total: int, loss: float) -> None:
-        """Say how far the learning has come."""
-        self._losses.append(loss)
-        self.advance(_LEARNING, done, total)
-
-    def store(self, stage: str, share: float, seconds_left: float | None) -> None:
-        """Write to the run's row."""
-        size = max(4, len(self._losses) // _CURVE_POINTS)
-        curve = [round(sum(self._losses[at - size : at]) / size, 4) for at in range(size, len(self._losses) + 1, size)]
-        progress = {"stage": stage, "share": share, "seconds_left": seconds_left, "losses": curve}
-        with self._workspace.database.write() as connection:
-            row = stored_runs.change(connection, self._run_id, state=State.RUNNING, progress=progress)
-        if row.cancel_wanted:
-            raise _CancelledError
-        self._on_progress(progress)
-        share_cores(self._workspace)
 
 
 def retrain(workspace: Workspace, run_id: int, on_progress: OnProgress = lambda _: None) -> runs.Run:
@@ -82,8 +40,8 @@ def retrain(workspace: Workspace, run_id: int, on_progress: OnProgress = lambda 
         draft = workspace.models.draft("retrain")
         ending: dict[str, Any] = {"state": State.FAILED, "message": f"Retrain met a fault. {runs.UNCHANGED}"}
         try:
-            ending = _attempt(workspace, draft, _Reporter(workspace, run_id, on_progress))
-        except (_CancelledError, KeyboardInterrupt):
+            ending = _attempt(workspace, draft, Reporter(workspace, run_id, on_progress))
+        except (CancelledError, KeyboardInterrupt):
             ending = {"state": State.CANCELLED, "message": f"Retrain was cancelled. {runs.UNCHANGED}"}
         except (ClaimScanError, OSError, MemoryError, RuntimeError) as error:
             cause = runs.DISK_FULL if runs.is_full(workspace) else str(error) or "The memory ran out."
@@ -95,37 +53,35 @@ def retrain(workspace: Workspace, run_id: int, on_progress: OnProgress = lambda 
     return runs.Run(run_id, ending["state"], ending["message"], ending.get("model"), {}, False)
 
 
-def _attempt(workspace: Workspace, draft: Path, reporter: _Reporter) -> dict[str, Any]:
+def _attempt(workspace: Workspace, draft: Path, reporter: Reporter) -> dict[str, Any]:
+    """What is worth checking is learned on top of whichever model marks claims better."""
     reporter.store("Loading the model", 0.0, None)
-    learned, held_out = dataset.split(workspace)
-    if not (learned and held_out):
-        raise ClaimScanError("The reviews have been deleted. Review more posts.")
-    rival = workspace.models.active
-    _train(workspace, learned, draft, reporter)
+    rival, models = workspace.models.active, workspace.models
+    facts: dict[str, Any] = {"parent": workspace.base_model, "rival": rival or workspace.base_model}
+    verdict, worth, examples = None, None, list[dict[str, Any]]()
+    if not dataset.missing(workspace):
+        learned, held_out = dataset.split(workspace)
+        _train(workspace, learned, draft, reporter)
+        verdict, examples = _test(workspace, models.bundle(rival), draft, held_out, reporter)
+        facts |= {"learned": len(learned), "no_claim": sum(not label.spans for label in learned)}
+    marks_better = verdict is not None and verdict.outcome == Outcome.BETTER
+    if dataset.has_enough_choices(workspace):
+        reporter.store("Learning what is worth checking", 0.99, None)
+        worth = _learn_worth(workspace, draft if marks_better else models.bundle(rival), draft)
+    if worth and not marks_better and (verdict is None or worth.outcome == Outcome.BETTER):
+        verdict, worth, examples = worth, None, []
+        facts |= {"learned": len(dataset.split_choices(workspace)[0]), "no_claim": 0}
+    if verdict is None:
+        raise ClaimScanError("There are too few reviews for this model to learn from. Review more posts.")
 
-    before, after = _scan_with(workspace, [workspace.models.bundle(rival), draft], held_out, reporter)
-    trials = []
-    for label, old, new in zip(held_out, before, after, strict=True):
-        gold, active = word_marks(_example(label), old)
-        trials.append(Trial(gold, active, word_marks(_example(label), new)[1], label.accepted))
-    verdict = judge(trials)
-
-    facts = {
-        "parent": workspace.base_model,
-        "rival": rival or workspace.base_model,
-        "finished": f"{now():%Y-%m-%dT%H:%M:%S}Z",
-        "learned": len(learned),
-        "no_claim": sum(not label.spans for label in learned),
-        "verdict": asdict(verdict),
-    }
+    facts |= {"finished": f"{now():%Y-%m-%dT%H:%M:%S}Z", "verdict": asdict(verdict), "worth": worth and asdict(worth)}
     version = versions.add_retrained(workspace, draft, facts)
     message = versions.describe(workspace, version).reason
-    if verdict.outcome == Outcome.BETTER and workspace.models.active == rival:
-        workspace.models.activate(version)
+    if verdict.outcome == Outcome.BETTER and models.active == rival:
+        models.activate(version)
         message += " ClaimScan switched to it."
     else:
         message += " ClaimScan did not switch to it. You can still choose it on the Models page."
-    examples = _examples(held_out, before, after, trials)
     return {"state": State.FINISHED, "message": message, "model": version, "examples": examples}
 
 
@@ -133,21 +89,61 @@ def _example(label: Label) -> Example:
     return Example(label.text, bool(label.spans), label.spans)
 
 
-def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter: _Reporter) -> None:
-    from claimscan_core.models.bundle.weights import load_bundle, save_bundle
+def _load(workspace: Workspace, bundle: Path) -> "tuple[Manifest, ClaimNetwork, Batcher]":
+    from claimscan_core.models.bundle.weights import load_bundle
     from claimscan_core.models.runtime.device import choose_device
+
+    manifest, network, batcher = load_bundle(bundle, workspace.settings.folder_for(Manifest.read(bundle).backbone))
+    return manifest, network.to(choose_device(workspace.settings.device)), batcher
+
+
+def _save(draft: Path, manifest: Manifest, network: "ClaimNetwork") -> None:
+    from claimscan_core.models.bundle.weights import save_bundle
+
+    shutil.rmtree(draft, ignore_errors=True)
+    save_bundle(draft, replace(manifest, architecture=network.shape, training={}, scores={}), network)
+
+
+def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter: Reporter) -> None:
     from claimscan_core.training.adapting import adapt, plan_for
 
-    base = workspace.models.bundle(None)
-    manifest, network, batcher = load_bundle(base, workspace.settings.folder_for(Manifest.read(base).backbone))
-    network.to(choose_device(workspace.settings.device))
+    manifest, network, batcher = _load(workspace, workspace.models.bundle(workspace.models.parent))
     examples = [_example(label) for label in learned]
-    adapt(network, batcher, examples, partial(reporter.advance, _READING), reporter.step, plan_for(manifest))
-    save_bundle(draft, replace(manifest, training={}, scores={}), network)
+    adapt(network, batcher, examples, partial(reporter.advance, READING), reporter.step, plan_for(manifest))
+    _save(draft, manifest, network)
+
+
+def _test(
+    workspace: Workspace, rival: Path, draft: Path, held_out: Sequence[Label], reporter: Reporter
+) -> tuple[Verdict, list[dict[str, Any]]]:
+    before, after = _scan_with(workspace, [rival, draft], held_out, reporter)
+    trials = []
+    for label, old, new in zip(held_out, before, after, strict=True):
+        (gold, active), (_, candidate) = (word_marks(_example(label), scan) for scan in (old, new))
+        whole = claims_right(label.text, label.spans, old.spans), claims_right(label.text, label.spans, new.spans)
+        trials.append(Trial(gold, active, candidate, label.accepted, whole))
+    return judge(trials), _examples(held_out, before, after, trials)
+
+
+def _learn_worth(workspace: Workspace, start: Path, draft: Path) -> Verdict | None:
+    """The result becomes the draft if it is better, or if there is no other. None for a model without worth."""
+    from claimscan_core.training.traits import claim_states, learn_worth, worth_logits
+
+    if not Manifest.read(start).architecture.starts:
+        return None
+    manifest, network, batcher = _load(workspace, start)
+    learned, held_out = sides = dataset.split_choices(workspace)
+    known, unseen = (claim_states(network, batcher, [(one.text, one.span) for one in side]) for side in sides)
+    before = worth_logits(network, unseen)
+    learn_worth(network, known, [choice.taken for choice in learned])
+    verdict = judge_worth([choice.taken for choice in held_out], before, worth_logits(network, unseen))
+    if verdict.outcome == Outcome.BETTER or not draft.exists():
+        _save(draft, manifest, network)
+    return verdict
 
 
 def _scan_with(
-    workspace: Workspace, bundles: Sequence[Path], held_out: Sequence[Label], reporter: _Reporter
+    workspace: Workspace, bundles: Sequence[Path], held_out: Sequence[Label], reporter: Reporter
 ) -> list[list[Scan]]:
     """Each model is loaded from its files, so that what is tested is what the desk would get."""
     from claimscan_core.scanner import Scanner
@@ -159,7 +155,7 @@ def _scan_with(
         results.append(scans := [])
         for start in range(0, len(held_out), _TESTED_AT_ONCE):
             scans += scanner.scan(label.text for label in held_out[start : start + _TESTED_AT_ONCE])
-            reporter.advance(_TESTING, sum(map(len, results)), len(bundles) * len(held_out))
+            reporter.advance(TESTING, sum(map(len, results)), len(bundles) * len(held_out))
         del scanner
     return results
 
@@ -168,7 +164,10 @@ def _examples(
     held_out: Sequence[Label], before: Sequence[Scan], after: Sequence[Scan], trials: Sequence[Trial]
 ) -> list[dict[str, Any]]:
     """The posts that gained most, and those that lost most."""
-    gains = [token_f1(trial.gold, trial.candidate) - token_f1(trial.gold, trial.active) for trial in trials]
+    gains = [
+        token_f1(one.gold, one.candidate) - token_f1(one.gold, one.active) + one.claims[1] - one.claims[0]
+        for one in trials
+    ]
     ranked = sorted(range(len(gains)), key=gains.__getitem__)
     chosen = [at for at in ranked[::-1][:_GAINS_SHOWN] if gains[at] > 0]
     chosen += [at for at in ranked[:_LOSSES_SHOWN] if gains[at] < 0]
@@ -176,8 +175,8 @@ def _examples(
         {
             "post": held_out[at].post_id,
             "better": gains[at] > 0,
-            "before": outline(before[at].spans),
-            "after": outline(after[at].spans),
+            "before": to_stored(before[at].spans),
+            "after": to_stored(after[at].spans),
         }
         for at in chosen
     ]

@@ -13,14 +13,28 @@ from pydantic import BaseModel, ValidationError
 from claimscan_core.desk.apart import written_by
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.bundle import zip
-from claimscan_core.models.bundle.manifest import FAST, Manifest
+from claimscan_core.models.bundle.manifest import CURT, FAST, MULTILINGUAL, Manifest
+from claimscan_core.models.bundle.zip import pack, unpack
 from claimscan_core.models.sensitivity import Sensitivity
-from claimscan_core.store import posts, runs
-from claimscan_core.text.spans import outline
+from claimscan_core.store import posts, preferences, runs
+from claimscan_core.text.spans import to_stored
 from claimscan_core.training.promotion import Outcome, Verdict
 
 _PREFIX = "desk-"
+_SHIPPED = {
+    None: ("The original model", "It came with ClaimScan, and reads English. Retrain starts from it."),
+    FAST: ("The fast model", "It is for large imports in English, and a little less accurate than the original."),
+    MULTILINGUAL: (
+        "The multilingual model",
+        "It reads some ninety languages, English among them, and downloads 1.6 GB when it is first used. "
+        "While it is in use, Retrain starts from it.",
+    ),
+    CURT: (
+        "The research model",
+        "It is for researchers: it does the task of a published paper on COVID-19 tweets, and highlights most "
+        "everyday tweets too. It gives no kinds. Do not use it for a desk's work.",
+    ),
+}
 
 
 class Facts(BaseModel):
@@ -32,6 +46,8 @@ class Facts(BaseModel):
     learned: int
     no_claim: int
     verdict: Verdict
+    worth: Verdict | None = None
+    """The test on the desk's choices, if the one on its reviews decided."""
 
 
 @dataclass(frozen=True)
@@ -40,8 +56,15 @@ class Version:
 
     key: str | None
     title: str
-    origin: Literal["base", "fast", "retrained", "loaded"]
+    origin: Literal["shipped", "retrained", "loaded"]
     facts: Facts | None
+
+    @property
+    def about(self) -> str:
+        """Where it comes from and what it is for."""
+        if self.origin == "shipped":
+            return _SHIPPED[self.key][1]
+        return "It was loaded from a file. Any scores are from the desk that made it." * (self.origin == "loaded")
 
     @property
     def reason(self) -> str:
@@ -50,26 +73,29 @@ class Version:
             return ""
         verdict = self.facts.verdict
         tested = max((group.posts for group in verdict.groups.values()), default=0)
-        posts = f"{tested} reviewed posts that it never learned from"
-        gain = (
-            f"{100 * verdict.gain:+.1f} points, probably between {100 * verdict.low:+.1f} and {100 * verdict.high:+.1f}"
-        )
-        return {
+        posts = f"{tested} {'choices' if verdict.measure == 'worth' else 'reviewed posts'} that it never learned from"
+        bounds = f"probably between {100 * verdict.low:+.1f} and {100 * verdict.high:+.1f}"
+        gain = f"{100 * verdict.gain:+.1f} points on {verdict.measure}, {bounds}"
+        verdicts = {
             Outcome.BETTER: f"{self.title} did better than the model before it on {posts} ({gain}).",
             Outcome.WORSE: f"{self.title} did worse than the model before it on {posts} ({gain}).",
             Outcome.UNSURE: f"{self.title} was not clearly better than the model before it on {posts} ({gain}). "
             "More corrections would settle it.",
             Outcome.GUESSING: f"{self.title} scored higher on {posts}, but no higher than guessing would have. "
             "The reviews may contradict one another, or be too few.",
-        }[verdict.outcome]
+        }
+        if not (worth := self.facts.worth):
+            return verdicts[verdict.outcome]
+        taught = "Your choices did not clearly improve its ranking, which stays as it was"
+        if worth.outcome == Outcome.BETTER:
+            taught = "It also ranks claims more as you chose them"
+        return f"{verdicts[verdict.outcome]} {taught} ({100 * worth.gain:+.1f} points)."
 
 
 def describe(workspace: Workspace, key: str | None) -> Version:
     """One model."""
-    if key is None:
-        return Version(None, "The original model", "base", None)
-    if key == FAST:
-        return Version(FAST, "The fast model", "fast", None)
+    if key in _SHIPPED:
+        return Version(key, _SHIPPED[key][0], "shipped", None)
     manifest = Manifest.read(workspace.models.bundle(key))
     try:
         facts: Facts | None = Facts.model_validate(manifest.training)
@@ -77,7 +103,7 @@ def describe(workspace: Workspace, key: str | None) -> Version:
         facts = None
     if manifest.training.get("workspace") == workspace.id:
         return Version(key, f"Version {manifest.name.removeprefix(_PREFIX)}", "retrained", facts)
-    return Version(key, key, "loaded", facts)
+    return Version(key, str(key), "loaded", facts)
 
 
 def newest_first(workspace: Workspace) -> list[Version]:
@@ -89,7 +115,24 @@ def newest_first(workspace: Workspace) -> list[Version]:
         except ClaimScanError:
             found.append(Version(key, f"{key} (damaged)", "loaded", None))
     found.sort(key=lambda one: (one.facts.finished.timestamp() if one.facts else 0, one.title), reverse=True)
-    return [*found, describe(workspace, None), describe(workspace, FAST)]
+    return [*found, *(describe(workspace, key) for key in _SHIPPED if key in (None, *workspace.models.shipped))]
+
+
+def outgrown(workspace: Workspace) -> bool:
+    """Whether the model in use was retrained from an older base than today's, and the desk has yet to be told."""
+    try:
+        facts = describe(workspace, workspace.models.active).facts
+    except ClaimScanError:
+        return False
+    with workspace.database.read() as connection:
+        return facts is not None and workspace.base_model not in (facts.parent, preferences.load(connection).told_of)
+
+
+def acknowledge_base(workspace: Workspace) -> None:
+    """Note that the desk has been told."""
+    workspace.require_lead("manage models")
+    with workspace.database.write() as connection:
+        preferences.change(connection, told_of=workspace.base_model)
 
 
 def add_retrained(workspace: Workspace, draft: Path, facts: dict[str, Any]) -> str:
@@ -121,7 +164,7 @@ def delete(workspace: Workspace, key: str) -> None:
 def download(workspace: Workspace, key: str) -> bytes:
     """A model as one file."""
     workspace.require_lead("manage models")
-    return zip.pack(workspace.models.bundle(key))
+    return pack(workspace.models.bundle(key))
 
 
 def load(workspace: Workspace, content: bytes) -> str:
@@ -130,7 +173,8 @@ def load(workspace: Workspace, content: bytes) -> str:
     with FileLock(workspace.home / "loading.lock"):
         draft = workspace.models.draft("loading")
         try:
-            zip.unpack(io.BytesIO(content), draft, Manifest.read(workspace.models.bundle(None)))
+            bases = [Manifest.read(workspace.models.bundle(key)) for key in (None, *workspace.models.shipped)]
+            unpack(io.BytesIO(content), draft, bases)
             written_by(_try_out, workspace, draft)
             return workspace.models.add(draft)
         finally:
@@ -143,7 +187,7 @@ def examples(workspace: Workspace, key: str) -> list[dict[str, Any]]:
         stored = run.examples if (run := runs.latest(connection, key)) else []
         rows = {row.id: row for row in posts.load(connection, [one["post"] for one in stored])}
     found = ((one, rows[one["post"]]) for one in stored if one["post"] in rows)
-    return [one | {"text": post.text, "reviewed": outline(post.reviewed or ())} for one, post in found]
+    return [one | {"text": post.text, "reviewed": to_stored(post.reviewed or ())} for one, post in found]
 
 
 def _try_out(_workspace: Workspace, _stream: BinaryIO, bundle: Path) -> None:

@@ -74,7 +74,12 @@ def _suggestion_of(post: StoredPost, model: str) -> dict[str, Any] | None:
     """An unreviewed post does not show an earlier model's highlights, which would then move."""
     if post.suggested is None or (post.scored_by != model and post.review_id is None):
         return None
-    return {"id": post.suggestion_id, "model": post.scored_by, "read": post.english, "spans": to_stored(post.suggested)}
+    return {
+        "id": post.suggestion_id,
+        "model": post.scored_by,
+        "read": post.was_read,
+        "spans": to_stored(post.suggested),
+    }
 
 
 def review_of(post: StoredPost) -> dict[str, Any] | None:

@@ -1,6 +1,7 @@
 """Hands out the next posts to review. With accounts, no two people get the same."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import timedelta
 
 from claimscan_core.desk.workspace import Workspace
@@ -14,19 +15,19 @@ HOLD_LASTS = timedelta(minutes=2)
 
 
 def next_posts(
-    workspace: Workspace, import_id: int | None, status: Status, order: Order, limit: int, on_screen: Sequence[int] = ()
+    workspace: Workspace, selection: Selection, order: Order, limit: int, on_screen: Sequence[int] = ()
 ) -> list[int]:
     """The ids of the next posts, one for each group of copies. The post `on_screen` stays held wherever it ranks."""
     if not workspace.user:
         with workspace.database.read() as connection:
-            return search.queue(connection, Selection(import_id, status), order, limit)
+            return search.queue(connection, selection, order, limit)
     name = workspace.user.name
-    wanted = holds.wanted_from(name, skipped=status == Status.SKIPPED)
+    wanted = holds.wanted_from(name, skipped=selection.status == Status.SKIPPED)
     while True:
         # The search is slow, so it is done without the write lock, and again if someone else was quicker.
         with workspace.database.read() as connection:
             ids = search.queue(
-                connection, Selection(import_id), order, min(limit, HELD_EACH), wanted, holds.free_for(name)
+                connection, replace(selection, status=None), order, min(limit, HELD_EACH), wanted, holds.free_for(name)
             )
         with workspace.database.write() as connection:
             if holds.take(connection, name, [*ids, *on_screen[:1]], wanted, now() + HOLD_LASTS).issuperset(ids):

@@ -7,6 +7,7 @@ from uuid import UUID
 from pydantic import BaseModel, Field, ValidationError
 from sqlalchemy import Connection
 
+from claimscan_core.desk import rules
 from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.reviewing import blinding, copies
 from claimscan_core.desk.reviewing.cards import own_review, review_of
@@ -18,7 +19,7 @@ from claimscan_core.store.reviews import Review
 from claimscan_core.store.tables import Agreement
 from claimscan_core.text.cleaning import clean
 from claimscan_core.text.spans import from_stored, tidy_spans
-from claimscan_core.text.types import KINDS, MAX_NOTE_LENGTH
+from claimscan_core.text.types import MAX_NOTE_LENGTH
 
 RowId = Annotated[int, Field(ge=0, lt=2**31)]
 _SAVED = {"outcome": "saved"}
@@ -81,7 +82,7 @@ def _save(connection: Connection, workspace: Workspace, save: Save) -> dict[str,
 def _review(connection: Connection, workspace: Workspace, post: StoredPost, save: Save) -> Review:
     superseded = reviews.find(connection, str(save.supersedes)) if save.supersedes else None
     spans = tidy_spans(post.text, from_stored(save.spans or ()))
-    if unknown := {span.kind for span in spans} - {None, *KINDS}:
+    if unknown := {span.kind for span in spans} - {None, *rules.kinds_in(connection)}:
         raise ClaimScanError(f"There is no kind {unknown.pop()!r}. Choose another, and save again.")
     return Review(
         id=str(save.id),

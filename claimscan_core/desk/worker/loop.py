@@ -23,6 +23,8 @@ from claimscan_core.models.runtime.device import gpu_hint
 from claimscan_core.scanner import Scanner
 from claimscan_core.store import suggestions
 from claimscan_core.store.engines import LeaseLostError
+from claimscan_core.text.language import identify
+from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Scan
 
 _WANTED_AT_ONCE, _CHARACTERS_A_POST = 4, 300
@@ -40,14 +42,16 @@ def score_next(
     with workspace.database.read() as connection:
         texts = suggestions.next_to_score(connection, model, size, only_wanted or is_training(workspace))
         found = suggestions.known(connection, model, texts)
-    texts = {post_id: text for post_id, text in texts.items() if post_id not in found}
+    languages = {post_id: identify(segment(texts.pop(post_id))).code for post_id in found}
     while len(texts) > 1 and sum(map(len, texts.values())) > size * _CHARACTERS_A_POST:
         texts.popitem()
     if texts:
-        found.update(zip(texts, scan(list(texts.values())), strict=True))
+        scans = dict(zip(texts, scan(list(texts.values())), strict=True))
+        found, languages = found | scans, languages | {post_id: one.lang for post_id, one in scans.items()}
     if found:
         with workspace.database.write() as connection:
             suggestions.record(connection, model, found)
+            suggestions.set_languages(connection, languages)
     return len(found)
 
 

@@ -64,7 +64,9 @@ def write(posts: Iterable[Post], stream: BinaryIO) -> None:
     """Write posts, leaving out the details that they lack."""
     for post in posts:
         spans = [span_record(post.text, span) for span in post.spans or ()]
-        details = {name: value for name in (*_FIELDS, "claim_score") if (value := getattr(post, name)) is not None}
+        details = {
+            name: value for name in (*_FIELDS, "claim_score", "lang") if (value := getattr(post, name)) is not None
+        }
         stream.write(dump({"id": post.id, "text": post.text, "spans": spans, "source": post.source} | details))
 
 
@@ -79,4 +81,4 @@ def scan_record(post_id: str, scan: Scan) -> Record:
         "sentences": sentences,
         "english": scan.english,
         "source": Source.MODEL,
-    }
+    } | ({"lang": scan.lang} if scan.lang else {})

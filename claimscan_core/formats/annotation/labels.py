@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from claimscan_core.text.types import KINDS, Span
+from claimscan_core.text.types import Span
 
 
 def label_of(span: Span) -> str:
@@ -11,6 +11,6 @@ def label_of(span: Span) -> str:
 
 
 def kind_of(label: Any) -> str | None:
-    """The kind that a label, or the first of a list of labels, names."""
-    name = str(label[0] if isinstance(label, list) and label else label).strip().lower()
-    return name if name in KINDS else None
+    """The kind that a label, or the first of a list of labels, may name. A workspace keeps only those that it has."""
+    name = label[0] if isinstance(label, list) and label else label
+    return name if isinstance(name, str) and (name := name.strip().lower()) not in ("", "?", "claim") else None

@@ -4,51 +4,88 @@ import errno
 import hashlib
 import io
 import shutil
+import time
 from collections.abc import Callable
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from claimscan_core.errors import ClaimScanError
 
 WEIGHTS = "model.safetensors"
 FILES = ("config.json", "tokenizer.json", "tokenizer_config.json", WEIGHTS)
+_ABANDONED_SECONDS = 60
 
 OnDownload = Callable[[int, int], None]
 """Called with the bytes received and the bytes expected."""
 
 
-def fetch_backbone(name: str, on_download: OnDownload | None = None, setting: str = "CLAIMSCAN_BACKBONE") -> Path:
+class Pinned(NamedTuple):
+    """A model on Hugging Face that ClaimScan is built on."""
+
+    revision: str
+    """A manifest pins its weights' digest, so a later upload must not be taken."""
+    megabytes: int
+    setting: str
+    """The field of the settings that names a copy of it."""
+
+
+EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
+WORLD_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+WORLD_BACKBONE = "FacebookAI/xlm-roberta-base"
+_PINNED = {
+    "FacebookAI/roberta-base": Pinned("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 500, "backbone"),
+    EMBEDDER: Pinned("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 90, "embedder"),
+    WORLD_BACKBONE: Pinned("e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", 1125, "multilingual_backbone"),
+    WORLD_EMBEDDER: Pinned("e8f8c211226b894fcb81acc59f3b34ba3efd5f42", 480, "multilingual_embedder"),
+}
+
+
+def pinned(name: str) -> Pinned:
+    """Any other model is taken as it is now."""
+    return _PINNED.get(name, Pinned("main", 0, "backbone"))
+
+
+def fetch_backbone(name: str, on_download: OnDownload | None = None) -> Path:
     """Return the folder of a backbone, given as a folder or a Hugging Face name.
 
     Once its files are in the cache, this makes no network request.
     """
-    from huggingface_hub import try_to_load_from_cache  # A model that is built already need not wait for this import.
-
     if Path(name).is_dir():
         if missing := [file for file in FILES if not (Path(name) / file).is_file()]:
             raise ClaimScanError(f"The backbone folder {name} lacks {', '.join(missing)}. Copy them into it.")
         return Path(name)
     if Path(name).is_absolute():
         raise ClaimScanError(f"The backbone folder {name} does not exist. Correct the path.")
-    cached = [try_to_load_from_cache(name, file) for file in FILES]
-    if all(isinstance(path, str) for path in cached):
-        return Path(str(cached[0])).parent
-    return _download(name, on_download, setting)
+    return downloaded(name) or _download(name, on_download)
 
 
-def _download(name: str, on_download: OnDownload | None, setting: str) -> Path:
-    from huggingface_hub import hf_hub_download
+def downloaded(name: str) -> Path | None:
+    """A model's folder in the cache, if all its files are there."""
+    from huggingface_hub import try_to_load_from_cache  # A model that is built already need not wait for this import.
 
+    cached = [try_to_load_from_cache(name, file, revision=pinned(name).revision) for file in FILES]
+    return Path(str(cached[0])).parent if all(isinstance(path, str) for path in cached) else None
+
+
+def _download(name: str, on_download: OnDownload | None) -> Path:
+    from huggingface_hub import constants, hf_hub_download
+
+    blobs = Path(constants.HF_HUB_CACHE, f"models--{name.replace('/', '--')}", "blobs")
+    for leftover in blobs.glob("*.incomplete"):  # A killed process cannot clean up after itself.
+        with suppress(OSError):
+            if time.time() - leftover.stat().st_mtime > _ABANDONED_SECONDS:
+                leftover.unlink()
     try:
         for file in FILES:
             bar = _reporter(on_download) if on_download and file == WEIGHTS else None
-            path = hf_hub_download(name, file, tqdm_class=bar)
+            path = hf_hub_download(name, file, revision=pinned(name).revision, tqdm_class=bar)
     except Exception as error:  # The hub passes on the errors of several HTTP and storage libraries.
-        raise ClaimScanError(_advice(name, error, setting)) from error
+        raise ClaimScanError(_advice(name, error)) from error
     return Path(path).parent
 
 
-def _advice(name: str, error: Exception, setting: str) -> str:
+def _advice(name: str, error: Exception) -> str:
     from huggingface_hub import constants
 
     cache = Path(constants.HF_HUB_CACHE)
@@ -56,10 +93,11 @@ def _advice(name: str, error: Exception, setting: str) -> str:
     if getattr(error, "errno", None) == errno.ENOSPC or shutil.disk_usage(nearest).free < 1_000_000:
         return (
             f"The disk is too full to download {name} into {cache}. "
-            "Free 1 GB there, or set HF_HOME to a folder on another disk."
+            "Free 2 GB there, or set HF_HOME to a folder on another disk."
         )
     if isinstance(error, PermissionError):
         return f"ClaimScan may not write {name} into {cache}. Set HF_HOME to a folder of your own."
+    setting = f"CLAIMSCAN_{pinned(name).setting.upper()}"
     return (
         f"Could not download {name} from huggingface.co ({type(error).__name__}). Connect to the internet for this "
         f"first start, or put {', '.join(FILES)} from that model in a folder and set {setting} to it."
@@ -72,10 +110,20 @@ def _reporter(on_download: OnDownload) -> Any:
     class Reporter(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
             options.update(file=io.StringIO(), disable=False, mininterval=0.3)
+            self.received = 0
             super().__init__(*args, **options)
 
+        def update_transfer(self, count: int) -> None:
+            """Xet writes in large bursts. With this method it reports what has arrived here, not to a second bar."""
+            self.received += count
+            self.refresh()
+
+        def set_transfer_postfix_str(self, *_: Any, **__: Any) -> None:
+            """Xet's word on its speed."""
+
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
-            on_download(int(self.n), int(self.total or 0))
+            total = int(self.total or 0)
+            on_download(max(int(self.n), min(self.received, total - 1)), total)
 
     return Reporter
 

@@ -2,18 +2,20 @@
 
 import hashlib
 import json
-from dataclasses import asdict, dataclass, field
+import math
+from dataclasses import asdict, dataclass, field, fields
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.text.types import KINDS
 
 FORMAT = 2
 MANIFEST = "manifest.json"
 ADAPTERS = "adapters.safetensors"
 HEADS = "heads.safetensors"
-FAST = "fast"
+DEFAULT, FAST, CURT, MULTILINGUAL = "default", "fast", "curt", "multilingual"
 ENGLISH = ("en",)
 SHIPPED = Path(__file__).parents[1] / "bundles"
 
@@ -37,6 +39,8 @@ class Architecture:
     """A student keeps only so many of the backbone's layers, and learns them whole, in place of adapters."""
     starts: bool = False
     """The span head also marks where a claim starts, so that two can touch, and each claim gets a kind and a worth."""
+    kinds: tuple[str, ...] = KINDS
+    """Those that it tells apart, if it marks starts. A desk's own follow ours."""
     tagged_words: int = 0
     """The size of the table of parts of speech that the span head reads, if it has one."""
 
@@ -77,18 +81,35 @@ class Manifest:
     def read(cls, folder: Path) -> "Manifest":
         """Load the folder's manifest."""
         try:
-            fields = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
-            if fields.pop("format") > FORMAT:
+            stored = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
+            if stored.pop("format") > FORMAT:
                 raise ClaimScanError(f"The model in {folder} was made by a newer ClaimScan. Upgrade to use it.")
-            parts = {"architecture": Architecture(**fields["architecture"]), "decoding": Decoding(**fields["decoding"])}
-            return cls(**fields | parts | {"languages": tuple(fields.get("languages", ENGLISH))})
+            shape, decoding = _build(Architecture, stored["architecture"]), _build(Decoding, stored["decoding"])
+            manifest: Manifest = _build(cls, stored | {"architecture": shape, "decoding": decoding})
+            return manifest
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
             raise ClaimScanError(f"{folder / MANIFEST} is damaged ({error}). Copy or train the model again.") from error
 
 
+def _build(kind: Any, values: dict[str, Any]) -> Any:
+    """One of these dataclasses from JSON's values, if each is of its field's type."""
+    built = kind(**{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()})
+    for one in fields(built):
+        value, wanted = getattr(built, one.name), get_origin(one.type) or one.type
+        fits = isinstance(value, int | float) and math.isfinite(value) if wanted is float else type(value) is wanted
+        if not fits or (wanted is tuple and not all(isinstance(item, str) for item in value)):
+            raise TypeError(f"{one.name} cannot be {value!r}")
+    return built
+
+
+def shipped_names() -> list[str]:
+    """The models that come with ClaimScan."""
+    return [DEFAULT, *sorted({path.parent.name for path in SHIPPED.glob(f"*/{MANIFEST}")} - {DEFAULT})]
+
+
 def find_bundle(model: str | Path) -> Path:
     """Resolve a shipped model's name, or a bundle's folder."""
-    shipped = sorted(path.parent.name for path in SHIPPED.glob(f"*/{MANIFEST}"))
+    shipped = shipped_names()
     folder = SHIPPED / model if model in shipped else Path(model)
     if not (folder / MANIFEST).is_file():
         raise ClaimScanError(

@@ -6,17 +6,30 @@ from pathlib import Path
 
 from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.bundle.manifest import FAST, MANIFEST, bundle_version, find_bundle
+from claimscan_core.models.bundle.backbone import WORLD_BACKBONE
+from claimscan_core.models.bundle.manifest import (
+    DEFAULT,
+    MANIFEST,
+    MULTILINGUAL,
+    Manifest,
+    bundle_version,
+    find_bundle,
+    shipped_names,
+)
 from claimscan_core.models.sensitivity import Sensitivity
 
 _SENSITIVITY = "sensitivity.txt"
 
 
 class Registry:
-    """A folder with a bundle under each version. `None` stands for the base model. It and `FAST` follow upgrades."""
+    """A folder with a bundle under each version. `None` stands for the base model.
 
-    def __init__(self, home: Path, base: str) -> None:
+    The base model, and a shipped one that is chosen by its name, follow upgrades.
+    """
+
+    def __init__(self, home: Path, base: str | None) -> None:
         self.folder, self._base = home / "models", base
+        self.shipped = [name for name in shipped_names() if name not in (DEFAULT, base)]
         self._pointer = self.folder / "active.json"
 
     def versions(self) -> list[str]:
@@ -25,8 +38,8 @@ class Registry:
 
     def bundle(self, version: str | None) -> Path:
         """A version's folder."""
-        if version in (None, FAST):
-            return find_bundle(version or self._base)
+        if version is None or version in self.shipped:
+            return find_bundle(version or self._base or DEFAULT)
         if version not in self.versions():
             raise ClaimScanError(f"The model {version!r} is no longer here. Choose another on the Models page.")
         return self.folder / version
@@ -47,10 +60,23 @@ class Registry:
         """The version that was active before."""
         return self._read("previous")
 
+    @property
+    def multilingual(self) -> bool:
+        """Whether the active model is the multilingual one, or was retrained from it."""
+        try:
+            return Manifest.read(self.bundle(self.active)).backbone == WORLD_BACKBONE
+        except ClaimScanError:  # Someone has to be able to switch away from a damaged model.
+            return False
+
+    @property
+    def parent(self) -> str | None:
+        """The model that Retrain starts from."""
+        return MULTILINGUAL if self._base is None and self.multilingual else None
+
     def _read(self, key: str) -> str | None:
         try:
             version = json.loads(self._pointer.read_bytes())[key]
-            return str(version) if version == FAST or (self.folder / version / MANIFEST).is_file() else None
+            return str(version) if version in self.shipped or (self.folder / version / MANIFEST).is_file() else None
         except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
             return None
 
@@ -88,7 +114,7 @@ class Registry:
         """Remove a version that is not active."""
         if version == self.active:
             raise ClaimScanError("That model is in use. Switch to another one first.")
-        if version == FAST:
+        if version in self.shipped:
             raise ClaimScanError("That model comes with ClaimScan, and cannot be deleted.")
         gone = self.draft("deleted").parent
         self.bundle(version).rename(gone)

@@ -4,7 +4,8 @@ import io
 import re
 import zipfile
 import zlib
-from dataclasses import astuple, replace
+from collections.abc import Sequence
+from dataclasses import asdict
 from pathlib import Path
 from typing import BinaryIO
 
@@ -15,7 +16,7 @@ from claimscan_core.models.bundle.manifest import ADAPTERS, HEADS, MANIFEST, Man
 MAX_BYTES = 200_000_000
 """Unpacked. The default model takes 4 MB."""
 _FILES = (MANIFEST, ADAPTERS, HEADS)
-_LARGEST_SETTING = 1024
+_LARGEST_SETTING, _MOST_TAGGED_WORDS = 1024, 1_000_000
 _REMEDY = "Use the file that Download gave you on a Models page."
 
 
@@ -27,8 +28,8 @@ def pack(folder: Path) -> bytes:
     return stream.getvalue()
 
 
-def unpack(stream: BinaryIO, folder: Path, base: Manifest) -> None:
-    """Write a zipped bundle to a new folder, if it is one and is built on the same backbone as `base`."""
+def unpack(stream: BinaryIO, folder: Path, bases: Sequence[Manifest]) -> None:
+    """Write a zipped bundle to a new folder, if it is one and is built on the backbone of one of the `bases`."""
     try:
         with zipfile.ZipFile(stream) as archive:
             if sorted(archive.namelist()) != sorted(_FILES):
@@ -40,19 +41,15 @@ def unpack(stream: BinaryIO, folder: Path, base: Manifest) -> None:
         raise ClaimScanError(f"That is not a model's file, or it is damaged. {_REMEDY}") from error
     for name, content in files.items():
         write_whole(folder / name, content)
-    _check(Manifest.read(folder), base)
+    _check(Manifest.read(folder), bases)
 
 
-def _check(manifest: Manifest, base: Manifest) -> None:
+def _check(manifest: Manifest, bases: Sequence[Manifest]) -> None:
     # Another backbone's name would make this machine download whatever the file's maker chose.
-    if (manifest.backbone, manifest.backbone_sha256) != (base.backbone, base.backbone_sha256):
-        raise ClaimScanError(f"That model is not built on {base.backbone}, as this workspace's models are. {_REMEDY}")
-    shape = manifest.architecture
-    settings = (*astuple(replace(shape, tagged_words=shape.tagged_words // 1000)), *astuple(manifest.decoding))
-    if not (
-        isinstance(manifest.name, str)
-        and re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.-]{0,40}", manifest.name)
-        and isinstance(manifest.training, dict)
-        and all(isinstance(value, int | float) and abs(value) <= _LARGEST_SETTING for value in settings)
-    ):
+    if (manifest.backbone, manifest.backbone_sha256) not in [(one.backbone, one.backbone_sha256) for one in bases]:
+        raise ClaimScanError(f"That model is not built on {bases[0].backbone}, or another backbone of ours. {_REMEDY}")
+    settings = asdict(manifest.architecture) | asdict(manifest.decoding) | {"kinds": len(manifest.architecture.kinds)}
+    limits = dict.fromkeys(settings, _LARGEST_SETTING) | {"tagged_words": _MOST_TAGGED_WORDS}
+    plain_name = re.fullmatch(r"[A-Za-z0-9][A-Za-z0-9.-]{0,40}", manifest.name)
+    if not plain_name or any(abs(value) > limits[name] for name, value in settings.items()):
         raise ClaimScanError(f"That model's manifest has an impossible name or setting. {_REMEDY}")

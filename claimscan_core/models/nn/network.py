@@ -16,7 +16,6 @@ from claimscan_core.models.nn.pooling import pool
 from claimscan_core.models.nn.sentence_head import SentenceHead
 from claimscan_core.models.nn.span_head import PositionalTransformer
 from claimscan_core.models.runtime.base import INSIDE
-from claimscan_core.text.types import KINDS
 
 _PIECES_AT_ONCE = 65_536  # Bounds the memory that one very long post can take.
 
@@ -66,7 +65,7 @@ def _heads(hidden: int, shape: Architecture) -> nn.ModuleDict:
     if shape.sentence_width:
         heads["sentence"] = SentenceHead(hidden, shape.sentence_width, shape.dropout)
     if shape.starts:
-        heads["traits"] = nn.Linear(hidden, 1 + len(KINDS))
+        heads["traits"] = nn.Linear(hidden, 1 + len(shape.kinds))
     if shape.tagged_words:
         heads["speech"] = PartsOfSpeech(shape.tagged_words, shape.span_width)
     return heads

@@ -1,6 +1,5 @@
 """Chooses where the model runs. Importing torch takes seconds, so that waits until there may be a GPU to ask about."""
 
-import platform
 import shutil
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -12,18 +11,17 @@ if TYPE_CHECKING:
 
 
 def may_have_gpu() -> bool:
-    """Whether there is a sign of an NVIDIA card, an AMD card or Apple silicon."""
-    apple = (platform.system(), platform.machine()) == ("Darwin", "arm64")
-    return apple or _has_nvidia_card() or Path("/dev/kfd").exists()
+    """Whether there is a sign of an NVIDIA or an AMD card."""
+    return _has_nvidia_card() or Path("/dev/kfd").exists()
 
 
 def choose_device(wanted: str = "auto") -> "torch.device":
-    """Return the named device, or for "auto" the first of CUDA, Apple's MPS and the CPU that works."""
+    """Return the named device, or for "auto" CUDA if it works and otherwise the CPU. Apple's MPS has to be named."""
     import torch
 
     usable = [f"cuda:{index}" for index in range(torch.cuda.device_count() if torch.cuda.is_available() else 0)]
     usable = ["cuda", *usable] if usable else []
-    usable += ["mps", "cpu"] if torch.backends.mps.is_available() else ["cpu"]
+    usable += ["cpu", "mps"] if torch.backends.mps.is_available() else ["cpu"]
     if wanted == "auto":
         return torch.device(usable[0])
     if wanted not in usable:

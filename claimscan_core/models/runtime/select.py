@@ -1,8 +1,8 @@
 """Opens a bundle in the runtime that suits the machine. torch is imported only if it has work to do."""
 
 import logging
+import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -14,56 +14,80 @@ from claimscan_core.models.runtime.device import choose_device, describe_device,
 from claimscan_core.text.types import Document
 
 if TYPE_CHECKING:
-    from claimscan_core.models.bundle.manifest import Manifest
+    import torch
+
     from claimscan_core.models.nn.batching import Batcher
     from claimscan_core.models.nn.network import ClaimNetwork
 
+_Load = Callable[[], "tuple[ClaimNetwork, Batcher]"]
+_Samples = Callable[[], Sequence[Document]]
 _log = logging.getLogger(__name__)
 
 
-@dataclass(frozen=True)
-class Int8Options:
-    """Where int8 models are kept, and what they are calibrated on."""
-
-    cache: Path
-    samples: Callable[[], Sequence[Document]]
-
-
 def open_runtime(
-    bundle: Path, device: str, int8: Int8Options | None, backbone: str | None, on_download: OnDownload | None
+    bundle: Path,
+    device: str,
+    int8_cache: Path | None,
+    samples: _Samples,
+    backbone: str | None,
+    on_download: OnDownload | None,
 ) -> tuple[Runtime, str]:
-    """Return a runtime, and its device in words. A CPU gets int8, or torch with a warning if that fails."""
+    """Return a runtime, and its device in words.
+
+    A GPU that fails gives way to the CPU, unless it was asked for by name, and int8 to torch. Each says why.
+    """
 
     @cache
-    def load() -> "tuple[Manifest, ClaimNetwork, Batcher]":
+    def load() -> "tuple[ClaimNetwork, Batcher]":
         from claimscan_core.models.bundle.weights import load_bundle
 
-        manifest, network, batcher = load_bundle(bundle, backbone, on_download)
+        _, network, batcher = load_bundle(bundle, backbone, on_download)
         network.merge_adapters()
-        return manifest, network, batcher
+        return network, batcher
 
-    on_cpu = device == "cpu" or (device == "auto" and not may_have_gpu()) or choose_device(device).type == "cpu"
-    if int8 and on_cpu:
-
-        def fill(folder: Path) -> None:
-            from claimscan_core.models.runtime.int8.build import build
-
-            manifest, network, batcher = load()
-            build(folder, network, batcher, manifest.architecture, int8.samples())
-
+    surely_cpu = device == "cpu" or (device == "auto" and not may_have_gpu())
+    if not surely_cpu and (chosen := choose_device(device)).type != "cpu":
         try:
-            from claimscan_core.models.runtime.int8.cache import open_cached
+            return _on_gpu(load, chosen, samples), describe_device(chosen)
+        except (RuntimeError, FloatingPointError) as error:
+            fault = f"The GPU cannot run the model ({str(error).strip().splitlines()[0]})."
+            remedy = "Update its driver, or install a PyTorch that supports the card from pytorch.org."
+            if device != "auto":
+                raise ClaimScanError(f"{fault} {remedy} Or choose the device cpu.") from error
+            _log.warning(f"{fault} The CPU does the work instead. {remedy}")
+            load.cache_clear()
+    if int8_cache and (runtime := _in_int8(load, bundle, int8_cache, samples)):
+        return runtime, "CPU"
+    from claimscan_core.models.runtime.torch import TorchRuntime
 
-            return open_cached(int8.cache, bundle, fill), "CPU"
-        except ClaimScanError:
-            raise
-        except Exception as error:  # Whatever the fault, torch can still do the work.
-            _log.warning(
-                f"The fast runtime cannot be used ({error}), so scanning is slower. Check that {int8.cache} has "
-                "room, or set CLAIMSCAN_CACHE to another folder. CLAIMSCAN_RUNTIME=torch ends this warning."
-            )
+    return TorchRuntime(*load()), "CPU"
 
+
+def _on_gpu(load: _Load, device: "torch.device", samples: _Samples) -> Runtime:
+    """A card that is too old for this torch, or a wrong driver, shows only when something runs."""
     from claimscan_core.models.runtime.torch import ready_to_scan
 
-    chosen = choose_device(device)
-    return ready_to_scan(*load()[1:], chosen), describe_device(chosen)
+    runtime = ready_to_scan(*load(), device)
+    if not math.isfinite(sum(sum(scores.words) + scores.claim for scores in runtime.predict(samples()))):
+        raise FloatingPointError("its scores are not numbers")
+    return runtime
+
+
+def _in_int8(load: _Load, bundle: Path, folder: Path, samples: _Samples) -> Runtime | None:
+    def fill(draft: Path) -> None:
+        from claimscan_core.models.runtime.int8.build import build
+
+        build(draft, *load(), samples())
+
+    try:
+        from claimscan_core.models.runtime.int8.cache import open_cached
+
+        return open_cached(folder, bundle, fill)
+    except ClaimScanError:
+        raise
+    except Exception as error:  # Whatever the fault, torch can still do the work.
+        _log.warning(
+            f"The fast runtime cannot be used ({error}), so scanning is slower. Check that {folder} has "
+            "room, or set CLAIMSCAN_CACHE to another folder. CLAIMSCAN_RUNTIME=torch ends this warning."
+        )
+        return None

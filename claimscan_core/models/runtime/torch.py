@@ -1,7 +1,9 @@
 """Runs a network in torch: on a GPU, and on a CPU where the int8 runtime cannot be used."""
 
+import threading
 from collections import deque
 from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
 
 import torch
 from torch import Tensor
@@ -17,25 +19,29 @@ from claimscan_core.text.types import Document
 # Small batches waste less on padding; a GPU needs large ones to be busy.
 _PIECES_PER_BATCH = {"cpu": 1024, "mps": 4096, "cuda": 32768}
 _POSTS_PER_ROUND = 4096
+_ROUNDS_TO_RECOVER = 8
+
+MPS_TURN = threading.RLock()
+"""Held for any work on Apple's GPU, which is not safe from two threads."""
 
 _Launched = list[tuple[dict[int, Pieces], Tensor, Tensor]]
 
 
 class TorchRuntime:
-    """Scores posts in batches of like length, which shrink for good if the device runs out of memory."""
+    """Scores posts in batches of like length, which shrink for a while if the device runs out of memory."""
 
     def __init__(self, network: ClaimNetwork, batcher: Batcher, pooling: Pooling = "mean") -> None:
         self._network, self._batcher, self._pooling = network, batcher, pooling
         self._device = next(network.parameters()).device
-        self.budget = _PIECES_PER_BATCH[self._device.type]
+        self.budget, self._calm_rounds = _PIECES_PER_BATCH[self._device.type], 0
 
-    @torch.inference_mode()
     def predict(self, documents: Sequence[Document]) -> list[Scores]:
-        """Score documents, in their order.
+        """Score documents, in their order."""
+        with MPS_TURN if self._device.type == "mps" else nullcontext(), torch.inference_mode():
+            return self._in_rounds(documents)
 
-        A GPU works through one round of posts while the CPU tokenises the next and unpacks the last. The two meet
-        once a round.
-        """
+    def _in_rounds(self, documents: Sequence[Document]) -> list[Scores]:
+        """A GPU works through one round of posts while the CPU tokenises the next and unpacks the last."""
         self._network.eval()
         results = [Scores([], [])] * len(documents)
         running: _Launched = []
@@ -50,6 +56,9 @@ class TorchRuntime:
         return results
 
     def _launch(self, posts: Mapping[int, Pieces]) -> _Launched:
+        self._calm_rounds += bool(posts)
+        if self._calm_rounds >= _ROUNDS_TO_RECOVER:
+            self.budget, self._calm_rounds = min(2 * self.budget, _PIECES_PER_BATCH[self._device.type]), 0
         launched, waiting = [], deque(by_length(posts, self.budget))
         while waiting:
             batch = {index: posts[index] for index in waiting.popleft()}
@@ -64,6 +73,7 @@ class TorchRuntime:
                         "or set CLAIMSCAN_DEVICE to cpu."
                     ) from error
                 self.budget = len(batch) * (max(len(post.ids) for post in batch.values()) + 2) // 2
+                self._calm_rounds = 0
                 rest = batch | {index: posts[index] for indices in waiting for index in indices}
                 waiting = deque(by_length(rest, self.budget))
         return launched

@@ -10,6 +10,7 @@ import { queueView } from "./queue.js";
 import { retrainView } from "./retrain.js";
 import { scoringView } from "./scoring.js";
 import { statusView } from "./status.js";
+import { unreadView } from "./unread.js";
 
 /** @type {Record<string, (view: View, options: any) => void>} */
 const VIEWS = {
@@ -21,6 +22,7 @@ const VIEWS = {
   retrain: retrainView,
   scoring: scoringView,
   status: statusView,
+  unread: unreadView,
 };
 /** @type {Map<string, {root: HTMLElement, shown: string, life: AbortController}>} */
 const mounted = new Map();

@@ -12,6 +12,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError, Scanner, Span
+from claimscan_core.desk import rules
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.desk.retrain import dataset, job, runs, versions
 from claimscan_core.desk.reviewing import cards
@@ -61,7 +62,8 @@ def test_retrain_learns_the_desks_judgement_keeps_the_rest_and_can_be_undone(tin
     assert (stages[-1]["share"], len(stages[-1]["losses"]) > 5) == (pytest.approx(1), True)
     facts = versions.describe(tiny_desk, run.model).facts
     assert (facts.learned, facts.verdict.groups["edited"].posts) == (120, 40)
-    assert all(one["before"] != one["after"] for one in versions.examples(tiny_desk, run.model))
+    assert {one["before"] != one["after"] for one in versions.examples(tiny_desk, run.model)} == {True}
+    assert facts.verdict.groups["all"].candidate_claims > facts.verdict.groups["all"].active_claims
     assert b"dog" not in (tiny_desk.models.bundle(run.model) / "manifest.json").read_bytes()
 
     again = retrain(tiny_desk)
@@ -69,8 +71,21 @@ def test_retrain_learns_the_desks_judgement_keeps_the_rest_and_can_be_undone(tin
     versions.activate(tiny_desk, tiny_desk.models.previous)
     assert highlights(DOG) == ["Rents fell 7%"]
     titles = [one.title for one in versions.newest_first(tiny_desk)]
-    assert titles == ["Version 2", "Version 1", "The original model", "The fast model"]
+    assert titles[:4] == ["Version 2", "Version 1", "The original model", "The fast model"]
     assert claims(tiny_desk) == before
+
+
+@pytest.mark.sqlite_only
+def test_retrain_learns_the_desks_kinds(tiny_desk):
+    records = [tiny.post(random.Random(seed)) for seed in range(260)]
+    rules.add_kind(tiny_desk, " Local Politics")
+    for record in records:
+        for span in record["spans"]:
+            span["kind"] = "local-politics" if span["kind"] == "event" else span["kind"]
+    review(tiny_desk, records)
+    assert "on whole claims" in retrain(tiny_desk).message
+    [scan] = Scanner(device="cpu").scan(["Wow. Taxes rose 40%. The mayor resigned."])
+    assert [span.kind for span in scan.spans] == ["number", "local-politics"]
 
 
 @pytest.mark.sqlite_only

@@ -7,7 +7,7 @@ TEXTS = ["Wow TAXES ROSE 4%", "RT @a: wow taxes rose 4% 🚨", "Wow. Taxes rose 
 
 
 def queue(workspace, status=browse.Status.OPEN):
-    return queues.next_posts(workspace, None, status, browse.Order.IMPORTED, 2)
+    return queues.next_posts(workspace, browse.Selection(status=status), browse.Order.IMPORTED, 2)
 
 
 def test_the_queue_shows_one_copy_and_its_review_is_carried_to_the_others(workspace):

@@ -18,12 +18,12 @@ def machine(monkeypatch):
 
 
 @pytest.mark.parametrize(
-    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "mps"), (False, False, "cpu")]
+    ("cuda", "mps", "expected"), [(True, True, "cuda"), (False, True, "cpu"), (False, False, "cpu")]
 )
 def test_the_best_device_is_chosen_and_can_be_overruled(machine, cuda, mps, expected):
     machine(cuda, mps)
     assert device.choose_device().type == expected
-    assert device.choose_device("cpu").type == "cpu"
+    assert device.choose_device(other := "mps" if mps else "cpu").type == other
 
 
 def test_an_unusable_device_names_the_choices(machine):

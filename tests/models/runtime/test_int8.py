@@ -101,6 +101,13 @@ def test_a_damaged_cache_is_built_again_and_old_entries_go(bundle, own_cache):
     assert len(built(own_cache)) <= cache.KEPT
 
 
+def test_a_damaged_file_that_still_parses_is_not_used(bundle, own_cache):
+    before = Scanner(bundle, device="cpu").scan(TEXTS[:9])
+    file = built(own_cache)[0] / "heads.safetensors"
+    file.write_bytes(file.read_bytes()[:-9000] + bytes(9000))
+    assert Scanner(bundle, device="cpu").scan(TEXTS[:9]) == before
+
+
 def test_other_weights_get_another_entry(bundle, own_cache, tmp_path):
     from safetensors.torch import load_file, save_file
 

@@ -6,8 +6,9 @@ import pytest
 import torch
 
 from benchmarks import gpu
-from claimscan_core import ClaimScanError
+from claimscan_core import ClaimScanError, Scanner
 from claimscan_core.models.bundle.weights import load_bundle
+from claimscan_core.models.runtime import select
 from claimscan_core.models.runtime import torch as torch_runtime
 from claimscan_core.models.runtime.torch import TorchRuntime
 from claimscan_core.text.sentences import segment
@@ -32,7 +33,7 @@ def limit_memory(network, pieces, message="CUDA out of memory."):
         if arguments[0].ids.numel() > pieces:
             raise torch.OutOfMemoryError(message)
 
-    network.register_forward_pre_hook(check)
+    return network.register_forward_pre_hook(check)
 
 
 def test_rounds_keep_the_posts_in_order(model, monkeypatch):
@@ -43,9 +44,38 @@ def test_rounds_keep_the_posts_in_order(model, monkeypatch):
 
 def test_out_of_memory_halves_the_batch_and_goes_on(model):
     expected, runtime = TorchRuntime(*model).predict(DOCUMENTS), TorchRuntime(*model)
-    limit_memory(model[0], 150)
+    limit = limit_memory(model[0], 150)
     assert flat(runtime.predict(DOCUMENTS)) == pytest.approx(flat(expected), abs=1e-4)
     assert 75 <= runtime.budget < 300
+    limit.remove()
+    for _ in range(50):
+        runtime.predict(DOCUMENTS[1:2])
+    assert runtime.budget == TorchRuntime(*model).budget
+
+
+def not_numbers(network, batcher, _):
+    network.heads["span"].output.bias.data.fill_(torch.nan)
+    return TorchRuntime(network, batcher)
+
+
+def no_kernel(*_):
+    raise RuntimeError("CUDA error: no kernel image is available\nFor debugging consider")
+
+
+@pytest.mark.parametrize(("fault", "cause"), [(not_numbers, "not numbers"), (no_kernel, "no kernel image")])
+def test_a_failing_gpu_gives_way_to_the_cpu_unless_it_was_named(bundle, monkeypatch, caplog, fault, cause):
+    monkeypatch.setattr(select, "may_have_gpu", lambda: True)
+    monkeypatch.setattr(select, "choose_device", lambda _: torch.device("cuda"))
+    monkeypatch.setattr(torch_runtime, "ready_to_scan", fault)
+    monkeypatch.setenv("CLAIMSCAN_RUNTIME", "torch")
+    scanner = Scanner(bundle)
+    assert (scanner.device, len(scanner.scan(["Wow. Taxes rose 40%"])[0].spans), cause in caplog.text) == (
+        "CPU",
+        1,
+        True,
+    )
+    with pytest.raises(ClaimScanError, match=cause):
+        Scanner(bundle, device="cuda")
 
 
 @pytest.mark.parametrize(("message", "error"), [("CUDA out of memory.", ClaimScanError), ("other", RuntimeError)])

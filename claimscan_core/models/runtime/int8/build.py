@@ -8,7 +8,6 @@ import numpy as np
 from safetensors.torch import save
 
 from claimscan_core.disk import write_whole
-from claimscan_core.models.bundle.manifest import Architecture
 from claimscan_core.models.nn.batching import Batcher
 from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.pieces import by_length
@@ -22,9 +21,7 @@ MAX_MEAN_ERROR = 0.04
 _PIECES_AT_ONCE = 512
 
 
-def build(
-    folder: Path, network: ClaimNetwork, batcher: Batcher, shape: Architecture, samples: Sequence[Document]
-) -> None:
+def build(folder: Path, network: ClaimNetwork, batcher: Batcher, samples: Sequence[Document]) -> None:
     """Fix the steps on half of the samples, and check on some of the others. The adapters must be merged."""
     posts = dict(enumerate(map(batcher.split, samples[::2])))
     batches = [batcher.collate([posts[index] for index in group]) for group in by_length(posts, _PIECES_AT_ONCE)]
@@ -33,7 +30,7 @@ def build(
     write_whole(folder / TOKENIZER, batcher.backend.to_str().encode())
     write_whole(folder / SPECIALS, json.dumps(batcher.specials).encode())
 
-    runtimes = Int8Runtime(folder, shape), TorchRuntime(network, batcher)
+    runtimes = Int8Runtime(folder, network.shape), TorchRuntime(network, batcher)
     results = [runtime.predict(samples[1::8]) for runtime in runtimes]
     for head in ("words", "sentences"):
         ours, exact = (np.concatenate([getattr(scores, head) for scores in result]) for result in results)

@@ -2,19 +2,23 @@
 
 import hashlib
 import shutil
+import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 
 from filelock import FileLock
 
+from claimscan_core.disk import write_whole
 from claimscan_core.models.bundle.manifest import ADAPTERS, HEADS, Manifest
 from claimscan_core.models.runtime.int8.session import Int8Runtime
 
 KEPT = 6
-"""The default model's takes 170 MB."""
-_REVISION = 1  # Raise it when the built files change.
+"""The default model's takes 170 MB, and the multilingual one's 490 MB."""
+_SEAL = "checksums"
+_REVISION = 2  # Raise it when the built files change.
 
 
 def open_cached(cache: Path, bundle: Path, build: Callable[[Path], None]) -> Int8Runtime:
@@ -26,6 +30,8 @@ def open_cached(cache: Path, bundle: Path, build: Callable[[Path], None]) -> Int
     folder = cache / "int8" / digest.hexdigest()[:20]
 
     def load() -> Int8Runtime:
+        if (folder / _SEAL).read_bytes() != _checksums(folder):
+            raise ValueError("its files have changed")
         runtime = Int8Runtime(folder, manifest.architecture)
         with suppress(OSError):
             folder.touch()
@@ -43,7 +49,17 @@ def open_cached(cache: Path, bundle: Path, build: Callable[[Path], None]) -> Int
             shutil.rmtree(stale, ignore_errors=True)
         try:
             build(draft)
+            write_whole(draft / _SEAL, _checksums(draft))
             draft.rename(folder)
         finally:
             shutil.rmtree(draft, ignore_errors=True)
         return load()
+
+
+def _checksums(folder: Path) -> bytes:
+    """A damaged file may well still parse, and then gives wrong scores."""
+    sums = {}
+    for path in sorted(set(folder.iterdir()) - {folder / _SEAL}):
+        with path.open("rb") as stream:
+            sums[path.name] = [zlib.crc32(block) for block in iter(partial(stream.read, 2**22), b"")]
+    return repr(sums).encode()

@@ -1,0 +1,70 @@
+"""The desk's own rules: its guideline, its kinds of claim, and the name that it publishes under."""
+
+import re
+from pathlib import Path
+
+from sqlalchemy import Connection
+
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.store import preferences
+from claimscan_core.text.cleaning import clean
+from claimscan_core.text.types import KINDS
+
+MAX_GUIDELINE, MAX_KINDS, MAX_KIND_LENGTH, MAX_ORGANISATION = 50_000, 30, 30, 200
+_CHANGE = "change the desk's rules"
+
+
+def _load(workspace: Workspace) -> preferences.Preferences:
+    with workspace.database.read() as connection:
+        return preferences.load(connection)
+
+
+def guideline(workspace: Workspace) -> str:
+    """In Markdown. It is ours until the desk has written its own."""
+    return _load(workspace).guideline or Path(__file__).with_name("guideline.md").read_text(encoding="utf-8")
+
+
+def set_guideline(workspace: Workspace, text: str) -> None:
+    """An empty one brings ours back."""
+    workspace.require_lead(_CHANGE)
+    if len(text := clean(text)) > MAX_GUIDELINE:
+        raise ClaimScanError(f"A guideline may have {MAX_GUIDELINE:,} characters. Shorten it.")
+    with workspace.database.write() as connection:
+        preferences.change(connection, guideline=text)
+
+
+def kinds_in(connection: Connection) -> list[str]:
+    """Ours, and then the desk's own."""
+    return [*KINDS, *preferences.load(connection).kinds]
+
+
+def kinds(workspace: Workspace) -> list[str]:
+    """The same, for a caller without a transaction."""
+    return [*KINDS, *_load(workspace).kinds]
+
+
+def add_kind(workspace: Workspace, name: str) -> None:
+    """A kind is never removed, since reviews may have it."""
+    workspace.require_lead(_CHANGE)
+    name = "-".join(clean(name).lower().split())
+    if not re.fullmatch(rf"[^\W\d_][^\s\"',;|]{{0,{MAX_KIND_LENGTH - 1}}}", name):
+        raise ClaimScanError(f"A kind's name starts with a letter, and has up to {MAX_KIND_LENGTH}. Choose another.")
+    with workspace.database.write() as connection:
+        if name in (known := kinds_in(connection)) or name == "claim":
+            raise ClaimScanError(f"There is already a kind {name!r}. Choose another name.")
+        if len(known) >= MAX_KINDS:
+            raise ClaimScanError(f"A desk can have {MAX_KINDS} kinds. Use tags for finer distinctions.")
+        preferences.change(connection, kinds=[*known[len(KINDS) :], name])
+
+
+def organisation(workspace: Workspace) -> str:
+    """Empty until it has been set."""
+    return _load(workspace).organisation
+
+
+def set_organisation(workspace: Workspace, name: str) -> None:
+    """Every ClaimReview names it as its author."""
+    workspace.require_lead(_CHANGE)
+    with workspace.database.write() as connection:
+        preferences.change(connection, organisation=clean(name)[:MAX_ORGANISATION])

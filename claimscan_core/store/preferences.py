@@ -1,0 +1,36 @@
+"""What the desk has set up."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from claimscan_core.store.engines import upsert
+from claimscan_core.store.tables import preferences
+
+
+class Preferences(NamedTuple):
+    """Each is a row, once it has been changed."""
+
+    organisation: str = ""
+    """Whose name verdicts are published under."""
+    told_of: str = ""
+    """The last new base model that the desk has been told of."""
+    guideline: str = ""
+    """The desk's own, in place of ours."""
+    kinds: Sequence[str] = ()
+    """The desk's own, beside ours."""
+    embedder: str = ""
+    """The model that made the stored vectors, unless it is the English one."""
+
+
+def load(connection: Connection) -> Preferences:
+    """All of them."""
+    return Preferences(**{row.name: row.value for row in connection.execute(select(preferences))})
+
+
+def change(connection: Connection, **values: object) -> None:
+    """Set some of them."""
+    for name, value in values.items():
+        row = upsert(connection, preferences).values(name=name, value=value)
+        connection.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": row.excluded.value}))
