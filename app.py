@@ -12,26 +12,11 @@ from starlette.middleware import Middleware
 
 from claimscan_core import api
 from claimscan_core.desk.background import note_activity
+from claimscan_core.desk.people.auth import SignedOutError
 from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.ui import editor, notices
-from claimscan_core.ui.widgets import served, show_error, workspace
-
-# Each page's title and icon. One without an icon is reached by a link, and not from the menu.
-PAGES = {
-    "scan": ("Scan", "ink_highlighter"),
-    "upload": ("Upload", "upload_file"),
-    "review": ("Review", "fact_check"),
-    "claims": ("Claims", "workspaces"),
-    "posts": ("Posts", "search"),
-    "export": ("Export", "download"),
-    "models": ("Models", "model_training"),
-    "team": ("Team", "groups"),
-    "archive": ("Earlier fact-checks", None),
-    "people": ("People", None),
-    "account": ("Your account", None),
-}
-FOR_REVIEWERS = ("review", "claims", "posts", "account")
+from claimscan_core.ui import editor, navigation, notices
+from claimscan_core.ui.widgets import served, show_error, show_outcome, show_signed_out, workspace
 
 try:
     api.check_address(served(), st.get_option("server.address"))
@@ -44,24 +29,13 @@ def draw() -> None:
     """Draw the page that was asked for, under the model's status. The desk checks each action's rights again."""
     desk = workspace()
     note_activity(desk)
-    allowed = list(PAGES) if desk.is_lead else FOR_REVIEWERS
-    pages = {
-        name: st.Page(
-            f"pages/{name}.py",
-            title=title,
-            icon=icon and f":material/{icon}:",
-            default=name == "scan",
-            visibility="visible" if icon and name in allowed and (desk.user or name != "team") else "hidden",
-        )
-        for name, (title, icon) in PAGES.items()
-    }
-    page = st.navigation(list(pages.values()), position="top")
-    if not page.url_path and not desk.is_lead:
-        st.switch_page(pages["review"])
+    page = navigation.choose_page(desk)
+    show_outcome()
     editor.frame()
     notices.better_base()
-    if page.url_path not in FOR_REVIEWERS:
+    if page.url_path not in navigation.FOR_REVIEWERS:
         desk.require_lead("open this page")
+    navigation.show_tabs(desk, page.url_path or "scan")
     page.run()
 
 
@@ -70,6 +44,8 @@ def main() -> None:
     st.set_page_config("ClaimScan", "🔎")
     try:
         draw()
+    except SignedOutError:
+        show_signed_out()
     except ClaimScanError as error:
         show_error(str(error))
 

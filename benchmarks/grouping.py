@@ -16,15 +16,15 @@ import typer
 
 from benchmarks.workspaces import fill_in, write_csv
 from claimscan_core import Scan, Scanner
-from claimscan_core.desk.claims import listing
-from claimscan_core.desk.claims.grouping import SAME_CLAIM, Grouper
-from claimscan_core.desk.claims.matching import load_embedder
+from claimscan_core.desk.claims.embedding import Embedding, load_embedder
+from claimscan_core.desk.claims.grouping import Grouper
 from claimscan_core.desk.posts.ingest import import_file, import_paste
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.retrieval.ranking import Embed
+from claimscan_core.retrieval.ranking import ENGLISH, Embed
 from claimscan_core.settings import Settings
 from claimscan_core.store import mentions, suggestions
 from claimscan_core.text.copies import copy_key
+from claimscan_core.text.types import Post
 
 app = typer.Typer()
 
@@ -44,10 +44,11 @@ def _pairs(members: Iterable[tuple[object, int]]) -> set[tuple[int, int]]:
 
 def _grouped(scans: dict[int, Scan], embed: Embed, threshold: float) -> set[tuple[int, int]]:
     with _scratch() as workspace:
-        import_paste(workspace, [scan.text for scan in scans.values()])
+        import_paste(workspace, [Post(scan.text) for scan in scans.values()])
         with workspace.database.write() as connection:
             suggestions.record(connection, workspace.model, scans)
-        grouper = Grouper(workspace, embed, threshold)
+        (embedding := Embedding(workspace, lambda _: embed)).scale = ENGLISH._replace(same_claim=threshold)
+        grouper = Grouper(workspace, embedding)
         while grouper.step():
             pass
         with workspace.database.read() as connection:
@@ -55,7 +56,7 @@ def _grouped(scans: dict[int, Scan], embed: Embed, threshold: float) -> set[tupl
 
 
 @app.command()
-def accuracy(data: Path = Path("../shared/data"), tune: bool = False) -> None:
+def accuracy(data: Path, tune: bool = False) -> None:
     """Pairwise precision and recall on tweets that match the same fact-check: dev and test, or with --tune, train."""
     files = [data / f"matching/queries-{split}.jsonl" for split in (["train"] if tune else ["dev", "test"])]
     records = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
@@ -66,7 +67,7 @@ def accuracy(data: Path = Path("../shared/data"), tune: bool = False) -> None:
         model = load_embedder(workspace.settings)
     vector = cache(lambda text: model([text])[0])
     found = {"copies only": _pairs((copy_key(scan.text), post) for post, scan in scans.items())}
-    for threshold in (0.55, 0.6, 0.65, 0.7, 0.75, 0.8) if tune else (SAME_CLAIM,):
+    for threshold in (0.55, 0.6, 0.65, 0.7, 0.75, 0.8) if tune else (ENGLISH.same_claim,):
         found[f"cosine {threshold}"] = _grouped(scans, lambda texts: np.array(list(map(vector, texts))), threshold)
     print(
         f"{len(scans):,} tweets, {sum(bool(scan.spans) for scan in scans.values()):,} highlighted, {len(truth)} pairs"
@@ -94,14 +95,10 @@ def growth() -> None:
             with workspace.database.write() as connection:
                 connection.exec_driver_sql("UPDATE suggestions SET spans = '[[0, 80]]'")
                 connection.exec_driver_sql("UPDATE posts SET group_due = '2024-01-01 00:00:00.000000'")
-            grouper, start = Grouper(workspace, _invented_vectors), time.perf_counter()
+            grouper, start = Grouper(workspace, Embedding(workspace, lambda _: _invented_vectors)), time.perf_counter()
             while grouper.step():
                 pass
-            grouped = time.perf_counter()
-            found = listing.count(workspace, listing.Selection())
-            listing.page(workspace, listing.Selection(), listing.Order.POSTS, 12)
-            listed = f"listing {found:,} claims {time.perf_counter() - grouped:.2f} s"
-            print(f"{count:,} posts: grouping {grouped - start:.1f} s, {listed}", flush=True)
+            print(f"{count:,} posts: grouping {time.perf_counter() - start:.1f} s", flush=True)
 
 
 if __name__ == "__main__":

@@ -20,6 +20,7 @@ from claimscan_core.desk.posts import browse, ingest
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.bundle.manifest import FAST
 from claimscan_core.settings import Settings
+from claimscan_core.text.types import Post
 from claimscan_core.training.corpora import read_examples
 
 _PORT, _PASTES, _BACKLOG_SECONDS = 8598, 15, 20
@@ -31,7 +32,7 @@ def _pastes(page: Page, workspace: Workspace, texts: Iterator[str]) -> str:
     for _ in range(_PASTES):
         note_activity(workspace)
         time.sleep(0.3)
-        began, report = time.perf_counter(), ingest.import_paste(workspace, [next(texts)], None)
+        began, report = time.perf_counter(), ingest.import_paste(workspace, [Post(next(texts))], None)
         while not browse.progress(workspace, report.import_id).scored:
             time.sleep(0.01)
         stored.append(1000 * (time.perf_counter() - began))

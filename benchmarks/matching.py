@@ -1,6 +1,5 @@
 """Accuracy and speed of `claimscan checks match`. The baselines are BM25 and the embeddings, each alone."""
 
-import json
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -10,10 +9,12 @@ import numpy as np
 import torch
 import typer
 
+from benchmarks.corpora import records
 from claimscan_core.desk.claims import fact_checks
-from claimscan_core.desk.claims.matching import Matcher, load_embedder
+from claimscan_core.desk.claims.embedding import Embedding
+from claimscan_core.desk.claims.matching import Matcher
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.retrieval.ranking import LIKELY_FROM, WEIGHTS
+from claimscan_core.retrieval.ranking import WORLD, Scale, merit
 from claimscan_core.settings import Settings
 
 _CANDIDATES = 100
@@ -22,14 +23,14 @@ _CANDIDATES = 100
 class Queries:
     """A file's queries, each with its candidates' features and which of them are right."""
 
-    def __init__(self, path: Path, matcher: Matcher) -> None:
+    def __init__(self, path: Path, matcher: Matcher, scale: Scale) -> None:
         assert matcher.ranker
-        self.records = [json.loads(line) for line in path.read_text(encoding="utf-8").splitlines()]
+        self.records, self.scale = records(path), scale
         ids = np.array([row.check.id for row in matcher.checks])
         features, right = [], []
         for record in self.records:
             found = matcher.ranker.features(record["text"], None)
-            ranked = [np.argsort(-scores) for scores in (found[:, 0], found[:, 1], (found * WEIGHTS).sum(axis=1))]
+            ranked = [np.argsort(-scores) for scores in (*found.T[:-1][:3], (found * scale.weights).sum(axis=1))]
             kept = list(dict.fromkeys(np.stack(ranked, axis=1)[:_CANDIDATES].flat))[:_CANDIDATES]
             features.append(found[kept])
             right.append(np.isin(ids[kept], record["matches"]))
@@ -43,15 +44,15 @@ class Queries:
 
     def shown(self, threshold: float) -> str:
         """How often the right fact-check passes the threshold, and how often another does with it removed."""
-        passes = self.features[..., :2] @ WEIGHTS[:2] >= threshold
+        passes = merit(self.features, self.scale) >= threshold
         right, wrong = ((passes & side).any(axis=1).mean() for side in (self.right, ~self.right))
-        return f"threshold {threshold:.0f}: the right one is shown for {right:.1%}; without it, another for {wrong:.1%}"
+        return f"threshold {threshold:g}: the right one is shown for {right:.1%}; without it, another for {wrong:.1%}"
 
     def fit(self) -> np.ndarray:
         """The weights under which a softmax over the candidates picks the right one most surely."""
         solvable = self.right.any(axis=1)
         features, right = torch.tensor(self.features[solvable]).float(), torch.tensor(self.right[solvable])
-        weights = torch.zeros(len(WEIGHTS), requires_grad=True)
+        weights = torch.zeros(len(self.scale.weights), requires_grad=True)
         optimizer = torch.optim.LBFGS([weights], max_iter=100, line_search_fn="strong_wolfe")
 
         def loss() -> torch.Tensor:
@@ -64,26 +65,30 @@ class Queries:
         return weights.detach().numpy()
 
 
-def main(data: Path = Path("../shared/data"), home: Path = Path("runs/matching"), tune: bool = False) -> None:
+def main(data: Path, world: bool = False, tune: bool = False, runs: Path = Path("runs")) -> None:
     """Report on dev and test, or with --tune fit the weights and list thresholds on the training queries."""
-    workspace = Workspace(Settings(home=home))
-    with (data / "matching/fact-checks.jsonl.gz").open("rb") as stream:
+    prefix = "world-" * world
+    workspace = Workspace(Settings(home=runs / f"{prefix}matching", model="multilingual" if world else None))
+    with next((data / "matching").glob(f"{prefix}fact-checks.*")).open("rb") as stream:
         fact_checks.import_checks(workspace, stream, stream.name)
-    matcher, start = Matcher(workspace, load_embedder(workspace.settings)), time.perf_counter()
+    matcher, start = Matcher(workspace, embedding := Embedding(workspace)), time.perf_counter()
     while matcher.embed_some(1024):
         pass
     matcher.refresh()
     print(f"{len(matcher.checks):,} fact-checks ready in {time.perf_counter() - start:.0f} s")
 
-    for split in ["train"] if tune else ["dev", "test"]:
-        queries = Queries(data / f"matching/queries-{split}.jsonl", matcher)
-        mixes = {"BM25": [1, 0, 0], "embeddings": [0, 1, 0], "both": [*WEIGHTS[:2], 0], "both and dates": WEIGHTS}
+    scale, words = embedding.scale, 2 if embedding.scale is WORLD else 1
+    places, weights = np.arange(len(scale.weights)), np.array(scale.weights)
+    mixes = {"BM25": places < words, "embeddings": places == words, "both": places < places[-1], "and dates": True}
+    for split in ["train"] if tune else ["test"] if world else ["dev", "test"]:
+        queries = Queries(data / f"matching/{prefix}queries-{split}.jsonl", matcher, scale)
         print(
-            split, "MAP@5:", ", ".join(f"{name} {queries.map_at_5(np.array(mix)):.3f}" for name, mix in mixes.items())
+            split, "MAP@5:", ", ".join(f"{name} {queries.map_at_5(weights * mix):.3f}" for name, mix in mixes.items())
         )
-        print(*map(queries.shown, range(15, 23) if tune else [LIKELY_FROM]), sep="\n")
+        steps = np.arange(-2, 9) * scale.spread / 4 + scale.likely_from
+        print(*map(queries.shown, steps if tune else [scale.likely_from, scale.sure_from]), sep="\n")
     if tune:
-        print("fitted weights:", queries.fit().round(1))
+        print("fitted weights:", fitted := queries.fit().round(1), f"MAP@5 {queries.map_at_5(fitted):.3f}")
     times = []
     for record in queries.records[:200]:
         start = time.perf_counter()

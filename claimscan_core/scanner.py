@@ -4,7 +4,8 @@ import hashlib
 import pickle
 import threading
 from collections.abc import Iterable, Sequence
-from dataclasses import replace
+from itertools import starmap
+from operator import attrgetter
 from pathlib import Path
 
 from cachetools import LRUCache
@@ -22,9 +23,10 @@ from claimscan_core.settings import Settings
 from claimscan_core.text.cleaning import storable
 from claimscan_core.text.language import identify
 from claimscan_core.text.sentences import segment
-from claimscan_core.text.types import MAX_POST_LENGTH, Scan
+from claimscan_core.text.types import MAX_POST_LENGTH, Scan, Span
 
 _REMEMBERED_BYTES = 2**24  # The packed results of some 40,000 tweets, so that a retweet costs nothing.
+_SPAN, _LANGUAGE = attrgetter(*Span.__slots__), attrgetter("english", "lang", "read")
 
 
 class Scanner:
@@ -73,11 +75,11 @@ class Scanner:
 
         with self._lock:
             known = {text: packed for text in set(given) if (packed := self._memory.get(_key(text)))}
-        found = {text: replace(pickle.loads(packed), text=text) for text, packed in known.items()}
+        found = {text: _unpack(text, packed) for text, packed in known.items()}
         for scan in self._score([text for text in dict.fromkeys(given) if text not in found]):
             found[scan.text] = scan
             with self._lock:
-                self._memory[_key(scan.text)] = pickle.dumps(replace(scan, text=""))
+                self._memory[_key(scan.text)] = _pack(scan)
         return [found[text] for text in given]
 
     def _score(self, texts: Sequence[str]) -> Iterable[Scan]:
@@ -103,6 +105,15 @@ def load_runtime(bundle: Path, device: str | None, on_download: OnDownload | Non
         settings.folder_for(manifest.backbone),
         on_download,
     )
+
+
+def _pack(scan: Scan) -> bytes:
+    return pickle.dumps((scan.claim_score, [*map(_SPAN, scan.spans)], [*map(_SPAN, scan.sentences)], *_LANGUAGE(scan)))
+
+
+def _unpack(text: str, packed: bytes) -> Scan:
+    score, spans, sentences, *language = pickle.loads(packed)
+    return Scan(text, score, tuple(starmap(Span, spans)), tuple(starmap(Span, sentences)), *language)
 
 
 def _key(text: str) -> bytes:

@@ -1,48 +1,93 @@
 """The archive of earlier fact-checks."""
 
 import io
+import math
 
+import pandas as pd
 import streamlit as st
 
 from claimscan_core.desk.claims import fact_checks
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.ui.widgets import attempt, plural, show_refusal, show_report, workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.reading import Choices
+from claimscan_core.text.types import FactCheck
+from claimscan_core.text.words import web_address
+from claimscan_core.ui import file_choices
+from claimscan_core.ui.widgets import attempt, plural, show_error, show_report, workspace
 
+PAGE_SIZE = 50
+ROLES = {"text": "Column with the claim", "title": "Title", "summary": "Summary", "verdict": "Verdict", "date": "Date"}
+ROLES |= {"url": "Link", "publisher": "Publisher", "id": "Id"}
+COLUMNS = {"Claim": st.column_config.Column(width=360), "Link": st.column_config.LinkColumn(display_text="Read it")}
 state = st.session_state
 
 
-def add(desk: Workspace, content: bytes, name: str) -> None:
-    """Import a file, and keep its report."""
-    state.archive_report = fact_checks.import_checks(desk, io.BytesIO(content), name)
+def table(checks: list[FactCheck]) -> pd.DataFrame:
+    """Without the columns that none of them fills."""
+    rows = [(one.claim, one.verdict, one.date, one.publisher, web_address(one.url), one.title) for one in checks]
+    columns = ["Claim", "Verdict", "Date", "Publisher", "Link", "Title"]
+    return pd.DataFrame([[cell or None for cell in row] for row in rows], columns=columns).dropna(axis=1, how="all")
 
 
-@st.dialog("Remove the imported fact-checks?")
-def remove() -> None:
+def add(desk: Workspace, content: bytes, name: str, choices: Choices) -> None:
+    """Import a file, keep its report, and empty the upload box."""
+    state.archive_report = fact_checks.import_checks(desk, io.BytesIO(content), name, choices)
+    state.archives = state.get("archives", 0) + 1
+
+
+def offer(content: bytes, name: str, file_id: str) -> None:
+    """Everything between choosing a file and importing it."""
+    try:
+        seen, first = fact_checks.preview(content, name, choices := file_choices.chosen(file_id))
+    except ClaimScanError as error:
+        show_error(str(error))
+        file_choices.start_over(file_id)
+        return
+    file_choices.offer_choices(file_id, seen, ROLES)
+    if not seen.candidates:
+        st.text(f"Read as: {seen.reading.description}. The first fact-checks:")
+        st.dataframe(table(first), hide_index=True, placeholder="", column_config=COLUMNS)
+        st.button("Import", type="primary", on_click=attempt, args=(add, content, name, choices))
+
+
+@st.dialog("Delete these fact-checks?")
+def remove(ids: list[int] | None) -> None:
     """Ask first."""
     st.write("Their matches go too, those that you confirmed included. Your own checked claims stay.")
-    if st.button("Remove for good", type="primary"):
-        attempt(fact_checks.remove_imported)
+    if st.button("Delete for good", type="primary"):
+        attempt(fact_checks.remove_imported, ids, done="Deleted.")
         st.rerun()
 
 
+def show_list() -> None:
+    """A page of those that match a search, and the ways to delete them."""
+    text = st.text_input("Search", placeholder="Words of a claim, a verdict or a publisher", max_chars=500)
+    count, _ = fact_checks.search(workspace(), text, 0)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.markdown(f"**{plural(count, 'fact-check')}**", width="stretch")
+        page = st.pagination(math.ceil(count / PAGE_SIZE), key=f"page-{hash(text)}") if count > PAGE_SIZE else 1
+    _, found = fact_checks.search(workspace(), text, PAGE_SIZE, (page - 1) * PAGE_SIZE)
+    shown, key = table([row.check for row in found]), f"checks-{hash(tuple(row.id for row in found))}"
+    event = st.dataframe(shown, hide_index=True, placeholder="", column_config=COLUMNS, on_select="rerun", key=key)
+    ticked = [found[index].id for index in event.selection.rows if not found[index].claim_id]
+    with st.container(horizontal=True):
+        if st.button(f"Delete the {len(ticked)} ticked" if ticked else "Delete the ticked", disabled=not ticked):
+            remove(ticked)
+        if st.button("Delete all imported ones", type="tertiary"):
+            remove(None)
+
+
 st.title("Earlier fact-checks")
-st.page_link("pages/claims.py", label="All claims", icon=":material/west:")
-st.write(
-    "Each claim is compared with these, and with the claims that your desk has checked. Add ClaimReview JSON, "
-    "or a table with a column headed *claim*, and if you have them *title*, *date*, *verdict* and *url*."
-)
-if file := st.file_uploader("File", key=f"archive-{state.get('archives', 0)}", label_visibility="collapsed"):
-    state.archives = state.get("archives", 0) + 1
-    with st.spinner("Reading the file…"):
-        attempt(add, file.getvalue(), file.name)
-    st.rerun()
-show_refusal()
+label = "Add ClaimReview JSON, an export from Check, or any table of claims and verdicts"
+if file := st.file_uploader(label, key=f"archive-{state.get('archives', 0)}"):
+    offer(file.getvalue(), file.name, file.file_id)
+    st.stop()
 if report := state.pop("archive_report", None):
     show_report(report)
-
 total, waiting = fact_checks.size(workspace())
-st.write(f"**The archive holds {plural(total, 'fact-check')}.**")
 if waiting:
     st.caption(f"Matches appear once the model has read the last {waiting:,}. You can go on working meanwhile.")
-if total and st.button("Remove the imported ones", icon=":material/delete:"):
-    remove()
+if total:
+    show_list()
+else:
+    st.caption("Each new claim is compared with these, and with the claims that your desk has checked.")

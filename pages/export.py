@@ -1,60 +1,72 @@
-"""Download the labels."""
+"""Download the labels, or the checked claims."""
 
 from datetime import date
 from functools import partial
 
 import streamlit as st
 
+from claimscan_core.desk import rules
 from claimscan_core.desk.apart import written_by
+from claimscan_core.desk.claims import fact_checks
 from claimscan_core.desk.posts import browse, imports, raw_reviews
 from claimscan_core.desk.posts.export import export, fits_excel
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.ui.widgets import choose_import, empty_state, plural, workspace
 
-GROUPS = {
-    "For editors": ("csv", "csv-posts", "xlsx", "xlsx-posts"),
-    "For scripts and training": ("jsonl", "curt", "conll", "docbin"),
-    "For other annotation tools": ("doccano", "label-studio"),
+FORMATS = {
+    "To read in a spreadsheet": ("xlsx", "xlsx-posts", "csv", "csv-posts"),
+    "To train a model, or for a script": ("jsonl", "curt", "conll", "conll-spacy", "docbin"),
+    "To go on in another annotation tool": ("doccano", "label-studio"),
 }
+PUBLISH, RECORD = "To publish your verdicts", "To keep a record of every review"
+download = partial(st.download_button, icon=":material/download:", on_click="ignore", mime="application/octet-stream")
+
+
+def offer_posts(names: tuple[str, ...]) -> None:
+    """The posts with their claims, in these formats."""
+    import_id = choose_import()
+    everything = st.checkbox("Include posts that nobody has reviewed", help="The file says which are the model's.")
+    kinds = any(WRITERS[name].one_label for name in names) and st.checkbox("Label each claim with its kind, not CLAIM")
+    counts = browse.progress(workspace(), import_id)
+    count = counts.total if everything else counts.reviewed
+    st.write(f"**{plural(count, 'post')} to export.** {counts.reviewed:,} of {counts.total:,} are reviewed.")
+    if not count:
+        st.page_link("pages/review.py", label="Review some posts first", icon=":material/fact_check:")
+    if not (fits := "xlsx" not in names or fits_excel(workspace(), everything, import_id, count)):
+        st.info("These posts are too many or too long for Excel. Choose one import, or download CSV.")
+    with st.container(horizontal=True):
+        for name in names:
+            download(
+                WRITERS[name].title,
+                partial(written_by, export, workspace(), name, everything, import_id, kinds),
+                f"claimscan-{date.today()}-{name}{WRITERS[name].suffix}",
+                disabled=not count or (name.startswith("xlsx") and not fits),
+            )
+
+
+def offer_verdicts() -> None:
+    """The checked claims, for search engines."""
+    count, name = fact_checks.publishable(workspace()), rules.organisation(workspace())
+    st.text(f"{plural(count, 'checked claim')} with a link to your fact-check{f', published as {name}' * bool(name)}.")
+    if not name:
+        st.page_link("pages/rules.py", label="First name your organisation", icon=":material/edit:")
+    content = partial(written_by, fact_checks.write_claim_reviews, workspace())
+    download("ClaimReview", content, f"claims-{date.today()}.jsonld", disabled=not (count and name))
+
 
 st.title("Export")
-if not imports.names(workspace()):
+if not imports.names(workspace()) and not fact_checks.publishable(workspace()):
     empty_state("There is nothing to export yet. Bring in some posts, and review them.")
     st.stop()
-
-left, right = st.columns(2, vertical_alignment="bottom")
-with left:
-    import_id = choose_import()
-everything = right.checkbox("Include posts that nobody has reviewed")
-kinds = right.checkbox("For other tools, label each claim with its kind in place of CLAIM")
-
-counts = browse.progress(workspace(), import_id)
-count = counts.total if everything else counts.reviewed
-st.write(
-    f"**{plural(count, 'post')} to export.** {counts.reviewed:,} of {counts.total:,} are reviewed. "
-    "Every file says whether a highlight came from a person or from the model."
-)
-if not count:
-    st.page_link("pages/review.py", label="Review some posts first", icon=":material/fact_check:")
-if not (fits := fits_excel(workspace(), everything, import_id, count)):
-    st.info("These posts are too many or too long for Excel. Choose one import, or download CSV.")
-
-for title, names in GROUPS.items():
+purpose = st.radio("What is the file for?", [*FORMATS, PUBLISH, RECORD], None, key="purpose", persist_state="session")
+if purpose:
     with st.container(border=True):
-        st.markdown(f"**{title}**")
-        with st.container(horizontal=True):
-            for name in names:
-                st.download_button(
-                    WRITERS[name].title,
-                    partial(written_by, export, workspace(), name, everything, import_id, kinds),
-                    f"claimscan-{date.today()}-{name}{WRITERS[name].suffix}",
-                    mime="application/octet-stream",
-                    icon=":material/download:",
-                    on_click="ignore",
-                    disabled=not count or (name.startswith("xlsx") and not fits),
-                )
-
-with st.container(border=True):
-    st.markdown("**For the record:** every review in the workspace, with earlier versions and both sides of a dispute")
-    content, name = partial(written_by, raw_reviews.export, workspace()), f"claimscan-{date.today()}-raw.jsonl"
-    st.download_button("Raw reviews", content, name, icon=":material/download:", on_click="ignore")
+        if purpose == PUBLISH:
+            offer_verdicts()
+        elif purpose == RECORD:
+            st.write("Every review in the workspace, with earlier versions and both sides of a dispute.")
+            content = partial(written_by, raw_reviews.export, workspace())
+            download("Raw reviews", content, f"claimscan-{date.today()}-raw.jsonl")
+        else:
+            offer_posts(FORMATS[purpose])
+st.page_link("pages/claims.py", label="The meeting sheet is on Claims", icon=":material/checklist:")

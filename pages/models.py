@@ -8,7 +8,7 @@ from claimscan_core.desk.retrain import dataset, runs, versions
 from claimscan_core.desk.retrain.versions import Version
 from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.ui import editor, scores
-from claimscan_core.ui.widgets import attempt, plural, show_error, show_refusal, workspace
+from claimscan_core.ui.widgets import attempt, plural, show_error, workspace
 
 state = st.session_state
 
@@ -42,15 +42,20 @@ def delete(key: str, title: str) -> None:
     """Ask first."""
     st.text(f"{title} will be gone for good. Your reviews stay.")
     if st.button("Delete for good", type="primary"):
-        attempt(versions.delete, key)
+        attempt(versions.delete, key, done="The model is deleted.")
         st.rerun()
+
+
+def use(key: str | None) -> None:
+    """Switch models."""
+    attempt(versions.activate, key, done="Switched. The posts that are not reviewed are being scored again.")
 
 
 def details(version: Version, in_use: bool) -> None:
     """What a model learned from, how it scored, and what can be done with it."""
     with st.container(horizontal=True):
         label = "In use" if in_use else "Use this model"
-        st.button(label, disabled=in_use, on_click=attempt, args=(versions.activate, version.key))
+        st.button(label, disabled=in_use, on_click=use, args=(version.key,))
         if version.key and version.origin != "shipped":
             content = partial(versions.download, workspace(), version.key)
             st.download_button("Download", content, f"claimscan-{version.key}.zip", on_click="ignore")
@@ -90,33 +95,26 @@ def loader() -> None:
 
 
 st.title("Models")
-show_refusal()
-with st.container(border=True):
-    retrain_panel()
-
 models = workspace().models
 known = {version.key or "": version for version in versions.newest_first(workspace())}
 active, previous = models.active or "", models.previous or ""
-with st.container(horizontal=True, vertical_alignment="center"):
-    st.text(f"In use: {known[active].title}", width="stretch")
-    if previous != active:
-        back = known[previous].title.replace("The ", "the ")
-        st.button(
-            f"Roll back to {back}",
-            icon=":material/undo:",
-            on_click=attempt,
-            args=(versions.activate, models.previous),
-        )
+st.text(f"{known[active].title} is in use. {versions.standing(workspace())}")
+with st.container(border=True):
+    retrain_panel()
+if previous != active:
+    older = known[active].facts and list(known).index(previous) > list(known).index(active)
+    label = f"{'Roll back' if older else 'Switch back'} to {known[previous].title.replace('The ', 'the ')}"
+    st.button(label, icon=":material/undo:", on_click=use, args=(models.previous,))
 
-sensitivity()
-
-if models.versions():
-    scores.history(list(known.values()), models.active)
 state.version = state.pop("loaded", state.get("version"))
 if state.version not in known:
-    state.version = next(iter(known))
-chosen = st.selectbox("Show a model", known, format_func=lambda key: known[key].title, key="version")
-details(known[chosen], in_use=chosen == active)
-
+    state.version = active
+with st.expander("Every model, with its scores and examples", expanded="announced" in state or "loads" in state):
+    if models.versions():
+        scores.history(list(known.values()), models.active)
+    chosen = st.selectbox("Show a model", known, format_func=lambda key: known[key].title, key="version")
+    details(known[chosen], in_use=chosen == active)
+with st.expander("How readily it highlights"):
+    sensitivity()
 with st.expander("Load a model from a file"):
     loader()

@@ -5,7 +5,7 @@ import streamlit as st
 
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.workspace import Role, Workspace
-from claimscan_core.ui.widgets import attempt, show_refusal, workspace
+from claimscan_core.ui.widgets import attempt, workspace
 
 state = st.session_state
 PASSWORD_HINT = f"At least {accounts.MIN_PASSWORD} characters"
@@ -18,7 +18,10 @@ def add_person() -> None:
         left.text_input("Name", max_chars=accounts.MAX_NAME, key="name")
         middle.text_input("First password", type="password", key="first", placeholder=PASSWORD_HINT)
         right.selectbox("Role", Role, format_func=str.capitalize, key="role")
-        st.form_submit_button("Add", on_click=lambda: attempt(accounts.add, state.name, state.first, state.role))
+        st.form_submit_button(
+            "Add",
+            on_click=lambda: attempt(accounts.add, state.name, state.first, state.role, done="They can now sign in."),
+        )
 
 
 def change_person(people: dict[str, accounts.Account]) -> None:
@@ -34,11 +37,17 @@ def change_person(people: dict[str, accounts.Account]) -> None:
             st.form_submit_button(
                 "Save",
                 on_click=lambda: attempt(
-                    accounts.change, person.name, state[role], state[enabled], state[password] or None
+                    accounts.change,
+                    person.name,
+                    state[role],
+                    state[enabled],
+                    state[password] or None,
+                    done="The account is changed.",
                 ),
             )
             st.form_submit_button(
-                "Sign out everywhere", on_click=attempt, args=(accounts.sign_out_everywhere, person.name)
+                "Sign out everywhere",
+                on_click=lambda: attempt(accounts.sign_out_everywhere, person.name, done="They are signed out."),
             )
 
 
@@ -46,7 +55,9 @@ def give_reviews(old_names: list[str], names: list[str]) -> None:
     """Hand over the reviews that have no account."""
     left, middle, right = st.columns(3, vertical_alignment="bottom")
     chosen = left.selectbox("Reviews saved under", old_names), middle.selectbox("Belong to", names)
-    right.button("Give the reviews", on_click=attempt, args=(accounts.give_reviews, *chosen))
+    right.button(
+        "Give the reviews", on_click=lambda: attempt(accounts.give_reviews, *chosen, done="The reviews are given.")
+    )
 
 
 def make_token(desk: Workspace) -> None:
@@ -70,11 +81,26 @@ def show_tokens(names: list[str]) -> None:
         right.form_submit_button("Make a token", on_click=attempt, args=(make_token,))
 
 
+def first_account() -> None:
+    """Without accounts, the server answers only on its own machine, so only someone there sees this."""
+    st.write("You work alone here. To share this workspace, first make your own account: it turns sign-in on for good.")
+    with st.form("first-account"):
+        st.text_input("Name", workspace().reviewer, accounts.MAX_NAME, key="name")
+        st.text_input("Password", type="password", key="first", placeholder=PASSWORD_HINT, autocomplete="new-password")
+        st.text_input("The password again", type="password", key="again", autocomplete="new-password")
+        st.form_submit_button(
+            "Make my account",
+            type="primary",
+            on_click=lambda: attempt(
+                accounts.add_first, state.name, state.first, state.again, done="Your account is made."
+            ),
+        )
+
+
 st.title("People")
-show_refusal()
 everyone = {account.name: account for account in accounts.everyone(workspace())}
 if not everyone:
-    st.info("You work alone here, without an account. To share this workspace, run `claimscan users add NAME`.")
+    first_account()
     st.stop()
 rows = [(one.name, one.role.capitalize(), "Yes" if one.enabled else "No") for one in everyone.values()]
 st.dataframe(pd.DataFrame(rows, columns=["Name", "Role", "May sign in"]), hide_index=True)

@@ -2,13 +2,16 @@
 
 import math
 import re
+from typing import Any
 
 import streamlit as st
 
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.ui import editor
 from claimscan_core.ui.widgets import (
+    attempt,
     choose_import,
+    choose_language,
     choose_order,
     empty_state,
     plural,
@@ -17,7 +20,8 @@ from claimscan_core.ui.widgets import (
     workspace,
 )
 
-PAGE_SIZE = 20
+PAGE_SIZE, MOST_FOUND = 20, 10_000
+state = st.session_state
 STATUSES = {
     None: "Any",
     browse.Status.OPEN: "Not reviewed",
@@ -33,8 +37,8 @@ def rename(import_id: int) -> None:
     """Ask for the new name."""
     with st.form("rename", border=False):
         name = st.text_input("Name", imports.names(workspace()).get(import_id, ""), max_chars=200)
-        if st.form_submit_button("Rename", type="primary") and name.strip():
-            imports.rename(workspace(), import_id, name)
+        if st.form_submit_button("Rename", type="primary"):
+            attempt(imports.rename, import_id, name, done="The import is renamed.")
             st.rerun()
 
 
@@ -50,7 +54,7 @@ def delete(import_id: int) -> None:
     with st.container(horizontal=True):
         if st.button("Delete for good", type="primary"):
             with st.spinner("Deleting…"):
-                imports.delete(workspace(), import_id)
+                attempt(imports.delete, import_id, done="The import is deleted.")
             st.rerun()
         if st.button("Keep it"):
             st.rerun()
@@ -72,7 +76,25 @@ def manage(import_id: int) -> None:
                 show_report(report)
 
 
-st.title("Posts")
+def kept(name: str) -> dict[str, Any]:
+    """A control that keeps its value while the user is on other pages."""
+    return {"key": f"posts-{name}", "persist_state": "session"}
+
+
+def choose_filters(text: str) -> tuple[browse.Selection, browse.Order]:
+    """Everything but the search."""
+    import_id, languages = choose_import(), browse.languages(workspace())
+    status = st.selectbox("Status", STATUSES, format_func=STATUSES.__getitem__, **kept("status"))
+    lang = choose_language(languages) if len(languages) > 1 else None
+    order = choose_order(import_id, first=browse.Order.IMPORTED)
+    reviewer = st.selectbox("Reviewer", browse.reviewers(workspace()), None, placeholder="Anyone", **kept("reviewer"))
+    low, high = st.slider("Claim score", 0, 100, (0, 100), format="%d%%", **kept("score"))
+    differs = st.checkbox("Only reviews that differ from the model", **kept("differs"))
+    scores = None if (low, high) == (0, 100) else (low / 100, high / 100)
+    return browse.Selection(import_id, status, text, scores, reviewer, differs, lang), order
+
+
+st.title("Find posts")
 if not imports.names(workspace()):
     empty_state("Every post that you paste or upload will be listed here.")
     st.stop()
@@ -83,32 +105,36 @@ if drafts := re.findall(r"[0-9]{1,15}", st.query_params.get("drafts", "")):
     editor.post_list([int(post_id) for post_id in drafts[:100]])
     st.stop()
 
-left, middle, right = st.columns([3, 3, 2])
-text = left.text_input("Search", placeholder="Words, an author or an id", max_chars=500)
-with middle:
-    import_id = choose_import()
-status = right.selectbox("Status", STATUSES, format_func=STATUSES.__getitem__)
-with st.expander("More filters"):
-    left, middle, right = st.columns([3, 3, 2])
-    low, high = left.slider("Claim score", 0, 100, (0, 100), format="%d%%")
-    with middle:
-        order = choose_order(import_id, first=browse.Order.IMPORTED)
-    reviewer = right.selectbox("Reviewer", browse.reviewers(workspace()), None, placeholder="Anyone")
-    differs = st.checkbox("Only reviews that differ from the model")
-
-scores = None if (low, high) == (0, 100) else (low / 100, high / 100)
-selection = browse.Selection(import_id, status, text, scores, reviewer, differs)
+text = st.text_input(
+    "Search",
+    placeholder='Words, a "phrase", an author, a note or an id',
+    max_chars=500,
+    icon=":material/search:",
+    label_visibility="collapsed",
+    **kept("words"),
+)
+with st.container(horizontal=True, vertical_alignment="center"):
+    heading = st.container(width="stretch")
+    with st.popover("Filters", icon=":material/filter_list:"):
+        selection, order = choose_filters(text)
 count = browse.count(workspace(), selection)
-pages = max(1, math.ceil(count / PAGE_SIZE))
-
+heading.markdown(f"**{plural(count, 'post')}**" + ", filtered" * (selection != browse.Selection(text=text)))
 with st.container():
-    if import_id and workspace().is_lead:
-        manage(import_id)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        st.markdown(f"**{plural(count, 'post')}**", width="stretch")
-        page = st.pagination(pages, key=f"page-{hash((selection, order))}") if pages > 1 else 1
+    if selection.import_id and workspace().is_lead:
+        manage(selection.import_id)
 
-if count:
-    editor.post_list(browse.page(workspace(), selection, order, PAGE_SIZE, (page - 1) * PAGE_SIZE), folded=True)
-else:
-    st.info("No post matches. Try fewer words, or clear a filter.")
+# The pages are cut from the posts as they stood when the search began, so that reviewing some skips no others.
+if state.get("found", [None])[0] != (
+    search := (selection, order, len(imports.names(workspace())), state.get("visits"))
+):
+    state.found = search, browse.page(workspace(), selection, order, MOST_FOUND)
+found = state.found[1]
+listed = st.container()
+page = st.pagination(math.ceil(len(found) / PAGE_SIZE), key=f"page-{hash(search)}") if len(found) > PAGE_SIZE else 1
+with listed:
+    if found:
+        editor.post_list(found[(page - 1) * PAGE_SIZE : page * PAGE_SIZE], folded=True)
+    else:
+        st.info("No post matches. Try fewer words, or clear a filter.")
+if count > MOST_FOUND:
+    st.caption(f"These are the first {MOST_FOUND:,}. Search, or filter, for the others.")

@@ -8,7 +8,7 @@ import streamlit as st
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.reviewing import team
 from claimscan_core.ui import editor
-from claimscan_core.ui.widgets import attempt, plural, show_refusal, workspace
+from claimscan_core.ui.widgets import attempt, plural, workspace
 
 state = st.session_state
 
@@ -62,8 +62,6 @@ def show_agreement() -> None:
 
 
 st.title("Team")
-st.page_link("pages/people.py", label="People and API tokens", icon=":material/manage_accounts:")
-show_refusal()
 with st.container():
     show_progress()
     st.subheader("Double review")

@@ -1,84 +1,94 @@
 """Upload a file, check how it is read, and import it."""
 
+import io
+from dataclasses import replace
+from typing import Any
+
 import pandas as pd
 import streamlit as st
 
+from claimscan_core.desk.posts import ingest
 from claimscan_core.desk.posts.uploads import Preview, Upload, preview
-from claimscan_core.formats.reading import Columns
-from claimscan_core.ui import editor
-from claimscan_core.ui.widgets import show_error, show_report, workspace
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.documents import pictures
+from claimscan_core.formats.reading import Choices
+from claimscan_core.text.types import MAX_POST_LENGTH, Post
+from claimscan_core.ui import editor, file_choices
+from claimscan_core.ui.widgets import attempt, show_error, show_report, workspace
 
-PREVIEWED = 8
-OTHER_ROLES = {"id": "Post id", "author": "Author", "date": "Date", "url": "Link", "reach": "Reach"}
-
-
-@st.cache_data(max_entries=8, show_spinner="Reading the file…")
-def look_at(file_id: str, name: str, columns: Columns, _content: bytes) -> Preview:
-    """Read a file's opening once for each choice of columns."""
-    return preview(_content, name, columns)
-
-
-def choose_columns(guess: Preview, file_id: str) -> Columns:
-    """Offer the guessed columns, and return those that the user has changed."""
-    if guess.candidates:
-        show_error("More than one column could hold the posts' text. Choose it below.", "warning")
-    names = [*guess.candidates, *(name for name in guess.header if name not in guess.candidates)]
-    guessed = guess.columns.get("text", ())[:1]
-    index = names.index(guessed[0]) if guessed else None
-    text = st.selectbox("Column with the text", names, index, key=f"{file_id}-text")
-    return {"text": (text,)} if text is not None and (text,) != guessed else {}
+ROLES = {"text": "Column with the text", "id": "Post id", "author": "Author", "date": "Date", "url": "Link"}
+ROLES |= {"reach": "Reach"}
+SHOWN = {"text": "Text", "author": "Author", "time": "Time", "date": "Date", "reach": "Reach", "id": "Post id"}
+SHOWN |= {"title": "Title", "url": "Link"}
+state = st.session_state
 
 
-def choose_others(guess: Preview, file_id: str) -> Columns:
-    """Likewise for the columns that describe a post."""
-    chosen = {}
-    with st.expander("Other columns: id, author, date, link and reach"):
-        for (role, label), cell in zip(OTHER_ROLES.items(), [*st.columns(3), *st.columns(3)], strict=False):
-            guessed = guess.columns.get(role, ())
-            titles: dict[tuple[str, ...], str] = {(): "None"}
-            titles.update(((name,), name) for name in guess.header)
-            titles |= {guessed: (" + " if role == "reach" else " or ").join(guessed)} if guessed else {}
-            index = list(titles).index(guessed)
-            choice = cell.selectbox(label, titles, index, format_func=titles.__getitem__, key=f"{file_id}-{role}")
-            if choice != guessed:
-                chosen[role] = choice
-    return chosen
+@st.cache_resource(max_entries=8, show_spinner="Reading the file…")
+def look_at(file_id: str, name: str, choices: str, _content: bytes, _choices: Choices) -> Preview:
+    """Read a file's opening once for each set of choices."""
+    return preview(_content, name, _choices)
 
 
 def show_preview(seen: Preview) -> None:
     """The first posts, as they would be stored."""
-    rows = [(post.text, post.author, post.date, post.reach, post.id) for post in seen.posts[:PREVIEWED]]
-    table = pd.DataFrame(rows, columns=["Text", "Author", "Date", "Reach", "Post id"]).dropna(axis=1, how="all")
-    st.text(f"Read as: {seen.kind}. The first posts:")
+    rows = [[getattr(post, name) for name in SHOWN] for post in seen.posts]
+    table = pd.DataFrame(rows, columns=list(SHOWN.values())).dropna(axis=1, how="all")
+    st.text(f"Read as: {seen.reading.description}. The first posts:")
     st.dataframe(table, hide_index=True, placeholder="", column_config={"Text": st.column_config.Column(width=430)})
 
 
-def start(content: bytes, name: str, columns: Columns, as_reviews: bool) -> None:
+def start(content: bytes, name: str, choices: Choices, as_reviews: bool) -> None:
     """Begin the import, and empty the upload box."""
-    st.session_state.upload = Upload(workspace(), content, name, columns, as_reviews)
-    st.session_state.upload.start()
-    st.session_state.uploads = st.session_state.get("uploads", 0) + 1
+    state.upload = Upload(workspace(), content, name, choices, as_reviews)
+    state.upload.start()
+    state.uploads = state.get("uploads", 0) + 1
+
+
+def add_picture(desk: Workspace, post: Post, name: str) -> None:
+    """Store the screenshot with what the form says of it."""
+    details: dict[str, Any] = {field: state[f"picture-{field}"].strip() or None for field in ("author", "date", "url")}
+    report = ingest.import_picture(desk, replace(post, text=state["picture-text"], **details), name)
+    state.update(uploads=state.get("uploads", 0) + 1, pictured=report.import_id)
+
+
+def offer_picture(content: bytes, name: str, file_id: str) -> None:
+    """The picture beside its text, which can be corrected before it becomes a post."""
+    if state.get("read-picture", [None])[0] != file_id:
+        with st.spinner("Reading the picture…"):
+            [entry] = pictures.read_picture(io.BytesIO(content))
+        state.update({"read-picture": (file_id, entry), "picture-text": entry.post.text if entry.post else ""})
+    entry = state["read-picture"][1]
+    if entry.remark:
+        show_error(entry.remark.replace(pictures.ELSEWHERE, "Type what is missing."), "warning")
+    left, right = st.columns(2)
+    left.image(content)
+    with right.form("picture", border=False):
+        st.text_area("The post's text", key="picture-text", height=220, max_chars=MAX_POST_LENGTH)
+        for field in ("author", "date", "url"):
+            st.text_input(ROLES[field], key=f"picture-{field}", max_chars=2000, placeholder="If you know it")
+        st.form_submit_button("Add the post", type="primary", on_click=attempt, args=(add_picture, entry.post, name))
 
 
 def offer(content: bytes, name: str, file_id: str) -> None:
     """Everything between choosing a file and importing it."""
-    columns: Columns = {}
-    seen = look_at(file_id, name, columns, content)
-    if seen.header:
-        columns = choose_columns(seen, file_id)
-        seen = look_at(file_id, name, columns, content)
-        if seen.candidates:
-            return
-        columns = {**columns, **choose_others(seen, file_id)}
-        seen = look_at(file_id, name, columns, content)
-    if seen.problem:
-        show_error(f"The first rows hold no posts. {seen.problem}", "warning")
-    else:
+    choices = file_choices.chosen(file_id)
+    try:
+        seen = look_at(file_id, name, repr(choices), content, choices)
+    except ClaimScanError as error:
+        show_error(str(error))
+        file_choices.start_over(file_id)
+        return
+    file_choices.offer_choices(file_id, seen, ROLES)
+    if seen.candidates:
+        return
+    if seen.posts:
         show_preview(seen)
-    as_reviews = any(post.is_labelled for post in seen.posts) and st.checkbox(
-        "Count the file's spans as finished reviews"
-    )
-    st.button("Import", type="primary", on_click=start, args=(content, name, columns, as_reviews))
+    else:
+        show_error(f"The first rows hold no posts. {seen.remark}", "warning")
+    as_reviews = seen.labelled and st.checkbox("Count the file's spans as finished reviews")
+    unclear = bool(seen.unclear_date) and choices.day_first is None
+    st.button("Import", type="primary", disabled=unclear, on_click=start, args=(content, name, choices, as_reviews))
 
 
 def follow(upload: Upload) -> None:
@@ -97,7 +107,9 @@ def follow(upload: Upload) -> None:
         summary.text(report.summary())
         if report.import_id:
             target = {"import": str(report.import_id)}
-            link.page_link("pages/review.py", label="Start reviewing", query_params=target)
+            with link.container(horizontal=True):
+                st.page_link("pages/claims.py", label="See the claims", query_params=target)
+                st.page_link("pages/review.py", label="Start reviewing", query_params=target)
     with summary.container():
         if not report.finished:
             kept = "What was read is kept, and uploading the file again finishes the import."
@@ -108,15 +120,21 @@ def follow(upload: Upload) -> None:
             editor.unread(report.import_id)
 
 
-st.title("Upload a file of posts")
-st.write(
-    "CSV, Excel, JSON, Parquet or text, also zipped. Exports from X, CrowdTangle, Meltwater, Brandwatch, Bluesky, "
-    "Mastodon, Telegram, WhatsApp, other annotation tools and more work as they are."
-)
-file = st.file_uploader("File", key=f"file-{st.session_state.get('uploads', 0)}", label_visibility="collapsed")
+if "pictured" in state:
+    st.switch_page("pages/scan.py", query_params={"paste": str(state.pop("pictured"))})
+st.title("Upload a file")
+editor.clipboard()
+file = st.file_uploader("File", key=f"file-{state.get('uploads', 0)}", label_visibility="collapsed")
 if file:
     with st.container():
-        offer(file.getvalue(), file.name, file.file_id)
-elif "upload" in st.session_state:
+        (offer_picture if pictures.picture_type(file.getvalue()[:12]) else offer)(
+            file.getvalue(), file.name, file.file_id
+        )
+elif "upload" in state:
     with st.empty().container(border=True):  # Clears the preview at once, and not when the import ends.
-        follow(st.session_state.upload)
+        follow(state.upload)
+else:
+    st.caption(
+        "A table, a platform's or a scraper's export, a transcript, subtitles, a saved page, a feed, Word, PDF, "
+        "or a screenshot, which you can also paste here. You see how it is read before anything is stored."
+    )

@@ -20,6 +20,7 @@ from claimscan_core.desk.worker.claim_jobs import ClaimJobs
 from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.desk.workspace import Role, User
 from claimscan_core.formats.reader import open_posts
+from claimscan_core.formats.reading import Choices
 
 ROOT = Path(__file__).parent.parent
 PASSWORD = "correct horse battery"
@@ -63,8 +64,9 @@ def lines(*records):
     return "".join(json.dumps(record) + "\n" for record in records)
 
 
-def entries(content, name="", **columns):
-    with open_posts(io.BytesIO(as_bytes(content)), name, {role: (one,) for role, one in columns.items()}) as reading:
+def entries(content, name="", text=None, **choices):
+    chosen = Choices({"text": (text,)} if text else {}, **choices)
+    with open_posts(io.BytesIO(as_bytes(content)), name, chosen) as reading:
         return list(reading.entries)
 
 

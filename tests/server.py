@@ -50,12 +50,12 @@ class Server:
         self.process.kill()
         self.process.wait()
 
-    def request(self, path, body=None, **headers):
+    def request(self, path, body=None, method="POST", **headers):
         """Follows no redirect. A body that is not text is sent as JSON."""
         if body is not None and not isinstance(body, str):
             body, headers = json.dumps(body), {"Content-Type": "application/json"} | headers
         with closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=120)) as connection:
-            connection.request("GET" if body is None else "POST", path, body, headers)
+            connection.request("GET" if body is None else method, path, body, headers)
             response = connection.getresponse()
             response.text = response.read().decode()
             return response

@@ -5,7 +5,7 @@ from functools import cache
 from starlette.routing import BaseRoute, Mount
 from starlette.types import ASGIApp
 
-from claimscan_core.api import editor, sign_in
+from claimscan_core.api import board, editor, sign_in
 from claimscan_core.api.gate import Gate, check_address
 from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.desk.workspace import Workspace
@@ -24,6 +24,7 @@ def routes(workspace: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
 
     return [
         *editor.routes(workspace, supervisor),
+        *board.routes(),
         *sign_in.routes(workspace),
         Mount("/api/v1", lambda *call: public_api()(*call)),
     ]

@@ -1,20 +1,20 @@
 """The private routes that the editor calls."""
 
-import json
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from pydantic import BaseModel, Field
-from starlette.concurrency import run_in_threadpool
+from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
 from starlette.routing import BaseRoute, Mount, Route
 from starlette.staticfiles import StaticFiles
 from starlette.types import Scope
 
+from claimscan_core.api import calls
 from claimscan_core.api.gate import workspace_of
+from claimscan_core.desk import rules
 from claimscan_core.desk.claims import curation, findings
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.posts import browse
@@ -25,19 +25,17 @@ from claimscan_core.desk.reviewing.saves import RowId
 from claimscan_core.desk.reviewing.similar import Similar
 from claimscan_core.desk.worker.pace import FAST_MODEL_GAIN
 from claimscan_core.desk.worker.supervisor import Supervisor
-from claimscan_core.desk.workspace import NotAllowedError, Workspace
-from claimscan_core.errors import ClaimScanError
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.formats.documents.pictures import picture_type
 from claimscan_core.locations import PACKAGE
 from claimscan_core.models.bundle.manifest import FAST, MULTILINGUAL
 
 MAX_POSTS_PER_CALL = 500
 
 
-class Call(BaseModel):
-    """The arguments of every route. A tab left open may belong to another workspace, or to another person."""
+class Call(calls.Call):
+    """The arguments of every route here."""
 
-    workspace: str
-    reviewer: str = ""
     ids: list[RowId] = Field([], max_length=MAX_POSTS_PER_CALL)
     saves: list[Any] = Field([], max_length=MAX_POSTS_PER_CALL)
     import_id: RowId | None = None
@@ -74,8 +72,10 @@ _HANDLERS: dict[str, _Handler] = {
     "posts": lambda workspace, call: cards.load_cards(workspace, call.ids),
     "history": lambda workspace, call: [cards.history(workspace, post_id, call.unveil) for post_id in call.ids],
     "queue": _queue,
+    "guideline": lambda workspace, _: rules.guideline_html(workspace),
+    "context": lambda workspace, call: cards.context(workspace, call.post),
     "findings": lambda workspace, call: findings.for_posts(workspace, call.ids),
-    "claims": lambda workspace, call: list(findings.for_claims(workspace, call.ids).values()),
+    "claim-findings": lambda workspace, call: list(findings.for_claims(workspace, call.ids).values()),
     "judge": lambda workspace, call: curation.judge_match(workspace, call.claim, call.check, call.confirmed),
     "disputes": lambda workspace, call: team.disputes(workspace, call.limit),
     "team-counts": lambda workspace, _: team.counts(workspace),
@@ -88,23 +88,11 @@ _HANDLERS: dict[str, _Handler] = {
 }
 
 
-def _endpoint(handler: _Handler) -> Callable[[Request], Awaitable[Response]]:
-    async def endpoint(request: Request) -> Response:
-        workspace = workspace_of(request)
-        try:
-            call = Call.model_validate(json.loads(await request.body()))
-        except (ValueError, RecursionError):
-            return JSONResponse({"error": "The server did not understand the page. Reload it."}, 400)
-        if call.workspace != workspace.id:
-            return JSONResponse({"error": "The server now has another workspace open. Reload the page."}, 409)
-        if workspace.user and call.reviewer != workspace.reviewer:
-            return JSONResponse({"error": "Someone else is now signed in on this browser. Reload the page."}, 409)
-        try:
-            return JSONResponse(await run_in_threadpool(handler, workspace, call))
-        except ClaimScanError as error:
-            return JSONResponse({"error": str(error)}, 403 if isinstance(error, NotAllowedError) else 503)
-
-    return endpoint
+def _picture(request: Request) -> Response:
+    content = cards.picture(workspace_of(request), min(request.path_params["post"], 2**31 - 1))
+    if content is None:
+        return JSONResponse({"error": "That post has no picture."}, 404)
+    return Response(content, media_type=picture_type(content), headers={"X-Content-Type-Options": "nosniff"})
 
 
 class _Scripts(StaticFiles):
@@ -126,5 +114,6 @@ def routes(served: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
     }
     return [
         Mount("/_desk/static", _Scripts(directory=PACKAGE / "ui" / "static")),
-        *(Route(f"/_desk/{name}", _endpoint(handler), methods=["POST"]) for name, handler in handlers.items()),
+        Route("/_desk/picture/{post:int}", _picture),
+        *calls.routes(Call, handlers),
     ]

@@ -7,7 +7,7 @@ from dataclasses import asdict
 from threading import Lock
 from typing import Annotated, Any
 
-from fastapi import APIRouter, Depends, FastAPI, Query, Request, Response
+from fastapi import APIRouter, Depends, FastAPI, Path, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
@@ -15,6 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from claimscan_core.api import schemas
+from claimscan_core.desk.claims import curation, listing
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.posts import ingest, raw_reviews
 from claimscan_core.desk.retrain import runs
@@ -28,6 +29,8 @@ from claimscan_core.text.types import Post
 CALLS_PER_MINUTE = 600
 _POLL_SECONDS = 0.03
 _STATUSES: dict[type, int] = {auth.SignedOutError: 401, NotAllowedError: 403, DatabaseUnavailableError: 503}
+_STATUSES[curation.OvertakenError] = 409
+_HALF_A_CHARACTER = "The text holds half an emoji, as if it was cut there. Send it whole, or without that"
 
 router = APIRouter(responses={"4XX": {"model": schemas.Failure}, "5XX": {"model": schemas.Failure}})
 
@@ -97,6 +100,31 @@ def list_reviews(
     return {"reviews": found, "next": found[-1]["number"] if found else after}
 
 
+@router.get("/claims")
+def list_claims(workspace: Caller, query: Annotated[schemas.ClaimQuery, Query()]) -> schemas.Claims:
+    """Page through the claims. By default this is the shortlist, the most worth checking first."""
+    found = listing.page(workspace, query.selection(), query.order, query.limit, query.offset)
+    return schemas.Claims(claims=found, total=listing.counts(workspace, query.selection())[query.view])
+
+
+@router.get("/claims/{claim_id}")
+def get_claim(workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31)]) -> listing.Claim:
+    """A claim, or the one that it has been merged into."""
+    if not (claim := listing.find(workspace, claim_id)):
+        raise HTTPException(404, f"There is no claim {claim_id}. GET /claims lists them.")
+    return claim
+
+
+@router.patch("/claims/{claim_id}")
+def change_claim(
+    workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31)], body: schemas.ClaimChanges
+) -> listing.Claim:
+    """Change the fields that are given, and no others."""
+    found = get_claim(workspace, claim_id).id
+    curation.edit(workspace, [found], body, {found: body.seen})
+    return get_claim(workspace, found)
+
+
 @router.post("/retrain", response_model=schemas.Run, status_code=202)
 def start_retrain(workspace: Caller) -> Any:
     """Start Retrain, unless it is running. For leads."""
@@ -132,7 +160,8 @@ def _failure(_: Request, error: Exception) -> Response:
         return JSONResponse({"error": error.detail}, error.status_code, error.headers)
     if isinstance(error, RequestValidationError):
         fault = error.errors()[0]
-        return JSONResponse({"error": f"{'.'.join(map(ascii, fault['loc']))}: {fault['msg']}.".replace("'", "")}, 422)
+        message = _HALF_A_CHARACTER if fault["type"] == "string_unicode" else fault["msg"]
+        return JSONResponse({"error": f"{'.'.join(map(ascii, fault['loc']))}: {message}.".replace("'", "")}, 422)
     status = _STATUSES.get(type(error), 400)
     return JSONResponse({"error": str(error)}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
 

@@ -4,9 +4,11 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field
 
+from claimscan_core.desk.claims.curation import Changes, Plan
+from claimscan_core.desk.claims.listing import Claim, Filters
 from claimscan_core.text.types import MAX_POST_LENGTH
 
-MAX_TEXTS, MAX_CHARACTERS, MAX_POSTS, MAX_REVIEWS = 1000, 300_000, 5000, 1000
+MAX_TEXTS, MAX_CHARACTERS, MAX_POSTS, MAX_REVIEWS, MAX_CLAIMS = 1000, 300_000, 5000, 1000, 1000
 
 Detail = Annotated[str | None, Field(max_length=2000)]
 _ABSENT: Any = Field(None, exclude_if=lambda value: value is None, description="Absent where unknown.")
@@ -115,6 +117,26 @@ class Reviews(BaseModel):
 
     reviews: list[Review]
     next: int
+
+
+class ClaimQuery(Filters):
+    """Which claims, in which order, and which page of them."""
+
+    limit: int = Field(100, ge=1, le=MAX_CLAIMS)
+    offset: int = Field(0, ge=0, lt=2**31)
+
+
+class Claims(BaseModel):
+    """A page of claims, and how many there are on all pages."""
+
+    claims: list[Claim]
+    total: int
+
+
+class ClaimChanges(Changes):
+    """The fields to change."""
+
+    seen: Plan = Field(Plan(), description="What you last read in those fields. If one has changed, the answer is 409.")
 
 
 class Run(BaseModel):

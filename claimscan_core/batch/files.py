@@ -7,10 +7,10 @@ from typing import BinaryIO, NamedTuple
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation.jsonl import scan_record
 from claimscan_core.formats.reader import open_posts
-from claimscan_core.formats.reading import Columns, Record
+from claimscan_core.formats.reading import Choices, Record
 from claimscan_core.text.types import Scan
 
-_CHUNK_POSTS, _CHUNK_CHARACTERS = 1024, 2**20
+CHUNK_POSTS, _CHARACTERS_A_POST = 1024, 1024
 
 
 class Named(NamedTuple):
@@ -35,12 +35,14 @@ def list_files(paths: Sequence[Path]) -> list[Path]:
 
 
 def read_named(
-    source: BinaryIO, path: Path, columns: Columns, alone: bool, remark: Callable[[str], None]
+    source: BinaryIO, path: Path, choices: Choices, alone: bool, remark: Callable[[str], None]
 ) -> Iterator[Named]:
     """A file's posts. One without an id gets its position. Unless the file is `alone`, a fault in it stops no other."""
     prefix, position = "" if alone else f"{path}:", 0
     try:
-        with open_posts(source, path.name, columns, verbatim=True) as reading:
+        with open_posts(source, path.name, choices, verbatim=True) as reading:
+            if reading.header:
+                remark(f"{prefix} Read as: {reading.description}. {reading.alternatives}".strip())
             for entry in reading.entries:
                 if entry.remark:
                     place = f"{prefix} {entry.place}".lstrip()
@@ -54,20 +56,20 @@ def read_named(
         remark(f"Skipped, {prefix} {error}")
 
 
-def in_chunks(posts: Iterable[Named], first: int = _CHUNK_POSTS) -> Iterator[list[Named]]:
+def in_chunks(posts: Iterable[Named], first: int = CHUNK_POSTS, most: int = CHUNK_POSTS) -> Iterator[list[Named]]:
     """Chunks that grow from `first` posts, so that the first result comes at once and later batches are full."""
     chunk: list[Named] = []
     size, characters = first, 0
     for post in posts:
         chunk.append(post)
         characters += len(post.text)
-        if len(chunk) == size or characters > _CHUNK_CHARACTERS:
+        if len(chunk) == size or characters > most * _CHARACTERS_A_POST:
             yield chunk
-            chunk, size, characters = [], min(2 * size, _CHUNK_POSTS), 0
+            chunk, size, characters = [], min(2 * size, most), 0
     if chunk:
         yield chunk
 
 
-def records(posts: Sequence[Named], scan: Callable[[list[str]], list[Scan]]) -> list[Record]:
+def records(posts: Sequence[Named], scans: Sequence[Scan]) -> list[Record]:
     """What `claimscan scan` writes for a chunk."""
-    return [scan_record(post.id, one) for post, one in zip(posts, scan([post.text for post in posts]), strict=True)]
+    return [scan_record(post.id, one) for post, one in zip(posts, scans, strict=True)]

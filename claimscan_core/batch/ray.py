@@ -5,6 +5,7 @@ import logging
 import os
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
@@ -13,13 +14,16 @@ from zipfile import ZipFile
 
 import pyarrow as pa
 
-from claimscan_core.batch.files import Named, in_chunks, read_named, records
+from claimscan_core.batch.files import Named, in_chunks, read_named
+from claimscan_core.batch.local import Results, scan_chunk
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats import scans_parquet
 from claimscan_core.formats.annotation.jsonl import dump
-from claimscan_core.formats.reading import Columns, Record
+from claimscan_core.formats.reading import Choices
+from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.models.bundle.zip import pack
 from claimscan_core.scanner import Scanner
+from claimscan_core.text.language import Language
 
 _ACTORS_PER_GPU = 8  # Cutting and decoding text is Python's work, and one process cannot keep a card busy.
 _BLOCK_BYTES = 2**18  # About a thousand tweets: what a killed actor's successor has to do again.
@@ -62,7 +66,7 @@ def connected() -> Iterator[None]:
             ray.shutdown()
 
 
-def scanned(files: Sequence[Path], columns: Columns, bundle: Path, device: str, sensitivity: str) -> Any:
+def scanned(files: Sequence[Path], choices: Choices, bundle: Path, device: str, sensitivity: str) -> Any:
     """A lazy dataset of the files' results, in order. Every node must see the files; the model travels to them."""
     import ray
 
@@ -71,7 +75,7 @@ def scanned(files: Sequence[Path], columns: Columns, bundle: Path, device: str, 
     actors = min(cpus, gpus * _ACTORS_PER_GPU) or cpus
     named = [{"path": str(file), "place": str(file.absolute())} for file in files]
     posts = ray.data.from_items(named, override_num_blocks=len(files)).map_batches(
-        _read, batch_size=1, batch_format="pyarrow", fn_args=(columns, len(files) == 1), num_cpus=0.1
+        _read, batch_size=1, batch_format="pyarrow", fn_args=(choices, len(files) == 1), num_cpus=0.1
     )
     return posts.map_batches(
         _Actor,
@@ -86,9 +90,13 @@ def scanned(files: Sequence[Path], columns: Columns, bundle: Path, device: str, 
     )
 
 
-def chunks_of(dataset: Any) -> Iterator[list[Record]]:
+def chunks_of(dataset: Any, bundle: Path, as_lines: bool) -> Iterator[Results]:
     """Bring a dataset's results to this process."""
-    return (scans_parquet.records(table) for table in dataset.iter_batches(batch_size=None, batch_format="pyarrow"))
+    codes = Manifest.read(bundle).languages
+    for found in map(scans_parquet.records, dataset.iter_batches(batch_size=None, batch_format="pyarrow")):
+        languages = (Language(record.get("lang"), record["english"]) for record in found)
+        unread = Counter(language.code for language in languages if not language.is_among(codes))
+        yield Results(list(map(dump, found)), [], unread) if as_lines else Results([], found, unread)
 
 
 def write_parts(dataset: Any, folder: Path, parquet: bool) -> None:
@@ -106,10 +114,10 @@ def write_parts(dataset: Any, folder: Path, parquet: bool) -> None:
         dataset.write_datasink(Lines(place, file_format="jsonl"), ray_remote_args=options)
 
 
-def _read(files: pa.Table, columns: Columns, alone: bool) -> Iterator[pa.Table]:
+def _read(files: pa.Table, choices: Choices, alone: bool) -> Iterator[pa.Table]:
     for file in files.to_pylist():
         with Path(file["place"]).open("rb") as source:
-            posts = read_named(source, Path(file["path"]), columns, alone, lambda line: print(line, file=sys.stderr))
+            posts = read_named(source, Path(file["path"]), choices, alone, lambda line: print(line, file=sys.stderr))
             for chunk in in_chunks(posts):
                 yield pa.Table.from_pylist([post._asdict() for post in chunk])
 
@@ -125,6 +133,5 @@ class _Actor:
             self._scanner = Scanner(Path(folder), device=device, sensitivity=sensitivity)
 
     def __call__(self, posts: pa.Table) -> pa.Table:
-        return pa.Table.from_pylist(
-            records([Named(**post) for post in posts.to_pylist()], self._scanner.scan), scans_parquet.SCHEMA
-        )
+        named = [Named(**post) for post in posts.to_pylist()]
+        return pa.Table.from_pylist(scan_chunk(self._scanner, named, as_lines=False).records, scans_parquet.SCHEMA)

@@ -1,14 +1,16 @@
 """The `claimscan` command. Each command imports what it needs, so that `--help` answers at once."""
 
+import errno
 import gc
 import logging
 import os
+import socket
 import sys
 from typing import Annotated
 
 import typer
 
-from claimscan_core.cli import checks, models, people, posts, scan, upkeep
+from claimscan_core.cli import checks, claims, models, people, posts, scan, upkeep
 from claimscan_core.cli.terminal import say
 from claimscan_core.errors import ClaimScanError
 
@@ -16,6 +18,7 @@ app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
 app.add_typer(scan.app)
 app.add_typer(posts.app)
 app.add_typer(models.app)
+app.add_typer(claims.app, name="claims")
 app.add_typer(checks.app, name="checks")
 app.add_typer(people.users, name="users")
 app.add_typer(people.tokens, name="tokens")
@@ -43,8 +46,22 @@ def serve(
     workspace = Workspace()  # Fail here with one clear message, and not inside the server.
     say(f"Workspace: {workspace.home}\nModel: {workspace.model}")
     workspace.database.close()
+    if port:
+        _check_port(host or "127.0.0.1", port)
     flags = [f"--server.{name}={value}" for name, value in (("port", port), ("address", host)) if value]
     streamlit.main(["run", str(APP_ROOT / "app.py"), *flags])
+
+
+def _check_port(host: str, port: int) -> None:
+    """Without a port, Streamlit takes the next free one. With one, it would only log that it is taken."""
+    try:
+        socket.create_server((host, port), family=socket.getaddrinfo(host, port)[0][0]).close()
+    except OSError as error:
+        remedy = "Check --host and --port."
+        if error.errno == errno.EADDRINUSE:
+            remedy = "If that is ClaimScan, open it in your browser. Otherwise choose another with --port."
+        cause = "another program is using it" if error.errno == errno.EADDRINUSE else error.strerror
+        raise ClaimScanError(f"ClaimScan cannot listen on port {port}: {cause}. {remedy}") from error
 
 
 def main() -> None:

@@ -6,13 +6,15 @@ from typing import Annotated
 
 import typer
 
+from claimscan_core.cli.files import open_input, open_output
 from claimscan_core.cli.options import Device, File, Level, Model, Output
-from claimscan_core.cli.terminal import counter, download_bar, open_input, open_output, say, training_bars
+from claimscan_core.cli.terminal import counter, download_bar, say, say_gpu_hint, training_bars
 from claimscan_core.errors import ClaimScanError
 
 app = typer.Typer()
 
 _SCANNED_AT_ONCE = 512
+_USUAL_DATA = Path("..", "shared", "data")  # Released as the default, so scripts may rely on it.
 
 
 @app.command()
@@ -21,7 +23,7 @@ def retrain() -> None:
     from claimscan_core.desk.retrain import job, runs
     from claimscan_core.desk.workspace import Workspace
 
-    workspace = Workspace()
+    workspace = Workspace(create=False)
     if not (run_id := runs.register(workspace)):
         raise ClaimScanError("Retrain is running already. Follow or cancel it on the Models page.")
     with training_bars() as show:
@@ -37,7 +39,7 @@ def retrain() -> None:
 @app.command()
 def train(
     recipe: Annotated[str, typer.Argument(help="A TOML file, or the name of a shipped recipe, such as default.")],
-    data: Annotated[Path, typer.Option(help="The folder that the recipe's paths start from.")] = Path("../shared/data"),
+    data: Annotated[Path | None, typer.Option(help="The folder that the recipe's paths start from.")] = None,
     run: Annotated[Path | None, typer.Option(help="The folder for checkpoints. Default: runs/NAME.")] = None,
     device: Device = None,
 ) -> None:
@@ -46,8 +48,11 @@ def train(
     from claimscan_core.training.recipe import read_recipe
 
     plan = read_recipe(recipe)
+    if not (data := data or _USUAL_DATA).is_dir() and not all(one.file(data).exists() for one in plan.corpora.values()):
+        raise ClaimScanError("Name the folder with the training files, as --data FOLDER. docs/training.md lists them.")
     from claimscan_core.training import train as training
 
+    say_gpu_hint(device)
     with training_bars() as on_progress:
         bundle = training.train(plan, data, run or Path("runs", plan.name), on_progress, device or Settings().device)
     print(bundle)
@@ -87,7 +92,7 @@ def evaluate(
             show(len(scans))
     print(json.dumps({"model": scanner.version, **measure(examples, scans)}, indent=2))
     if errors:
-        with open_output(errors) as target:
+        with open_output(errors, sources=[file, explain or file]) as target:
             target.writelines(map(dump, mistakes(examples, scans, corpus)))
 
 
@@ -101,7 +106,11 @@ def mine_imho(
     from claimscan_core.formats.platforms.reddit_dump import read_comments
     from claimscan_core.training.imho import mine
 
-    with open_output(output) as target, open_input(dump, rewind=False) as source, counter("sentences") as show:
+    with (
+        open_output(output, sources=[dump]) as target,
+        open_input(dump, rewind=False) as source,
+        counter("sentences") as show,
+    ):
         for done, sentence in enumerate(mine(read_comments(source), per_subreddit), start=1):
             target.write(f"{sentence}\n".encode())
             show(done)

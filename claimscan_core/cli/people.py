@@ -22,10 +22,10 @@ class RoleName(StrEnum):
     LEAD = "lead"
 
 
-def _workspace() -> "Workspace":
+def _workspace(create: bool = False) -> "Workspace":
     from claimscan_core.desk.workspace import Workspace
 
-    return Workspace()
+    return Workspace(create=create)
 
 
 def _ask_password() -> str:
@@ -43,7 +43,7 @@ def add_user(
     from claimscan_core.desk.people import accounts
     from claimscan_core.desk.workspace import Role
 
-    given = accounts.add(workspace := _workspace(), name, _ask_password(), Role(role) if role else None)
+    given = accounts.add(workspace := _workspace(create=True), name, _ask_password(), Role(role) if role else None)
     say(f"{name} can now sign in, as a {given}.")
     if names := accounts.unclaimed(workspace):
         say(
@@ -94,7 +94,7 @@ def add_token(
     """Make a token and print it, this once."""
     from claimscan_core.desk.people import auth
 
-    print(auth.add_token(_workspace(), label, user))
+    print(auth.add_token(_workspace(create=True), label, user))
 
 
 @tokens.command("list")

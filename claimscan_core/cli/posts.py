@@ -5,9 +5,22 @@ from typing import Annotated
 
 import typer
 
-from claimscan_core.cli.options import Column, File, Output, chosen_columns
-from claimscan_core.cli.terminal import counter, open_input, open_output, say, say_remarks
+from claimscan_core.cli.files import open_input, open_output
+from claimscan_core.cli.options import (
+    Column,
+    DateOrder,
+    Dates,
+    Encoding,
+    File,
+    HeaderRow,
+    Output,
+    Part,
+    Transcript,
+    chosen_columns,
+)
+from claimscan_core.cli.terminal import counter, say, say_report
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.reading import Choices
 from claimscan_core.formats.writers import WRITERS
 
 app = typer.Typer()
@@ -27,19 +40,34 @@ def import_(
     date_column: Column = None,
     url_column: Column = None,
     reach_column: Column = None,
+    encoding: Encoding = None,
+    part: Part = None,
+    header_row: HeaderRow = None,
+    transcript: Transcript = None,
+    date_order: Dates = None,
 ) -> None:
     """Add a file's posts to the workspace."""
     from claimscan_core.desk.posts.ingest import import_file
     from claimscan_core.desk.workspace import Workspace
 
-    columns = chosen_columns(text_column, id_column, author_column, date_column, url_column, reach_column)
+    columns = chosen_columns(
+        text=text_column, id=id_column, author=author_column, date=date_column, url=url_column, reach=reach_column
+    )
+    day_first = None if date_order is None else date_order == DateOrder.DAY_FIRST
+    choices = Choices(columns, encoding, part, header_row, transcript, day_first)
     name = "Standard input" if file.name == "-" else file.name
     with open_input(file) as source, counter("posts read") as show:
         report = import_file(
-            Workspace(), source, name, columns, as_reviews, lambda done: show(done.added + done.repeated)
+            Workspace(), source, name, choices, as_reviews, lambda done: show(done.added + done.repeated)
         )
-    say(f"Read as: {report.read_as}.")
-    say_remarks(report)
+    say_report(report)
+    if report.unclear_date:
+        say(
+            f"Warning: a date such as {report.unclear_date} can be read in two ways, and counts as unknown. "
+            "Import the file again with --date-order dmy or --date-order mdy."
+        )
+    if report.labelled and not as_reviews:
+        say(f"Posts that came with spans: {report.labelled:,}. To count those as reviews, add --as-reviews.")
     if as_reviews and not report.reviews:
         say("No review was added: the file has no spans by a person that the workspace lacks.")
     print(f"Import {report.import_id}: {report.summary()}")
@@ -65,8 +93,8 @@ def export(
         if format_name != "jsonl" or everything or import_id:
             raise ClaimScanError("--raw writes all reviews as JSONL. Leave out --format, --all and --import-id.")
         with open_output(output) as target:
-            say(f"Reviews exported: {raw_reviews.export(Workspace(), target):,}.")
+            say(f"Reviews exported: {raw_reviews.export(Workspace(create=False), target):,}.")
         return
     with open_output(output) as target:
-        count = exporting.export(Workspace(), target, format_name, everything, import_id, kinds)
+        count = exporting.export(Workspace(create=False), target, format_name, everything, import_id, kinds)
     say(f"Posts exported: {count:,}." + ("" if count or everything else " Add --all for the unreviewed ones."))

@@ -1,20 +1,16 @@
-"""The command line's files and progress. Data goes to standard output, and everything else to standard error."""
+"""The command line's messages and progress. Data goes to standard output, and everything else to standard error."""
 
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import ExitStack, contextmanager
-from pathlib import Path
-from typing import TYPE_CHECKING, BinaryIO
+from contextlib import contextmanager
+from typing import TYPE_CHECKING
 
 from rich.console import Console
 from rich.progress import DownloadColumn, Progress, SpinnerColumn, TaskID, TextColumn
 
-from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.read.archives import spooled
-
 if TYPE_CHECKING:
-    from claimscan_core.desk.posts.ingest import Report
+    from claimscan_core.desk.posts.report import Report
 
 _LOG_SECONDS, _REMARKS_SHOWN = 30, 20
 
@@ -24,47 +20,23 @@ def say(message: str) -> None:
     print(message, file=sys.stderr, flush=True)
 
 
-def say_remarks(report: "Report") -> None:
-    """List the first rows of each outcome of an import."""
+def say_gpu_hint(device: str | None) -> None:
+    """Tell of a card that would be used if torch could, unless a device has been chosen."""
+    from claimscan_core.models.runtime.device import gpu_hint
+    from claimscan_core.settings import Settings
+
+    if (device or Settings().device) == "auto" and (hint := gpu_hint()):
+        say(hint)
+
+
+def say_report(report: "Report") -> None:
+    """Say how a file was read, and list the first rows of each outcome."""
+    say(f"Read as: {report.read_as}. {report.alternatives}".rstrip())
     for outcome, remarks in report.remarks.items():
         for place, reason in remarks[:_REMARKS_SHOWN]:
             say(f"{outcome.capitalize()}, {place}: {reason}")
         if (more := getattr(report, outcome) - _REMARKS_SHOWN) > 0:
             say(f"{more:,} more rows were {outcome}.")
-
-
-@contextmanager
-def open_input(path: Path, rewind: bool = True) -> Iterator[BinaryIO]:
-    """Open a file, or standard input for `-`. With `rewind`, a pipe is first copied so that it can be read twice."""
-    with ExitStack() as stack:
-        try:
-            stream = sys.stdin.buffer if str(path) == "-" else stack.enter_context(path.open("rb"))
-        except OSError as error:
-            raise ClaimScanError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
-        yield stack.enter_context(spooled(stream)) if rewind and not stream.seekable() else stream
-
-
-@contextmanager
-def open_output(path: Path | None, private: bool = False) -> Iterator[BinaryIO]:
-    """Write to standard output, or to a file that replaces an older one only once it is complete."""
-    if path is None or str(path) == "-":
-        yield sys.stdout.buffer
-        return
-    is_device = path.exists() and not path.is_file()
-    draft = path if is_device else path.with_name(f".{path.name}.partial")
-    try:
-        stream = draft.open("wb", buffering=2**20)
-    except OSError as error:
-        raise ClaimScanError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-    with ExitStack() as stack:
-        if not is_device:
-            stack.callback(draft.unlink, missing_ok=True)
-        with stream:
-            if private and not is_device:
-                draft.chmod(0o600)
-            yield stream
-        if not is_device:
-            draft.replace(path)
 
 
 def _progress(*columns: SpinnerColumn | TextColumn | DownloadColumn, bar: bool = False) -> Progress:

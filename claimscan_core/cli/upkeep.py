@@ -6,8 +6,9 @@ from typing import Annotated
 
 import typer
 
+from claimscan_core.cli.files import open_input, open_output
 from claimscan_core.cli.options import File, Output
-from claimscan_core.cli.terminal import open_input, open_output, say
+from claimscan_core.cli.terminal import say
 
 app = typer.Typer()
 
@@ -23,7 +24,7 @@ def backup(
 
     path = file or output or Path(f"claimscan-{datetime.now():%Y-%m-%d-%H%M%S}.zip")
     with open_output(path, private=True) as target:
-        back_up(Workspace(), target)
+        back_up(Workspace(create=False), target)
     if str(path) != "-":
         print(path)
 

@@ -6,14 +6,12 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import AbstractContextManager, closing
+from contextlib import closing
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
-from filelock import Timeout
-
-from claimscan_core.desk.worker.supervisor import serving
+from claimscan_core.desk.worker.supervisor import stopped
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.settings import Settings
@@ -48,13 +46,6 @@ def back_up(workspace: Workspace, stream: BinaryIO) -> None:
                 archive.write(path, name)
 
 
-def _stopped(home: Path) -> AbstractContextManager[object]:
-    try:
-        return serving(home).acquire()
-    except Timeout:
-        raise ClaimScanError("ClaimScan is running on this workspace. Stop it first.") from None
-
-
 def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
     """Put a backup in place, once it has been checked. Returns the folder that holds what was there before.
 
@@ -62,7 +53,7 @@ def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
     """
     home = settings.home
     home.mkdir(parents=True, exist_ok=True)
-    with _stopped(home), tempfile.TemporaryDirectory(dir=home) as scratch:
+    with stopped(home), tempfile.TemporaryDirectory(dir=home) as scratch:
         _unpack(stream, unpacked := Path(scratch))
         with closing(Database(unpacked / FILE)) as database:
             own = ["models"] if settings.database_url else _OWN_FILES
@@ -102,7 +93,7 @@ def copy_to_postgresql(settings: Settings) -> int:
     if not (settings.home / FILE).is_file():
         raise ClaimScanError(f"There is no {settings.home / FILE}. Set CLAIMSCAN_HOME to the workspace to copy.")
     with (
-        _stopped(settings.home),
+        stopped(settings.home),
         closing(Database(settings.home / FILE)) as source,
         closing(Database(settings.database_url)) as target,
     ):

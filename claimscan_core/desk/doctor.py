@@ -5,7 +5,7 @@ import tempfile
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from claimscan_core.desk.claims.matching import load_embedder
+from claimscan_core.desk.claims.embedding import load_embedder
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.workspace import Workspace
@@ -13,6 +13,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.manifest import bundle_version
 from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.settings import Settings
+from claimscan_core.store.database import FILE
 
 _ROOM_BYTES = 10**9
 
@@ -35,7 +36,9 @@ def _disk(settings: Settings) -> str:
 
 
 def _database(settings: Settings) -> str:
-    workspace = Workspace(settings)
+    if not settings.database_url and not (settings.home / FILE).exists():
+        return f"there is none yet at {settings.home}; `claimscan` starts one"
+    workspace = Workspace(settings, create=False)
     with workspace.database.read() as connection:
         if connection.dialect.name == "sqlite" and connection.exec_driver_sql("PRAGMA quick_check").scalar() != "ok":
             raise ClaimScanError("The database is damaged. Use `claimscan restore` with your latest backup.")

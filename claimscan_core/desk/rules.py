@@ -25,6 +25,14 @@ def guideline(workspace: Workspace) -> str:
     return _load(workspace).guideline or Path(__file__).with_name("guideline.md").read_text(encoding="utf-8")
 
 
+def guideline_html(workspace: Workspace) -> str:
+    """As HTML that holds no script, picture or frame, whatever its writer typed."""
+    from markdown_it import MarkdownIt
+
+    html: str = MarkdownIt("commonmark", {"html": False}).enable("table").disable("image").render(guideline(workspace))
+    return html
+
+
 def set_guideline(workspace: Workspace, text: str) -> None:
     """An empty one brings ours back."""
     workspace.require_lead(_CHANGE)

@@ -1,111 +1,178 @@
 """The one way in for files. It goes by what a file holds; the name only settles what the content leaves open."""
 
-import re
 import zipfile
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
-from typing import Any, BinaryIO
+from pathlib import PurePosixPath
+from typing import BinaryIO, TextIO
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.platforms import whatsapp, x
-from claimscan_core.formats.read import archives, delimited, json_values
+from claimscan_core.formats.annotation import doccano
+from claimscan_core.formats.checking import check_entry
+from claimscan_core.formats.documents import paragraphs, pdf, pictures, subtitles, web, word
+from claimscan_core.formats.platforms import whatsapp
+from claimscan_core.formats.read import accounts, archives, delimited, json_values
 from claimscan_core.formats.read.encoding import open_text
 from claimscan_core.formats.read.parquet import read_parquet
 from claimscan_core.formats.read.records import read_records
 from claimscan_core.formats.read.tables import read_table
 from claimscan_core.formats.read.workbook import check_extent, read_workbook
 from claimscan_core.formats.reading import (
+    HEAD_CHARACTERS,
     MAX_ARCHIVE_DEPTH,
     MAX_FILE_BYTES,
     MAX_WHOLE_BYTES,
-    Columns,
+    Choices,
     Entry,
     Reading,
+    TextColumnError,
 )
-from claimscan_core.text.cleaning import clean, storable, unescape
-from claimscan_core.text.spans import tidy_spans
-from claimscan_core.text.types import MAX_POST_LENGTH, Post
-
-_HEAD = 2**19
-_X_TWEETS = re.compile(r"(?:.*/)?tweets?(?:-part\d+)?\.js")
+from claimscan_core.text.dates import date_order
+from claimscan_core.text.turns import is_transcript
+from claimscan_core.text.types import Post, Source
 
 
 @contextmanager
 def open_posts(
-    stream: BinaryIO, name: str = "", columns: Columns | None = None, verbatim: bool = False
+    stream: BinaryIO, name: str = "", choices: Choices = Choices(), verbatim: bool = False
 ) -> Iterator[Reading]:
-    """Recognise a file, and read its posts lazily.
+    """Recognise a seekable file, and read its posts lazily.
 
     Text is cleaned unless it comes with spans. With `verbatim`, the text of a plain table or list
     is left alone too, so that offsets count into exactly what the caller wrote.
     """
     with ExitStack() as stack:
-        seekable = stream if stream.seekable() else stack.enter_context(archives.spooled(stream))
-        archives.check_size(archives.size_of(seekable), MAX_FILE_BYTES)
-        yield _Opener(columns or {}, verbatim, stack).open(seekable, name, depth=0)
+        archives.check_size(archives.size_of(stream), MAX_FILE_BYTES)
+        yield _Opener(choices, verbatim, stack).open(stream, name, depth=0)
+
+
+def find_date_order(stream: BinaryIO, name: str, choices: Choices) -> bool | str | None:
+    """`date_order` for a whole file. The stream is left at its start."""
+    with open_posts(stream, name, choices) as reading:
+        entries = () if reading.kind == pictures.KIND else reading.entries
+        order = date_order(entry.post.date for entry in entries if entry.post)
+    stream.seek(0)
+    return order
+
+
+def _untitled(name: str) -> Post:
+    """What is known of a document before it is read."""
+    return Post("", title=PurePosixPath(name).stem.strip("-") or "Document")
 
 
 class _Opener:
     """Holds what stays the same for every file inside an archive."""
 
-    def __init__(self, chosen: Columns, verbatim: bool, stack: ExitStack) -> None:
-        self.chosen, self.verbatim, self.stack = chosen, verbatim, stack
+    def __init__(self, choices: Choices, verbatim: bool, stack: ExitStack) -> None:
+        self.choices, self.verbatim, self.stack = choices, verbatim, stack
 
     def open(self, stream: BinaryIO, name: str, depth: int) -> Reading:
         if depth > MAX_ARCHIVE_DEPTH:
             raise ClaimScanError(f"This is more than {MAX_ARCHIVE_DEPTH} archives inside one another. Unpack it first.")
-        magic = stream.read(4)
+        magic = stream.read(12)
         stream.seek(0)
+        if not magic:
+            raise ClaimScanError("The file is empty. Check that its export or download finished.")
         if magic.startswith(b"\x1f\x8b"):
             unpacked, whole = self.stack.enter_context(archives.open_gzip(stream))
             reading = self.open(unpacked, name.removesuffix(".gz"), depth + 1)
             return reading if whole else replace(reading, entries=_cut_short(reading.entries))
-        if magic in (b"PK\x03\x04", b"PK\x05\x06"):
-            return self._open_zip(stream, depth)
-        if magic == b"\xd0\xcf\x11\xe0":
-            return self._finish(read_workbook(stream, self.chosen))
-        if magic == b"PAR1":
-            return self._finish(read_records("Parquet", read_parquet(stream), self.chosen))
+        if magic.startswith((b"PK\x03\x04", b"PK\x05\x06")):
+            return self._open_zip(stream, name, depth)
+        if magic.startswith(b"\xd0\xcf\x11\xe0"):
+            return self._finish(read_workbook(stream, self.choices))
+        if magic.startswith(b"PAR1"):
+            return self._finish(read_records("Parquet", read_parquet(stream), self.choices))
+        if magic.lstrip().startswith(b"%PDF"):
+            paragraphs.check_size(stream, "A PDF")
+            return self._finish(pdf.read_pdf(stream, _untitled(name), self.choices))
+        if pictures.picture_type(magic):
+            return self._finish(Reading(pictures.KIND, pictures.read_picture(stream)))
         return self._finish(self._open_text(stream, name))
 
     def _open_text(self, stream: BinaryIO, name: str) -> Reading:
-        text = open_text(stream)
+        text = open_text(stream, self.choices.encoding)
         self.stack.callback(lambda: text.closed or text.detach())  # The caller's stream stays open.
-        head = text.read(_HEAD)
+
+        def encoded(reading: Reading) -> Reading:
+            return replace(reading, taken=replace(reading.taken, encoding=text.encoding))
+
+        try:
+            return encoded(self._read_text(text, stream, name))
+        except TextColumnError as error:
+            error.reading = encoded(error.reading)
+            raise
+        except UnicodeError as error:
+            raise ClaimScanError(f"The file is not in {text.encoding}. Choose another encoding.") from error
+
+    def _read_text(self, text: TextIO, stream: BinaryIO, name: str) -> Reading:
+        head, choices = text.read(HEAD_CHARACTERS).lstrip("\ufeff"), self.choices
         text.seek(0)
+        if text.read(1) != "\ufeff":
+            text.seek(0)
         if not head.strip():
             raise ClaimScanError("The file is empty. Check that its export or download finished.")
         if json_values.is_json(head):
-            return read_records("JSON", json_values.read_values(text, head), self.chosen)
+            reading = read_records("JSON", json_values.read_values(text, head), choices)
+            return _unlabelled(reading) if PurePosixPath(name).name == doccano.UNLABELLED else reading
         if whatsapp.is_chat(head):
             return Reading("WhatsApp", whatsapp.read_chat(text))
-        if head.lstrip()[:14].lower().startswith(("<!doctype html", "<html", "<?xml")):
-            raise ClaimScanError("This is a web page or XML, not a list of posts. Export them as JSON or CSV.")
-        separator = delimited.find_separator(head, name, self.chosen)
+        if document := self._read_document(text, stream, name, head):
+            return document
+        separator = None if choices.transcript is False else delimited.find_separator(head, name, choices)
         if separator is not None:
-            return read_table("CSV", delimited.read_rows(text, separator, head, self.chosen), self.chosen)
+            return read_table("CSV", delimited.read_rows(text, separator, head, choices), choices)
         lines = (Entry(number, Post(line.rstrip("\r\n"))) for number, line in enumerate(text, start=1) if line.strip())
-        return Reading("Text, a post a line", lines, plain=True)
+        return Reading("Text, a post a line", lines, taken=Choices(transcript=False), plain=True)
 
-    def _open_zip(self, stream: BinaryIO, depth: int) -> Reading:
-        room = archives.room_for(stream)
-        archive = archives.open_zip(stream)
-        if not {"xl/workbook.xml", "xl/workbook.bin", "content.xml"}.isdisjoint(archive.namelist()):
-            archives.check_size(sum(member.file_size for member in archive.infolist()), min(room, MAX_WHOLE_BYTES))
+    def _read_document(self, text: TextIO, stream: BinaryIO, name: str, head: str) -> Reading | None:
+        def whole(kind: str) -> str:
+            paragraphs.check_size(stream, kind, paragraphs.MAX_MARKUP_BYTES)
+            text.seek(0)
+            return text.read().lstrip("\ufeff")
+
+        if web.is_feed(head):
+            paragraphs.check_size(stream, "A feed", paragraphs.MAX_MARKUP_BYTES)
+            return Reading("Feed", web.read_feed(stream.read()))
+        if web.is_page(head):
+            return web.read_page(whole("A web page"), _untitled(name), self.choices)
+        if head.lstrip().startswith(("<?xml", "{\\rtf")):
+            raise ClaimScanError("This is XML or RTF of a kind that ClaimScan does not read. Save it as CSV or DOCX.")
+        if subtitles.is_subtitles(head):
+            return Reading("Subtitles", subtitles.read_subtitles(whole("A file of subtitles"), _untitled(name)))
+        tabular = name.lower().endswith((".csv", ".tsv")) or self.choices.columns
+        if not tabular and is_transcript(head[:50_000]) if self.choices.transcript is None else self.choices.transcript:
+            turns = paragraphs.read_turns(whole("A transcript").splitlines(), _untitled(name))
+            return Reading("Transcript", turns, taken=Choices(transcript=True))
+        return None
+
+    def _open_zip(self, stream: BinaryIO, name: str, depth: int) -> Reading:
+        room, archive = archives.room_for(stream), archives.open_zip(stream)
+        names, size = set(archive.namelist()), sum(member.file_size for member in archive.infolist())
+        if word.MAIN_PART in names:
+            archives.check_size(size, min(room, 2 * paragraphs.MAX_DOCUMENT_BYTES))
+            paragraphs.check_size(stream, "A Word document")
+            return self._finish(word.read_docx(stream, _untitled(name), self.choices))
+        if not names.isdisjoint({"xl/workbook.xml", "xl/workbook.bin", "content.xml"}):
+            archives.check_size(size, min(room, MAX_WHOLE_BYTES))
             check_extent(archive)
             stream.seek(0)
-            return self._finish(read_workbook(stream, self.chosen))
-        members = archives.data_members(archive)
+            return self._finish(read_workbook(stream, self.choices))
+        if not (members := archives.data_members(archive)) or "ppt/presentation.xml" in names:
+            raise ClaimScanError("The archive holds no CSV, XLSX, JSON, text or document. Check what was packed.")
         archives.check_size(sum(member.file_size for member in members), room)
-        if any(_X_TWEETS.fullmatch(member.filename) for member in members):
-            return self._finish(_read_x_archive(archive, members))
-        # The other files of an account's archive list its contacts, likes and settings.
-        main = [member for member in members if member.filename.endswith(("result.json", "outbox.json", "_chat.txt"))]
-        if not members:
-            raise ClaimScanError("The archive holds no CSV, XLSX, JSON or text file. Check what was packed.")
-        first, *others = main or sorted(members, key=lambda member: member.filename)
+        if accounts.is_from_x(members):
+            reading = self._finish(accounts.read_x_archive(archive, members))
+        else:
+            chosen = accounts.with_posts(members) or sorted(members, key=lambda member: member.filename)
+            reading = self._read_members(archive, chosen, depth)
+            members = [member for member in members if member not in chosen]
+        return replace(reading, entries=chain(reading.entries, accounts.left_out(members)))
+
+    def _read_members(self, archive: zipfile.ZipFile, members: list[zipfile.ZipInfo], depth: int) -> Reading:
+        first, *others = members
         reading = self.open(self.stack.enter_context(archives.open_member(archive, first)), first.filename, depth + 1)
         if not others:
             return reading
@@ -115,17 +182,20 @@ class _Opener:
     def _read_member(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, depth: int) -> Iterator[Entry]:
         try:
             with archives.open_member(archive, member) as stream, ExitStack() as stack:
-                for entry in (
-                    _Opener(self.chosen, self.verbatim, stack).open(stream, member.filename, depth + 1).entries
-                ):
-                    yield entry._replace(member=member.filename)
+                reading = _Opener(self.choices, self.verbatim, stack).open(stream, member.filename, depth + 1)
+                yield from (entry._replace(member=member.filename) for entry in reading.entries)
         except ClaimScanError as error:
             yield Entry(1, None, str(error), member.filename)
 
     def _finish(self, reading: Reading) -> Reading:
-        tidy = not (self.verbatim and reading.plain)
-        escaped = bool(reading.header) or reading.plain  # The modules of platforms know their own escaping.
-        return replace(reading, entries=(check_entry(entry, tidy, escaped) for entry in reading.entries))
+        tidy, field = not (self.verbatim and reading.plain), bool(reading.header)
+        escaped = field or reading.plain  # The modules of platforms know their own escaping.
+        return replace(reading, entries=(check_entry(entry, tidy, escaped, field) for entry in reading.entries))
+
+
+def _unlabelled(reading: Reading) -> Reading:
+    entries = (one._replace(post=one.post and replace(one.post, source=Source.NONE)) for one in reading.entries)
+    return replace(reading, entries=entries)
 
 
 def _cut_short(entries: Iterator[Entry]) -> Iterator[Entry]:
@@ -135,38 +205,3 @@ def _cut_short(entries: Iterator[Entry]) -> Iterator[Entry]:
         yield last
         last = entry
     yield last._replace(post=None, remark="The archive was cut short here. Download it again for the rest.")
-
-
-def _read_x_archive(archive: zipfile.ZipFile, members: Sequence[zipfile.ZipInfo]) -> Reading:
-    def values(pattern: str) -> Iterator[Any]:
-        for member in members:
-            if re.fullmatch(pattern, member.filename):
-                with archives.open_member(archive, member) as stream, open_text(stream) as text:
-                    head = text.read(_HEAD)
-                    text.seek(0)
-                    yield from (value for _, value in json_values.read_values(text, head))
-
-    account = next(values(r"(?:.*/)?account\.js"), None)
-    tweets = x.complete_archive(values(_X_TWEETS.pattern), values(r"(?:.*/)?note-tweet(?:-part\d+)?\.js"), account)
-    return read_records("X archive", ((None, tweet) for tweet in tweets), {})
-
-
-def check_entry(entry: Entry, tidy: bool, escaped: bool) -> Entry:
-    """Hold every reader's posts to the same rules."""
-    if (post := entry.post) is None:
-        return entry
-    text = post.text if isinstance(post.text, str) else ""
-    text = clean(unescape(text) if escaped else text) if tidy and post.spans is None else storable(text)
-    try:
-        if not text.strip():
-            raise ClaimScanError("The post has no text.")
-        if len(text) > MAX_POST_LENGTH:
-            raise ClaimScanError(f"The post is longer than {MAX_POST_LENGTH:,} characters. Cut it into parts.")
-        spans = post.spans and tidy_spans(text, post.spans)
-    except ClaimScanError as error:
-        return Entry(entry.row, None, str(error))
-    return (
-        entry
-        if (text, spans) == (post.text, post.spans)
-        else entry._replace(post=replace(post, text=text, spans=spans))
-    )

@@ -3,11 +3,13 @@
 import json
 import re
 from contextlib import suppress
-from datetime import UTC, date, datetime, time
+from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
 
 _COUNT = re.compile(r"(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,](\d+))?\s*([kmb]?)", re.IGNORECASE)
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d?", re.IGNORECASE)
+_UNIX_TIME = re.compile(r"[0-9]{10}(?:[0-9]{3}|[0-9]{6}|\.[0-9]+)?")
+_DAY_NUMBER = re.compile(r"[3-5][0-9]{4}(?:[.,][0-9]+)?")
 _MAX_COUNT = 10**15
 _EXACT_FLOATS = 10**15
 
@@ -62,11 +64,14 @@ def as_count(*values: Any) -> int | None:
 
 
 def as_date(value: Any) -> str | None:
-    """Spell out X's dates and Unix times. Any other date stays as written, since 01/02 is not ours to guess."""
-    text = as_text(value)
+    """Spell out X's dates, Unix times and a spreadsheet's day numbers. Any other date stays as written."""
+    text = (as_text(value) or "").strip('"')
     with suppress(ValueError):
-        if text and len(text) in (10, 13) and text.isdigit():
+        if _UNIX_TIME.fullmatch(text):
             return f"{datetime.fromtimestamp(int(text[:10]), UTC):%Y-%m-%d %H:%M} UTC"
-        if text and " +0000 " in text:
+        if _DAY_NUMBER.fullmatch(text):
+            moment = datetime(1899, 12, 30) + timedelta(minutes=round(1440 * float(text.replace(",", "."))))
+            return f"{moment:%Y-%m-%d %H:%M}".removesuffix(" 00:00")
+        if " +0000 " in text:
             return f"{datetime.strptime(text, '%a %b %d %H:%M:%S %z %Y'):%Y-%m-%d %H:%M} UTC"
-    return text
+    return text or None

@@ -28,6 +28,7 @@ WRITERS = {
     "jsonl": Writer("JSONL", ".jsonl", jsonl.write),
     "curt": Writer("CURT's CSV", ".csv", curt.write),
     "conll": Writer("CoNLL", ".conll", conll.write, one_label=True),
+    "conll-spacy": Writer("CoNLL, for spacy convert", ".conll", conll.write_for_spacy, one_label=True),
     "docbin": Writer("spaCy DocBin", ".spacy", docbin.write, one_label=True),
     "doccano": Writer("doccano", ".jsonl", doccano.write, one_label=True),
     "label-studio": Writer("Label Studio", ".json", label_studio.write, one_label=True),

@@ -3,7 +3,6 @@
 import math
 from collections.abc import Iterator, Sequence
 from itertools import groupby
-from statistics import fmean
 
 from claimscan_core.models.bundle.manifest import Decoding
 from claimscan_core.models.runtime.base import Scores
@@ -13,6 +12,7 @@ from claimscan_core.text.words import has_content
 UNLIKELY, SURE = 0.06, 0.88
 """With a model that marks starts, a sentence that scores under the first has no highlight, and over the second has."""
 _PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")", "[": "]"}
+_PAIRED = frozenset({*_PAIRS, *_PAIRS.values()})
 
 
 def decode(document: Document, scores: Scores, settings: Decoding, kinds: Sequence[str] = KINDS) -> Scan:
@@ -24,11 +24,12 @@ def decode(document: Document, scores: Scores, settings: Decoding, kinds: Sequen
 
 def _highlight(document: Document, scores: Scores, run: range, kinds: Sequence[str]) -> Span:
     """A span takes the mean of its words. What may be no claim at all is that much less worth checking."""
-    span = document.span(run, score := fmean(scores.words[run.start : run.stop]))
+    start, end = document.words[run[0]].start, document.words[run[-1]].end
+    score = math.fsum(scores.words[run.start : run.stop]) / len(run)
     if not scores.traits:
-        return span
+        return Span(start, end, score)
     worth, *logits = mean_traits(scores, run)
-    return Span(span.start, span.end, score, kinds[logits.index(max(logits))], score * sigmoid(worth))
+    return Span(start, end, score, kinds[logits.index(max(logits))], score * sigmoid(worth))
 
 
 def mean_traits(scores: Scores, run: range) -> list[float]:
@@ -51,7 +52,7 @@ def find_claims(document: Document, scores: Scores, settings: Decoding) -> list[
         words
         for run in best_claims(logits, scores.starts, settings.switch_cost)
         if len(words := _tidy(document, run)) > 1
-        and fmean(map(sigmoid, logits[words.start : words.stop])) > settings.least_score
+        and sum(map(sigmoid, logits[words.start : words.stop])) > settings.least_score * len(words)
     ]
     lit = {index for words in claims for index in words}
     for sentence, score in zip(document.sentences, scores.sentences, strict=True):
@@ -65,11 +66,11 @@ def best_claims(logits: Sequence[float], starts: Sequence[float], cost: float) -
     outside, inside, opening = 0.0, -math.inf, 0
     openings: list[int | None] = []  # For each word, where the best path up to it opened the claim that holds it.
     for index, (logit, start) in enumerate(zip(logits, starts, strict=True)):
-        outside = max(outside, inside)
+        outside = inside if inside > outside else outside
         opened, continued = outside + math.log(start + 1e-6) - cost, inside + math.log(1 - start + 1e-6)
         if opened > continued:
-            opening = index
-        inside = logit + max(opened, continued)
+            opening, continued = index, opened
+        inside = logit + continued
         openings.append(opening if inside > outside else None)
     claims, stop = [], len(openings)
     while stop:
@@ -136,10 +137,12 @@ def _runs(labels: Sequence[bool]) -> Iterator[range]:
 
 def _tidy(document: Document, run: range) -> range:
     """Drop punctuation, emoji and links from a run's edges, but keep a quote or bracket whose partner is inside."""
-    content = [index for index in run if has_content(document.word(index))]
-    if not content:
+    start = next((index for index in run if has_content(document.word(index))), None)
+    if start is None:
         return range(0)
-    start, stop = content[0], content[-1] + 1
+    stop = 1 + next(index for index in reversed(run) if has_content(document.word(index)))
+    if _PAIRED.isdisjoint(document.text[document.words[start].start : document.words[stop - 1].end]):
+        return range(start, stop)
     words = [document.word(index) for index in range(start, stop)]
     for opening, closing in _PAIRS.items():
         unpaired = words.count(opening) % 2 if opening == closing else words.count(opening) != words.count(closing)

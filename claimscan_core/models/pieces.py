@@ -1,7 +1,6 @@
 """Cuts documents into subword pieces, and lays those out in arrays. Needs no torch."""
 
 import html
-import unicodedata
 import zlib
 from bisect import bisect_right
 from collections.abc import Iterator, Mapping, Sequence
@@ -15,6 +14,7 @@ from tokenizers import Tokenizer
 from tokenizers.models import Unigram
 
 from claimscan_core.models.bundle.manifest import Architecture
+from claimscan_core.text.cleaning import unicode_form
 from claimscan_core.text.types import Document
 from claimscan_core.text.words import is_link
 
@@ -96,11 +96,11 @@ class Splitter:
         """For BERT and RoBERTa, which cut at punctuation themselves."""
         ids: list[int] = []
         words: list[int] = []
-        text, end = document.text, -1
+        text, end, encode, broken = document.text, -1, self._encode_word, "\n" in document.text
         for index, word in enumerate(document.words):
-            lead = "" if word.start == end else "\n" if "\n" in text[max(end, 0) : word.start] else " "
-            end = word.end
-            own = self._encode_word(lead, text[word.start : end])
+            start = word.start
+            lead = "" if start == end else "\n" if broken and "\n" in text[max(end, 0) : start] else " "
+            own = encode(lead, text[start : (end := word.end)])
             ids += own
             words += [index] * len(own)
         return ids, words, {}
@@ -173,7 +173,7 @@ def word_key(word: str) -> int:
 
 def _spelling(word: str) -> str:
     """A word as the encoder reads it: a link shrinks to one piece, and fancy letters become plain ones."""
-    return "http" if is_link(word) else unicodedata.normalize("NFKC", html.unescape(word)).translate(_PLAIN_QUOTES)
+    return "http" if is_link(word) else unicode_form("NFKC", html.unescape(word)).translate(_PLAIN_QUOTES)
 
 
 @lru_cache(1024)

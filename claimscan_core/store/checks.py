@@ -1,19 +1,23 @@
 """The archive of fact-checks."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
-from sqlalchemy import Connection, bindparam, delete, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
 from claimscan_core.store.records import Query
-from claimscan_core.store.tables import checks
+from claimscan_core.store.search import contains, terms
+from claimscan_core.store.tables import checks, claims
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import FactCheck
 
 DETAILS = checks.c["claim", "source_id", "title", "summary", "date", "verdict", "url", "publisher"]
 """In the order of FactCheck's fields."""
+
+
+_STANDS = ~checks.c.withdrawn
 
 
 class StoredCheck(NamedTuple):
@@ -32,54 +36,79 @@ def _read(connection: Connection, query: Query) -> list[StoredCheck]:
 
 def add(connection: Connection, new: Sequence[FactCheck], claim_id: int | None = None) -> int:
     """Store fact-checks, and return how many were not there. The others get the details that are given now."""
-    rows = {}
-    for check in new:
-        key = hashlib.sha256(f"{check.id or check.url}\0{normalise(check.claim)}".encode()).digest()[:16]
+    keys = [(_key(check.id or check.url, check), _key(check.url, check), _key("", check)) for check in new]
+    known = select(checks.c.key, *DETAILS).where(checks.c.key.in_({key for own in keys for key in own}))
+    stored, fresh = {row.key: row for row in connection.execute(known)}, {}
+    for check, own in zip(new, keys, strict=True):
         details = asdict(check)
-        rows[key] = {"source_id": details.pop("id") or check.url or f"check-{key[:8].hex()}", **details}
-    stored = {row.key: row for row in connection.execute(select(checks.c.key, *DETAILS).where(checks.c.key.in_(rows)))}
-    for key, row in stored.items():
-        if changed := {name: value for name, value in rows[key].items() if value and value != getattr(row, name)}:
-            connection.execute(update(checks).where(checks.c.key == key).values(changed))
-    if fresh := [row | {"key": key, "claim_id": claim_id} for key, row in rows.items() if key not in stored]:
-        connection.execute(insert(checks), fresh)
+        details["source_id"] = details.pop("id") or check.url or f"check-{own[0][:8].hex()}"
+        # It may have been imported before without its id or its link.
+        rows = (stored[key] for key in own if key in stored and (key == own[0] or stored[key].url in ("", check.url)))
+        if claim_id or not (row := next(rows, None)):
+            fresh[own[0]] = details | {"key": own[0], "claim_id": claim_id}
+        elif changed := {name: value for name, value in details.items() if value and value != getattr(row, name)}:
+            connection.execute(update(checks).where(checks.c.key == row.key).values(**changed, key=own[0]))
+            stored[own[0]] = stored.pop(row.key)
+    if fresh:
+        connection.execute(insert(checks), list(fresh.values()))
     return len(fresh)
 
 
+def _key(source: str, check: FactCheck) -> bytes:
+    return hashlib.sha256(f"{source}\0{normalise(check.claim)}".encode()).digest()[:16]
+
+
 def set_own(connection: Connection, claim_id: int, check: FactCheck | None) -> None:
-    """Make the archive's entry for one of the desk's claims this, or nothing. It keeps its first date."""
-    own = checks.c.claim_id == claim_id
-    if check is None:
-        connection.execute(delete(checks).where(own))
-    elif not connection.execute(update(checks).where(own).values(verdict=check.verdict, url=check.url)).rowcount:
+    """Make the archive's entry for one of the desk's claims say this, or withdraw it. It keeps its first date.
+
+    The entries of claims that were merged into it follow it, for the sake of their confirmed matches.
+    """
+    own, parts = checks.c.claim_id == claim_id, select(claims.c.id).where(claims.c.merged_into == claim_id)
+    said = {"verdict": check.verdict if check else "", "url": check.url if check else ""}
+    connection.execute(update(checks).where(checks.c.claim_id.in_(parts)).values(**said, withdrawn=True))
+    found = connection.execute(update(checks).where(own).values(**said, withdrawn=check is None)).rowcount
+    if check and found:
+        reworded = update(checks).where(own, checks.c.claim != check.claim)
+        connection.execute(reworded.values(claim=check.claim, embedded=False, vector=None))
+    elif check:
         add(connection, [check], claim_id)
 
 
-def own(connection: Connection) -> list[FactCheck]:
+def own(connection: Connection) -> list[StoredCheck]:
     """The desk's own fact-checks."""
-    query = select(checks).where(checks.c.claim_id.is_not(None)).order_by(checks.c.id)
-    return [stored.check for stored in _read(connection, query)]
+    return _read(connection, select(checks).where(checks.c.claim_id.is_not(None), _STANDS).order_by(checks.c.id))
 
 
-def remove_imported(connection: Connection) -> None:
-    """Empty the archive of all but the desk's own."""
-    connection.execute(delete(checks).where(checks.c.claim_id.is_(None)))
+def search(connection: Connection, text: str, limit: int, offset: int) -> tuple[int, list[StoredCheck]]:
+    """How many hold a search's terms, and a page of them."""
+    searched = checks.c["claim", "title", "summary", "verdict", "publisher", "url"]
+    found = [_STANDS] + [or_(*(contains(connection, column, term) for column in searched)) for term in terms(text)]
+    total = connection.execute(select(func.count()).select_from(checks).where(*found)).scalar_one()
+    return total, _read(
+        connection, select(checks).where(*found).order_by(checks.c.id.desc()).limit(limit).offset(offset)
+    )
+
+
+def remove_imported(connection: Connection, ids: Collection[int] | None) -> None:
+    """Delete these, or all, but never the desk's own."""
+    imported = delete(checks).where(checks.c.claim_id.is_(None))
+    connection.execute(imported if ids is None else imported.where(checks.c.id.in_(ids)))
 
 
 def count(connection: Connection, embedded: bool) -> int:
     """How many have a vector, or lack one."""
-    return connection.execute(select(func.count()).where(checks.c.embedded == embedded)).scalar_one()
+    return connection.execute(select(func.count()).where(checks.c.embedded == embedded, _STANDS)).scalar_one()
 
 
-def stamp(connection: Connection) -> tuple[int, int | None]:
+def stamp(connection: Connection) -> tuple[object, ...]:
     """Changes whenever the embedded fact-checks do."""
-    size, newest = connection.execute(select(func.count(), func.max(checks.c.id)).where(checks.c.embedded)).one()
-    return size, newest
+    sums = func.count(), func.sum(checks.c.id), func.sum(func.length(checks.c.claim)).filter(checks.c.claim_id > 0)
+    return tuple(connection.execute(select(*sums).where(checks.c.embedded, _STANDS)).one())
 
 
 def load(connection: Connection, embedded: bool, limit: int | None = None) -> list[StoredCheck]:
     """The newest first."""
-    query = select(checks).where(checks.c.embedded == embedded).order_by(checks.c.id.desc())
+    query = select(checks).where(checks.c.embedded == embedded, _STANDS).order_by(checks.c.id.desc())
     return _read(connection, query.limit(limit))
 
 
@@ -87,3 +116,8 @@ def set_vectors(connection: Connection, vectors: Mapping[int, bytes]) -> None:
     """Store embeddings."""
     fill = update(checks).where(checks.c.id == bindparam("check")).values(vector=bindparam("made"), embedded=True)
     connection.execute(fill, [{"check": check_id, "made": vector} for check_id, vector in vectors.items()])
+
+
+def forget_vectors(connection: Connection) -> None:
+    """Before another embedder makes them again."""
+    connection.execute(update(checks).values(vector=None, embedded=False))

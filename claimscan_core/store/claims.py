@@ -1,16 +1,16 @@
-"""Claims, and the list of them."""
+"""Claims, their tags and their vectors."""
 
-from collections.abc import Collection
-from dataclasses import dataclass
-from datetime import datetime
+from collections import defaultdict
+from collections.abc import Collection, Mapping
+from datetime import date, datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, exists, func, insert, select, update
+from sqlalchemy import Connection, delete, func, insert, select, update
 
-from claimscan_core.store.records import Query, fetch
-from claimscan_core.store.search import contains, terms
-from claimscan_core.store.tables import claims, import_posts, matches, mentions, now
+from claimscan_core.store.engines import upsert
+from claimscan_core.store.records import fetch
+from claimscan_core.store.tables import claim_vectors, claims, now, tags
 
 
 class Status(StrEnum):
@@ -23,47 +23,32 @@ class Status(StrEnum):
     NOT_WORTH = "not worth checking"
 
 
-class Order(StrEnum):
-    """Which claims come first."""
-
-    POSTS = "Most posts"
-    REACH = "Widest reach"
-    LATEST = "Last seen"
-
-
-@dataclass(frozen=True)
-class Selection:
-    """Conditions that must all hold. Within an import, only its own posts are counted."""
-
-    import_id: int | None = None
-    status: Status | None = None
-    text: str = ""
-    matched: bool = False
-    ids: tuple[int, ...] | None = None
-
-
 class StoredClaim(NamedTuple):
     """A row of `claims`."""
 
     id: int
     wording: str
+    lang: str | None
     merged_into: int | None
+    merge: dict[str, Any] | None
     lookalike_id: int | None
     curated: bool
+    match_due: datetime | None
     status: str
     verdict: str
     link: str
-    match_due: datetime | None
-
-
-class Totals(NamedTuple):
-    """What a claim's selected posts add up to."""
-
-    id: int
-    posts: int | None
+    title: str
+    owner: str
+    due: date | None
+    note: str
+    posts: int
+    recent: int
+    newest_post: int
     reach: int | None
     first_seen: datetime | None
     last_seen: datetime | None
+    kind: str | None
+    worth: float | None
 
 
 def create(connection: Connection, wording: str, **values: Any) -> int:
@@ -74,14 +59,18 @@ def create(connection: Connection, wording: str, **values: Any) -> int:
 
 def change(connection: Connection, claim_id: int, **values: Any) -> None:
     """Set some of a claim's columns."""
-    connection.execute(update(claims).where(claims.c.id == claim_id).values(values))
+    if values:
+        connection.execute(update(claims).where(claims.c.id == claim_id).values(values))
 
 
-def redirect(connection: Connection, source: int, target: int) -> None:
-    """Point a claim, and whatever pointed at it, at the claim that it has been merged into."""
-    merged = (claims.c.id == source) | (claims.c.merged_into == source)
-    connection.execute(update(claims).where(merged).values(merged_into=target, curated=True, match_due=None))
-    connection.execute(update(claims).where(claims.c.split_from == source).values(split_from=target))
+def redirect(connection: Connection, ids: Collection[int], target: int) -> None:
+    """Point claims at the one that they are now part of."""
+    connection.execute(update(claims).where(claims.c.id.in_(ids)).values(merged_into=target, match_due=None))
+
+
+def merged_into(connection: Connection, claim_id: int) -> list[StoredClaim]:
+    """The claims that are part of this one."""
+    return fetch(connection, StoredClaim, select(claims).where(claims.c.merged_into == claim_id).order_by(claims.c.id))
 
 
 def load(connection: Connection, ids: Collection[int]) -> dict[int, StoredClaim]:
@@ -89,54 +78,56 @@ def load(connection: Connection, ids: Collection[int]) -> dict[int, StoredClaim]
     return {row.id: row for row in fetch(connection, StoredClaim, select(claims).where(claims.c.id.in_(ids)))}
 
 
-def vectors(connection: Connection, after: int, limit: int) -> dict[int, bytes]:
+def newest(connection: Connection) -> int:
+    """The highest id."""
+    return connection.scalar(select(func.max(claims.c.id))) or 0
+
+
+def owners(connection: Connection) -> list[str]:
+    """Everyone who owns a claim."""
+    return list(connection.scalars(select(claims.c.owner).where(claims.c.owner != "").distinct()))
+
+
+def tags_of(connection: Connection, ids: Collection[int]) -> dict[int, list[str]]:
+    """In the order of the alphabet."""
+    found = defaultdict(list)
+    for row in connection.execute(select(tags).where(tags.c.claim_id.in_(ids)).order_by(tags.c.name)):
+        found[row.claim_id].append(row.name)
+    return found
+
+
+def all_tags(connection: Connection) -> list[str]:
+    """Those in use."""
+    return list(connection.scalars(select(tags.c.name).distinct().order_by(tags.c.name)))
+
+
+def retag(connection: Connection, claim_id: int, added: Collection[str], removed: Collection[str] = ()) -> None:
+    """Other tags stay, so two people can tag at once."""
+    connection.execute(delete(tags).where(tags.c.claim_id == claim_id, tags.c.name.in_(removed)))
+    if rows := [{"claim_id": claim_id, "name": name} for name in set(added)]:
+        connection.execute(upsert(connection, tags).on_conflict_do_nothing(), rows)
+
+
+def vectors(connection: Connection, after: int, limit: int | None = None) -> dict[int, bytes]:
     """Those of the next claims that have one, by id."""
-    query = select(claims.c.id, claims.c.vector).where(claims.c.id > after, claims.c.vector.is_not(None))
-    return {row.id: row.vector for row in connection.execute(query.order_by(claims.c.id).limit(limit))}
+    query = select(claim_vectors).where(claim_vectors.c.claim_id > after).order_by(claim_vectors.c.claim_id)
+    return {row.claim_id: row.vector for row in connection.execute(query.limit(limit))}
 
 
-def _selected(connection: Connection, selection: Selection) -> Query:
-    sums = select(
-        mentions.c.claim_id,
-        func.count().label("posts"),
-        func.sum(mentions.c.reach).label("reach"),
-        func.min(mentions.c.seen_at).label("first_seen"),
-        func.max(mentions.c.seen_at).label("last_seen"),
-    ).group_by(mentions.c.claim_id)
-    conditions = [claims.c.merged_into.is_(None)]
-    if selection.ids is not None:
-        sums = sums.where(mentions.c.claim_id.in_(selection.ids))
-        conditions.append(claims.c.id.in_(selection.ids))
-    if selection.import_id is not None:
-        members = select(import_posts.c.post_id).where(import_posts.c.import_id == selection.import_id)
-        sums = sums.where(mentions.c.post_id.in_(members))
-    totals = sums.subquery()
-    # A claim that the desk has taken up stays on the whole list when its posts are deleted.
-    kept = (claims.c.status != Status.NEW) & (selection.import_id is None)
-    query = select(claims.c.id, *list(totals.c)[1:]).outerjoin(totals, totals.c.claim_id == claims.c.id)
-    query = query.where(*conditions, totals.c.posts.is_not(None) | kept)
-    if selection.status:
-        query = query.where(claims.c.status == selection.status)
-    if selection.matched:
-        query = query.where(exists().where(matches.c.claim_id == claims.c.id, matches.c.confirmed.is_not(False)))
-    for word in terms(selection.text):
-        said = select(mentions.c.claim_id).where(contains(connection, mentions.c.text, word))
-        query = query.where(contains(connection, claims.c.wording, word) | claims.c.id.in_(said))
-    return query
+def lacking_vectors(connection: Connection, after: int, limit: int) -> dict[int, str]:
+    """The wordings of the next claims that need one. A claim that was taken out of another draws no new posts."""
+    lacking = claims.outerjoin(claim_vectors).select().where(claim_vectors.c.claim_id.is_(None), claims.c.id > after)
+    query = lacking.where(claims.c.split_from.is_(None)).order_by(claims.c.id).limit(limit)
+    return {row.id: row.wording for row in connection.execute(query)}
 
 
-def page(
-    connection: Connection, selection: Selection, order: Order, limit: int | None, offset: int = 0
-) -> list[Totals]:
-    """The selected claims, in order."""
-    query = _selected(connection, selection)
-    names = {Order.POSTS: ("posts", "reach"), Order.REACH: ("reach", "posts"), Order.LATEST: ("last_seen", "posts")}
-    keys = (query.selected_columns[name].desc().nulls_last() for name in names[order])
-    return fetch(connection, Totals, query.order_by(*keys, claims.c.id).limit(limit).offset(offset))
+def set_vectors(connection: Connection, new: Mapping[int, bytes]) -> None:
+    """A claim that has been deleted meanwhile is passed over."""
+    present = connection.scalars(select(claims.c.id).where(claims.c.id.in_(new)))
+    if rows := [{"claim_id": claim_id, "vector": new[claim_id]} for claim_id in present]:
+        connection.execute(upsert(connection, claim_vectors).on_conflict_do_nothing(), rows)
 
 
-def count(connection: Connection, selection: Selection) -> int:
-    """How many claims are selected."""
-    return connection.execute(
-        select(func.count()).select_from(_selected(connection, selection).subquery())
-    ).scalar_one()
+def forget_vectors(connection: Connection) -> None:
+    """Before another embedder makes them again."""
+    connection.execute(delete(claim_vectors))

@@ -1,13 +1,14 @@
 """Imports, and which posts each one holds."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Iterator, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
+from claimscan_core.store import mentions, totals
 from claimscan_core.store.engines import upsert
-from claimscan_core.store.records import fetch
+from claimscan_core.store.records import fetch, stream
 from claimscan_core.store.tables import import_posts, imports, posts, reviews
 
 
@@ -16,7 +17,17 @@ class Import(NamedTuple):
 
     id: int
     name: str
+    digest: str
     created_at: datetime
+
+
+class Member(NamedTuple):
+    """A post in its place."""
+
+    id: int
+    text: str
+    author: str | None
+    time: str | None
 
 
 def find_or_create(connection: Connection, digest: str, name: str) -> int:
@@ -54,6 +65,22 @@ def add_members(connection: Connection, import_id: int, positions: Mapping[int, 
     connection.execute(upsert(connection, import_posts).on_conflict_do_nothing(), rows)
 
 
+def members(connection: Connection, import_ids: Collection[int]) -> Iterator[Member]:
+    """These imports' posts, in their order."""
+    query = select(posts).join(import_posts).where(import_posts.c.import_id.in_(import_ids))
+    return stream(connection, Member, query.order_by(import_posts.c.position).execution_options(yield_per=1000))
+
+
+def around(connection: Connection, post_id: int, each_side: int) -> list[Member]:
+    """A post of a document, among the posts that stand before and after it there."""
+    own = select(import_posts, posts.c.title).join(posts).where(posts.c.id == post_id, posts.c.title.is_not(None))
+    if not (place := connection.execute(own.order_by(import_posts.c.import_id).limit(1)).first()):
+        return []
+    near = import_posts.c.position.between(place.position - each_side, place.position + each_side)
+    query = select(posts).join(import_posts).where(import_posts.c.import_id == place.import_id, near)
+    return fetch(connection, Member, query.where(posts.c.title == place.title).order_by(import_posts.c.position))
+
+
 def holdings(connection: Connection, import_id: int) -> tuple[int, int]:
     """The posts that no other import holds, and the reviews of those posts: what deleting it would remove."""
     other = import_posts.alias()
@@ -64,14 +91,18 @@ def holdings(connection: Connection, import_id: int) -> tuple[int, int]:
     return post_count, review_count
 
 
-def remove_members(connection: Connection, import_id: int, limit: int, keep_reviewed: bool) -> int:
+def remove_members(
+    connection: Connection, import_id: int, limit: int, keep_reviewed: bool, keep: Collection[int]
+) -> int:
     """Take some posts out, delete those that no other import holds, and the import once it is empty."""
     members = import_posts.c.import_id == import_id
-    query = select(import_posts.c.post_id).where(members).limit(limit)
+    query = select(import_posts.c.post_id).where(members, import_posts.c.post_id.not_in(keep)).limit(limit)
     if keep_reviewed:
-        query = query.join(posts).where(posts.c.review_id.is_(None))
+        query = query.join(posts).where(~exists().where(reviews.c.post_id == posts.c.id), posts.c.skipped_at.is_(None))
     ids = connection.scalars(query).all()
     connection.execute(delete(import_posts).where(members, import_posts.c.post_id.in_(ids)))
+    made = mentions.claims_of(connection, ids)
     connection.execute(delete(posts).where(posts.c.id.in_(ids), ~exists().where(import_posts.c.post_id == posts.c.id)))
+    totals.refresh(connection, made)
     connection.execute(delete(imports).where(imports.c.id == import_id, ~exists().where(members)))
     return len(ids)

@@ -4,8 +4,9 @@ from collections.abc import Collection, Mapping
 from datetime import datetime
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import BigInteger, Connection, case, cast, delete, func, insert, select, update
 
+from claimscan_core.store import totals
 from claimscan_core.store.posts import LABELLED, StoredPost
 from claimscan_core.store.records import fetch
 from claimscan_core.store.tables import claims, mentions, posts
@@ -21,8 +22,18 @@ class Mention(NamedTuple):
     copy_key: int
     seen_at: datetime
     text: str
+    kind: str | None
+    worth: float | None
     curated: bool
     split_from: int | None
+
+
+class Words(NamedTuple):
+    """How a post puts a claim."""
+
+    text: str
+    kind: str | None
+    worth: float | None
 
 
 class Carrier(NamedTuple):
@@ -32,7 +43,11 @@ class Carrier(NamedTuple):
     text: str
     author: str | None
     date: str | None
+    day_first: bool | None
     url: str | None
+    title: str | None
+    time: str | None
+    lang: str | None
     words: str
     copies: int
     spread: int
@@ -41,7 +56,6 @@ class Carrier(NamedTuple):
 class Moment(NamedTuple):
     """How many posts made a claim at one time."""
 
-    claim_id: int
     seen_at: datetime
     posts: int
 
@@ -72,29 +86,40 @@ def kin(connection: Connection, post_id: int, copy_key: int) -> list[Mention]:
     return of_posts(connection, [post_id]) or fetch(connection, Mention, of_copies)
 
 
-def replace(connection: Connection, post_id: int, texts: Mapping[int, str], **details: Any) -> None:
-    """Give a post these claims, each with its words for it."""
+def replace(connection: Connection, post_id: int, said: Mapping[int, Words], **details: Any) -> set[int]:
+    """Give a post these claims, each with its words for it. Returns the claims whose totals may have changed."""
     left = set(connection.scalars(delete(mentions).where(mentions.c.post_id == post_id).returning(mentions.c.claim_id)))
-    if texts:
-        rows = [{"claim_id": claim, "post_id": post_id, "text": text, **details} for claim, text in texts.items()]
+    if rows := [{"claim_id": claim, "post_id": post_id, **words._asdict(), **details} for claim, words in said.items()]:
         connection.execute(insert(mentions), rows)
-    if left := left - texts.keys():
-        prune(connection, left)
+    return left | said.keys()
 
 
-def prune(connection: Connection, among: Collection[int] | None = None) -> None:
-    """Delete the claims that no post makes any more, and that nobody has worked on."""
-    idle = delete(claims).where(~claims.c.curated, ~exists().where(mentions.c.claim_id == claims.c.id))
-    connection.execute(idle if among is None else idle.where(claims.c.id.in_(among)))
+def claims_of(connection: Connection, post_ids: Collection[int]) -> set[int]:
+    """The claims that these posts make."""
+    return set(connection.scalars(select(mentions.c.claim_id).where(mentions.c.post_id.in_(post_ids))))
 
 
-def move(connection: Connection, source: int, target: int, copy_key: int | None = None) -> None:
-    """Move a claim's mentions, or those of one group of copies, to another claim."""
-    chosen = [mentions.c.claim_id == source, *([] if copy_key is None else [mentions.c.copy_key == copy_key])]
+def wordings(connection: Connection, claim_id: int) -> dict[int, str]:
+    """By copy key, the words in which a claim is made."""
+    query = select(mentions.c.copy_key, mentions.c.text).where(mentions.c.claim_id == claim_id).distinct()
+    return {row.copy_key: row.text for row in connection.execute(query)}
+
+
+def move(connection: Connection, source: int, target: int, copy_keys: Collection[int] | None = None) -> None:
+    """Move a claim's mentions, or those of some groups of copies, to another claim."""
+    chosen = [mentions.c.claim_id == source, *([] if copy_keys is None else [mentions.c.copy_key.in_(copy_keys)])]
     there = mentions.alias()
     twice = mentions.c.post_id.in_(select(there.c.post_id).where(there.c.claim_id == target))
     connection.execute(delete(mentions).where(*chosen, twice))
     connection.execute(update(mentions).where(*chosen).values(claim_id=target))
+    totals.refresh(connection, [source, target])
+
+
+def share(connection: Connection, source: int, target: int, texts: Mapping[int, str]) -> None:
+    """Let those of a claim's groups of copies that have these keys make another claim too, in these words."""
+    rows = connection.execute(select(mentions).where(mentions.c.claim_id == source, mentions.c.copy_key.in_(texts)))
+    if shared := [{**row, "claim_id": target, "text": texts[row["copy_key"]]} for row in rows.mappings()]:
+        connection.execute(insert(mentions), shared)
 
 
 def of_posts(connection: Connection, post_ids: Collection[int]) -> list[Mention]:
@@ -102,20 +127,33 @@ def of_posts(connection: Connection, post_ids: Collection[int]) -> list[Mention]
     return fetch(connection, Mention, _MENTIONS.where(mentions.c.post_id.in_(post_ids)))
 
 
-def posts_of(connection: Connection, claim_id: int, limit: int, offset: int = 0) -> list[Carrier]:
-    """A post from each group of copies in a claim. The widest first."""
-    copies, reach = func.count().label("copies"), func.coalesce(func.sum(mentions.c.reach), 0).label("spread")
+def posts_of(connection: Connection, claim_id: int, limit: int) -> list[Carrier]:
+    """The first post of each group of copies in a claim, and an original before any repost. The widest first."""
+    own = func.coalesce(func.sum(mentions.c.reach).filter(~mentions.c.repost), 0)
+    reposted = func.coalesce(func.max(mentions.c.reach).filter(mentions.c.repost), 0)
+    first = func.coalesce(func.min(mentions.c.post_id).filter(~mentions.c.repost), func.min(mentions.c.post_id))
+    spread = cast(case((own > reposted, own), else_=reposted), BigInteger).label("spread")
     groups = (
-        select(func.min(mentions.c.post_id).label("post_id"), copies, reach, func.min(mentions.c.text).label("words"))
+        select(first.label("post_id"), func.count().label("copies"), spread, func.min(mentions.c.text).label("words"))
         .where(mentions.c.claim_id == claim_id)
         .group_by(mentions.c.copy_key)
         .subquery()
     )
-    query = select(posts.c.id, posts.c.text, posts.c.author, posts.c.date, posts.c.url, groups)
-    widest = query.join(groups, groups.c.post_id == posts.c.id).order_by(
-        groups.c.spread.desc(), groups.c.copies.desc(), posts.c.id
+    query = select(posts, groups).join(groups, groups.c.post_id == posts.c.id)
+    widest = query.order_by(groups.c.spread.desc(), groups.c.copies.desc(), posts.c.id)
+    return fetch(connection, Carrier, widest.limit(limit))
+
+
+def speakers(connection: Connection, claim_ids: Collection[int]) -> dict[int, str]:
+    """Who made each claim first, as far as that is known."""
+    earliest = (mentions.c.repost, mentions.c.dated.desc(), mentions.c.seen_at, mentions.c.post_id)
+    named = (
+        select(posts.c.author)
+        .join_from(mentions, posts)
+        .where(mentions.c.claim_id == claims.c.id, posts.c.author.is_not(None))
     )
-    return fetch(connection, Carrier, widest.limit(limit).offset(offset))
+    query = select(claims.c.id, named.order_by(*earliest).limit(1).scalar_subquery().label("author"))
+    return {row.id: row.author for row in connection.execute(query.where(claims.c.id.in_(claim_ids))) if row.author}
 
 
 def best_wordings(connection: Connection, claim_ids: Collection[int]) -> dict[int, str]:
@@ -126,8 +164,9 @@ def best_wordings(connection: Connection, claim_ids: Collection[int]) -> dict[in
     return {row.claim_id: row.text for row in rows}
 
 
-def times(connection: Connection, claim_ids: Collection[int]) -> list[Moment]:
-    """When these claims were made."""
-    query = select(mentions.c.claim_id, mentions.c.seen_at, func.count().label("posts"))
-    grouped = query.where(mentions.c.claim_id.in_(claim_ids)).group_by(mentions.c.claim_id, mentions.c.seen_at)
-    return fetch(connection, Moment, grouped)
+def times(connection: Connection, claim_id: int) -> list[Moment]:
+    """When a claim was made, as far as that is known."""
+    query = select(mentions.c.seen_at, func.count().label("posts")).where(
+        mentions.c.claim_id == claim_id, mentions.c.dated
+    )
+    return fetch(connection, Moment, query.group_by(mentions.c.seen_at))

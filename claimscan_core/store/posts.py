@@ -7,12 +7,15 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select, update
 
+from claimscan_core.store.engines import upsert
 from claimscan_core.store.records import fetch
-from claimscan_core.store.tables import Agreement, now, posts, reviews, suggestions
+from claimscan_core.store.tables import Agreement, now, pictures, posts, reviews, suggestions
 from claimscan_core.text.cleaning import normalise, storable
 from claimscan_core.text.copies import copy_key
 from claimscan_core.text.spans import Spans
 from claimscan_core.text.types import DETAILS, Post
+
+_FILLED_IN = (*DETAILS, "day_first")
 
 LABELLED = select(
     posts,
@@ -42,6 +45,10 @@ class StoredPost(NamedTuple):
     url: str | None
     reach: int | None
     quoted: str | None
+    title: str | None
+    time: str | None
+    day_first: bool | None
+    repost: bool
     skipped_at: datetime | None
     skip_note: str | None
     wanted_at: datetime | None
@@ -69,10 +76,10 @@ class Identity(NamedTuple):
     copy_key: int
 
 
-def identify(post: Post) -> Identity:
+def identify(post: Post, suffix: str = "") -> Identity:
     """A post without an id gets one from its text, so that its export comes back as the same post."""
     digest = hashlib.sha256(normalise(post.text).encode()).digest()
-    source_id = storable(post.id) if post.id else f"cs-{digest[:8].hex()}"
+    source_id = storable(post.id) if post.id else f"cs-{digest[:8].hex()}{suffix}"
     return Identity(source_id, hashlib.sha256(digest + source_id.encode()).digest()[:16], copy_key(post.text))
 
 
@@ -89,8 +96,41 @@ def add(connection: Connection, new: Mapping[Identity, Post]) -> dict[bytes, int
 
 
 def _content(post: Post) -> dict[str, object]:
-    values = ((name, getattr(post, name)) for name in DETAILS)
-    return {"text": post.text} | {name: storable(value) if isinstance(value, str) else value for name, value in values}
+    values = ((name, getattr(post, name)) for name in ("text", "repost", *_FILLED_IN))
+    return {name: storable(value) if isinstance(value, str) else value for name, value in values}
+
+
+def fill_in(connection: Connection, again: Mapping[int, Post]) -> int:
+    """Give stored posts the details that they lack, and return how many gained any.
+
+    The same text from another author or date lends nothing.
+    """
+    filled, stored = 0, select(posts.c.id, posts.c.repost, *posts.c[_FILLED_IN]).where(posts.c.id.in_(again))
+    for row in connection.execute(stored).mappings().all() if again else ():
+        given = {name: value for name, value in _content(again[row["id"]]).items() if value is not None}
+        new = {name: given[name] for name in _FILLED_IN if name in given and row[name] is None}
+        new |= {"repost": True} if given["repost"] and not row["repost"] else {}
+        other = any(row[name] not in (None, given.get(name, row[name])) for name in ("author", "date"))
+        if new and (again[row["id"]].id or not other):
+            connection.execute(update(posts).where(posts.c.id == row["id"]).values(**new, group_due=now()))
+            filled += 1
+    return filled
+
+
+def add_pictures(connection: Connection, contents: Mapping[int, bytes]) -> None:
+    """Keep the screenshots of posts that have none."""
+    if rows := [{"post_id": post_id, "content": content} for post_id, content in contents.items()]:
+        connection.execute(upsert(connection, pictures).on_conflict_do_nothing(), rows)
+
+
+def with_pictures(connection: Connection, ids: Collection[int]) -> set[int]:
+    """Those of the posts that were read from a screenshot."""
+    return set(connection.scalars(select(pictures.c.post_id).where(pictures.c.post_id.in_(ids))))
+
+
+def picture(connection: Connection, post_id: int) -> bytes | None:
+    """A post's screenshot."""
+    return connection.execute(select(pictures.c.content).where(pictures.c.post_id == post_id)).scalar_one_or_none()
 
 
 def load(connection: Connection, ids: Sequence[int]) -> list[StoredPost]:

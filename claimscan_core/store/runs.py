@@ -77,13 +77,15 @@ def models_made(connection: Connection) -> int:
     return connection.execute(select(func.count(runs.c.model))).scalar_one()
 
 
-def reviewed(connection: Connection, limit: int | None = None) -> list[Reviewed]:
-    """What Retrain learns from, the newest first."""
+def reviewed(connection: Connection, limit: int | None = None, shown_by: str | None = None) -> list[Reviewed]:
+    """What Retrain learns from, the newest first; or the part of it that was made against one model's suggestions."""
     query = (
         select(posts, reviews.c.spans, suggestions.c.spans.label("shown"))
         .join_from(reviews, posts, posts.c.id == reviews.c.post_id)
         .outerjoin(suggestions, suggestions.c.id == reviews.c.suggestion_id)
     )
+    if shown_by:
+        query = query.where(suggestions.c.model == shown_by, suggestions.c.was_read)
     return fetch(connection, Reviewed, query.where(TEACHES).order_by(reviews.c.number.desc()).limit(limit))
 
 

@@ -8,11 +8,11 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select, true
 
-from claimscan_core.store import records
+from claimscan_core.store import records, totals
 from claimscan_core.store.counting import has_review, is_veiled
 from claimscan_core.store.posts import LABELLED
 from claimscan_core.store.records import Query, Record
-from claimscan_core.store.tables import import_posts, posts, reviews, suggestions
+from claimscan_core.store.tables import claims, import_posts, mentions, posts, reviews, suggestions
 from claimscan_core.text.cleaning import clean
 
 _TERM = re.compile(r'["“„«]([^"“”»]+)["“”»]|([^\s"“”„«»]+)')
@@ -22,6 +22,7 @@ class Order(StrEnum):
     """Which posts come first. Those without the measure come last."""
 
     LIKELY = "likely"
+    WORTH = "worth"
     REACH = "reach"
     DOUBT = "doubt"
     IMPORTED = "imported"
@@ -124,6 +125,9 @@ def _narrow(connection: Connection, query: Query, selection: Selection) -> Query
 
 def _ordered(connection: Connection, query: Query, selection: Selection, order: Order) -> Query:
     first = [_SORTS[order].nulls_last()] if order in _SORTS else []
+    if order == Order.WORTH:
+        best = select(func.max(totals.priority())).join_from(mentions, claims).where(mentions.c.post_id == posts.c.id)
+        first = [best.scalar_subquery().desc().nulls_last(), _SORTS[Order.LIKELY].nulls_last()]
     position = posts.c.id if selection.import_id is None else import_posts.c.position
     return _narrow(connection, query, selection).order_by(*first, position)
 

@@ -10,6 +10,7 @@ from sqlalchemy import (
     BigInteger,
     Boolean,
     Column,
+    Date,
     DateTime,
     Dialect,
     Float,
@@ -99,7 +100,7 @@ imports = Table(
     Column("id", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     Column("digest", Text, nullable=False, unique=True),  # Of the content and the columns chosen.
-    Column("report", JSON, nullable=False),  # Of the latest run.
+    Column("report", JSON, nullable=False),  # Of the latest run, and within it of earlier ones.
     Column("created_at", DateTime, nullable=False, default=now),
     sqlite_autoincrement=True,
 )
@@ -119,7 +120,7 @@ posts = Table(
     Column("skipped_at", DateTime),
     Column("skip_note", Text),
     Column("wanted_at", DateTime, index=True),  # Set while someone waits for its suggestion.
-    # What was imported, which never changes.
+    # What was imported. A later import may fill in what is missing, and changes nothing else.
     Column("reach", BigInteger),
     Column("source_id", Text, nullable=False),
     Column("author", Text),
@@ -127,6 +128,10 @@ posts = Table(
     Column("url", Text),
     Column("text", Text, nullable=False),
     Column("quoted", Text),
+    Column("title", Text),
+    Column("time", Text),
+    Column("day_first", Boolean),  # How its file wrote dates such as 01/02/2024, if that is known.
+    Column("repost", Boolean, nullable=False, server_default=false()),
     Column("copy_key", BigInteger, nullable=False, server_default="0", index=True),
     Column("group_due", DateTime),  # Set from a change of its spans until they are grouped into claims.
     Column("agreement", Text),  # Set if it is in double review.
@@ -134,6 +139,13 @@ posts = Table(
     _sparse_index("posts", "agreement"),
     _sparse_index("posts", "lang"),
     sqlite_autoincrement=True,  # A browser may hold a save for a deleted post, so an id is never used again.
+)
+
+pictures = Table(
+    "pictures",
+    metadata,
+    Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    Column("content", LargeBinary, nullable=False),
 )
 
 import_posts = Table(
@@ -214,11 +226,46 @@ claims = Table(
     Column("verdict", Text, nullable=False, default=""),
     Column("link", Text, nullable=False, default=""),
     Column("match_due", DateTime, index=True),  # Set until it has been compared with the fact-checks; latest first.
-    Column("vector", LargeBinary),  # float16
+    Column("lang", Text),  # The wording's.
+    *(Column(name, Text, nullable=False, server_default="") for name in ("title", "owner", "note")),
+    Column("due", Date),
+    Column("checked_at", Integer, nullable=False, server_default="0"),  # `newest_post` when it got its verdict.
+    Column("merge", JSON(none_as_null=True)),  # What merging it changed, so that it can be undone.
+    # What its mentions add up to. `totals` explains these, and keeps them true.
+    *(Column(name, Integer, nullable=False, server_default="0") for name in ("posts", "recent", "newest_post")),
+    *(Column(name, Float, nullable=False, server_default="0") for name in ("weight", "last_day")),
+    *(Column(name, DateTime) for name in ("first_seen", "last_seen")),
+    Column("reach", BigInteger),
+    Column("kind", Text),
+    Column("worth", Float),
     sqlite_autoincrement=True,
 )
 
-# A post's part in a claim. It repeats what the list of claims sums, so that the list needs no join.
+# Apart from the claims, which every page of the list reads whole.
+claim_vectors = Table(
+    "claim_vectors",
+    metadata,
+    Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    Column("vector", LargeBinary, nullable=False),  # float16
+)
+
+tags = Table(
+    "tags",
+    metadata,
+    Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True),
+    Column("name", Text, primary_key=True),
+)
+
+watchlists = Table(
+    "watchlists",
+    metadata,
+    Column("owner", Text, primary_key=True),
+    Column("name", Text, primary_key=True),
+    Column("filters", JSON, nullable=False),
+    Column("seen_up_to", Integer, nullable=False),  # The newest claim's id when its owner last looked.
+)
+
+# A post's part in a claim. It repeats what the totals need of the post.
 mentions = Table(
     "mentions",
     metadata,
@@ -226,7 +273,11 @@ mentions = Table(
     Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True, index=True),
     Column("copy_key", BigInteger, nullable=False, index=True),
     Column("reach", BigInteger),
+    Column("repost", Boolean, nullable=False, server_default=false()),
     Column("seen_at", DateTime, nullable=False),
+    Column("dated", Boolean, nullable=False, server_default=false()),  # If not, `seen_at` is when it came in.
+    Column("kind", Text),
+    Column("worth", Float),
     Column("reviewed", Boolean, nullable=False),
     Column("text", Text, nullable=False),
 )
@@ -238,6 +289,7 @@ checks = Table(
     Column("key", LargeBinary, nullable=False, unique=True),  # Hash of the source id and the claim.
     Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), index=True),  # Set for the desk's own.
     Column("embedded", Boolean, nullable=False, default=False, index=True),
+    Column("withdrawn", Boolean, nullable=False, server_default=false()),  # Kept only for its confirmed matches.
     *(Column(name, Text, nullable=False) for name in ("source_id", "claim", "title", "summary", "date")),
     *(Column(name, Text, nullable=False) for name in ("verdict", "url", "publisher")),
     Column("vector", LargeBinary),
@@ -250,6 +302,7 @@ matches = Table(
     Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True),
     Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True, index=True),
     Column("score", Float, nullable=False),
+    Column("sure", Boolean, nullable=False, server_default=false()),  # Close enough to count as a repeat.
     Column("confirmed", Boolean),  # None until a person says.
 )
 

@@ -2,13 +2,12 @@
 
 import hashlib
 import re
-import unicodedata
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
 from operator import attrgetter
 
-from claimscan_core.text.cleaning import normalise
+from claimscan_core.text.cleaning import normalise, unicode_form
 from claimscan_core.text.types import Span
 
 _MENTION = re.compile(r"@\w+")
@@ -20,7 +19,7 @@ _WORD = re.compile(r"[\w\u0300-\u1dff\u3099\u309a]+(?:(?<=\d)[.,]\d+)*|[%$£€�
 def copy_key(text: str) -> int:
     """A 64-bit digest that copies share. Workspaces store it, so changing it needs a migration."""
     wording = " ".join(_WORD.findall(_blanked(text))) or normalise(text)
-    folded = unicodedata.normalize("NFKC", wording).casefold()
+    folded = unicode_form("NFKC", wording).casefold()
     return int.from_bytes(hashlib.blake2b(folded.encode(), digest_size=8).digest(), signed=True)
 
 

@@ -1,16 +1,17 @@
 """Tells which language a post is in, and when it is clearly not in English."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cache
 from typing import Any, NamedTuple
 
 import regex
 
+from claimscan_core.text.cleaning import unicode_form
 from claimscan_core.text.types import Document
 from claimscan_core.text.words import is_link
 
 _OTHER_SCRIPT = regex.compile(r"[\p{L}--\p{Latin}--\p{Common}]", regex.VERSION1)
-_MIN_WORDS, _CANDIDATES = 4, 12
+_MIN_WORDS, _GLANCED_AT, _CANDIDATES = 4, 14, 12
 _MAX_DOUBT = 0.002
 # The identifier takes casual or short text for these relatives of a language.
 _VARIANTS = {"pcm": "en", "ary": "ar", "arz": "ar", "wuu": "zh", "yue": "zh", "an": "es", "ext": "es", "nn": "no"}
@@ -34,24 +35,34 @@ class Language(NamedTuple):
 def _identifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
-    return LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
+    identifier.nb_ptc = identifier.nb_ptc.astype("float32")  # Or the rows of each text would be converted.
+    return identifier
 
 
 def identify(document: Document) -> Language:
     """`english` is False only when there is no doubt: short posts, slang and hashtags get the benefit of it."""
     text = document.text
     words = [word for span in document.words if (word := text[span.start : span.end]).isalpha() or _is_prose(word)]
-    latin = [word for word in words if word.isascii() or not _OTHER_SCRIPT.search(word)]
-    if sum(map(len, latin)) < sum(map(len, words)) / 2:
+    latin = words if text.isascii() else [word for word in words if word.isascii() or not _OTHER_SCRIPT.search(word)]
+    if len(latin) < len(words) and sum(map(len, latin)) < sum(map(len, words)) / 2:
         prose = regex.sub(r"[\p{Latin}@#]\S*", "", text)
-        return Language(_likeliest(dict(_identifier().rank(prose))), english=False)
-    chances = dict(_identifier().rank(" ".join(latin)))
+        return Language(_likeliest(dict(_identifier().rank(unicode_form("NFC", prose)))), english=False)
+    if len(latin) >= _MIN_WORDS and _is_plainly_english(latin):
+        return Language("en", english=True)
+    chances = dict(_identifier().rank(unicode_form("NFC", " ".join(latin))))
     english = len(latin) < _MIN_WORDS or chances["en"] + chances["pcm"] > _MAX_DOUBT
     return Language(_likeliest(chances) if latin else None, english)
 
 
+def _is_plainly_english(words: Sequence[str]) -> bool:
+    """A dozen words from all over a post settle most cases, in a third of the time."""
+    label, chance = _identifier().classify(" ".join(words[:: -(-len(words) // _GLANCED_AT)])[:200])
+    return bool(label == "en" and chance > 0.5)
+
+
 def _is_prose(word: str) -> bool:
-    return word[0] not in "#@&" and any(map(str.isalpha, word)) and not is_link(word)
+    return len(word) > 1 and word[0] not in "#@&" and any(map(str.isalpha, word)) and not is_link(word)
 
 
 def _likeliest(chances: Mapping[str, float]) -> str | None:

@@ -4,6 +4,8 @@ import re
 from enum import StrEnum
 
 from claimscan_core.text.cleaning import clean
+from claimscan_core.text.turns import is_transcript, turns
+from claimscan_core.text.types import Post
 from claimscan_core.text.words import is_link
 
 _BLANK_LINE = re.compile(r"\n\s*\n")
@@ -17,23 +19,29 @@ class Split(StrEnum):
     NOWHERE = "All one post"
     BLANK_LINES = "At blank lines"
     LINES = "At every line"
+    TURNS = "By speaker"
 
 
 def guess_split(paste: str) -> Split:
-    """Blank lines if there are any. Otherwise lines, unless they read as one wrapped or listed post."""
+    """Turns or blank lines if there are any. Otherwise lines, unless they read as one wrapped or listed post."""
     text = clean(paste)
+    if is_transcript(text):
+        return Split.TURNS
     if _BLANK_LINE.search(text):
         return Split.BLANK_LINES
-    first, *rest = split_paste(text, Split.LINES) or [""]
+    first, *rest = [post.text for post in split_paste(text, Split.LINES)] or [""]
     runs_on = first.endswith((":", ",")) or all(line[0].islower() or is_link(line) for line in rest)
     return Split.NOWHERE if not rest or (runs_on and len(text) <= _TWEET_LENGTH) else Split.LINES
 
 
-def split_paste(paste: str, how: Split) -> list[str]:
+def split_paste(paste: str, how: Split) -> list[Post]:
     """The posts in a paste."""
     text = clean(paste)
+    if how == Split.TURNS:
+        found = turns(text.splitlines())
+        return [Post(turn.text, author=turn.speaker, time=turn.time, title="Pasted transcript") for turn in found]
     parts = {Split.NOWHERE: [text], Split.BLANK_LINES: _BLANK_LINE.split(text), Split.LINES: text.split("\n")}[how]
-    return [part.strip() for part in parts if part.strip()]
+    return [Post(part.strip()) for part in parts if part.strip()]
 
 
 def is_bare_link(text: str) -> bool:

@@ -8,7 +8,7 @@ MAX_POST_LENGTH = 100_000
 MAX_NOTE_LENGTH = 10_000
 KINDS = ("quote", "number", "cause", "rule", "event", "other")
 """What a claim's point can be. desk/guideline.md defines them."""
-DETAILS = ("author", "date", "url", "reach", "quoted")
+DETAILS = ("author", "date", "url", "reach", "quoted", "title", "time")
 """The fields of `Post` that say where it came from. All are text but reach."""
 
 
@@ -52,6 +52,18 @@ class Post:
     tokens: tuple[Span, ...] | None = None
     """A corpus's own tokens, over which its metrics are defined."""
     lang: str | None = None
+    title: str | None = None
+    """Set if it is a paragraph or a turn of a document."""
+    time: str | None = None
+    """When it is said, in a recording."""
+    repost: bool = False
+    """Its reach is the original's."""
+    day_first: bool | None = None
+    """How to read a date such as 01/02/2024."""
+    former_text: str | None = None
+    """What the first release took for its text, if that was worse. A workspace may hold it so."""
+    picture: bytes | None = None
+    """The screenshot that it was read from."""
 
     @property
     def is_labelled(self) -> bool:

@@ -3,7 +3,8 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterable, Sequence
-from itertools import pairwise
+from functools import lru_cache
+from itertools import pairwise, starmap
 
 import regex
 
@@ -12,7 +13,7 @@ from claimscan_core.text.types import Span
 LINK = re.compile(r"(?i:https?://|www\.|pic\.twitter\.com/)[!-~]*[A-Za-z0-9/=#_-]")
 _UNMARKED = r"(?![\p{M}\u200c\u200d])"
 # Scripts that are written without spaces go character by character.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
+UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}"
 
 
 def _grammar(link: str, currency: str, letter: str, other: str) -> str:
@@ -25,8 +26,10 @@ def _grammar(link: str, currency: str, letter: str, other: str) -> str:
         | {other} )"""
 
 
-_LETTER = rf"(?:(?=[[\p{{L}}\p{{N}}_]--[{_UNSPACED}]])\X)"
-_WORD = regex.compile(_grammar(LINK.pattern + _UNMARKED, r"\p{Sc}", _LETTER, r"\X"), regex.VERSION1)
+_LETTER = rf"(?:(?=[[\p{{L}}\p{{N}}_]--[{UNSPACED}]])\X)"
+# \X would count the halves of all the flags before, each time.
+_FLAG = r"\p{Regional_Indicator}{1,2}[\p{GCB=Extend}\p{GCB=SpacingMark}\u200d]*"
+_WORD = regex.compile(_grammar(LINK.pattern + _UNMARKED, r"\p{Sc}", _LETTER, rf"{_FLAG}|\X"), regex.VERSION1)
 # In most posts every character is a whole grapheme, and then Python's own engine will do, at three times the speed.
 _PLAIN = re.compile("[\t\n -~£À-ÿ–—‘’“”…€\U0001f300-\U0001f3fa\U0001f400-\U0001f64f\U0001f680-\U0001f6ff]*")
 _PLAIN_WORD = re.compile(_grammar(LINK.pattern, "$£€", r"\w", "."))
@@ -34,9 +37,12 @@ _PLAIN_WORD = re.compile(_grammar(LINK.pattern, "$£€", r"\w", "."))
 _ODD_SPACE = regex.compile(r"[\p{Grapheme_Cluster_Break=Prepend}\x1c-\x1f]")
 
 
+_word = lru_cache(2**14)(Span)  # Posts are short, so the same offsets come up again and again.
+
+
 def split_words(text: str) -> tuple[Span, ...]:
     """Find the words: `COVID-19`, `$1,400` and a link are one each, as is each emoji or punctuation mark."""
-    return tuple(Span(start, end) for start, end in word_offsets(text))
+    return tuple(starmap(_word, word_offsets(text)))
 
 
 def word_offsets(text: str, cuts: Iterable[Span] = ()) -> list[tuple[int, int]]:
@@ -64,7 +70,7 @@ def web_address(link: str | None) -> str | None:
 
 def has_content(word: str) -> bool:
     """Whether a word says something: it is not punctuation, an emoji or a link."""
-    return any(map(str.isalnum, word)) and not is_link(word) and not word.startswith("&")
+    return word.isalnum() or (any(map(str.isalnum, word)) and not is_link(word) and not word.startswith("&"))
 
 
 def mark_words(text: str, words: Sequence[Span], spans: Iterable[Span]) -> list[bool]:

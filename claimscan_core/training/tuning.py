@@ -41,19 +41,27 @@ _LEAST_GAIN = 0.002  # A few hundred posts cannot tell smaller differences from 
 def tune(
     network: ClaimNetwork, batcher: Batcher, held_out: Mapping[str, Sequence[Example]], weights: Mapping[str, float]
 ) -> tuple[Decoding, Reports]:
-    """Calibrate the sentence head. Return the best decoding settings, and each corpus's metrics under them.
-
-    The settings are improved one at a time. Each post counts as much as its corpus's weight.
-    """
-    choices = _FOR_CLAIMS if network.shape.starts else _FOR_RUNS
-    best = Decoding(**{name: values[0] for name, values in choices.items()})
+    """Calibrate the sentence head. Return the best decoding settings, and each corpus's metrics under them."""
     held_out = {name: examples for name, examples in held_out.items() if examples and examples[0].worth is None}
+    runtime = TorchRuntime(network, batcher)
+    scores = {name: runtime.predict([segment(one.text) for one in examples]) for name, examples in held_out.items()}
+    if "sentence" in network.heads and any(weights[name] for name in held_out):
+        scores = _calibrate(cast(SentenceHead, network.heads["sentence"]), held_out, scores)
+    return choose_decoding(held_out, scores, weights, network.shape.starts)
+
+
+def choose_decoding(
+    held_out: Mapping[str, Sequence[Example]],
+    scores: Mapping[str, Sequence[Scores]],
+    weights: Mapping[str, float],
+    starts: bool,
+) -> tuple[Decoding, Reports]:
+    """The settings are improved one at a time. Each post counts as much as its corpus's weight."""
+    choices = _FOR_CLAIMS if starts else _FOR_RUNS
+    best = Decoding(**{name: values[0] for name, values in choices.items()})
     if not any(weights[name] for name in held_out):
         return best, {}
     documents = {name: [segment(one.text) for one in examples] for name, examples in held_out.items()}
-    scores = {name: TorchRuntime(network, batcher).predict(some) for name, some in documents.items()}
-    if "sentence" in network.heads:
-        scores = _calibrate(cast(SentenceHead, network.heads["sentence"]), held_out, scores)
 
     @cache
     def reports(settings: Decoding) -> Reports:
@@ -63,7 +71,7 @@ def tune(
         }
 
     def merit(settings: Decoding) -> float:
-        merits = [_merit(report, network.shape.starts) for report in reports(settings).values()]
+        merits = [_merit(report, starts) for report in reports(settings).values()]
         return fmean(merits, [len(examples) * weights[name] for name, examples in held_out.items()])
 
     for name, values in 2 * list(choices.items()):
@@ -88,7 +96,11 @@ def _calibrate(
 
 
 def _merit(report: dict[str, float], whole_claims: bool) -> float:
-    """An F1 where a corpus has spans, else how often "has a highlight" is right."""
-    if "token_f1" in report:
-        return report["whole_claim_f1" if whole_claims else "token_f1"]
-    return report.get("highlight_accuracy", 1 - report["highlighted"])
+    """An F score where a corpus has spans, else how often "has a highlight" is right.
+
+    Of whole claims it is F2: one key removes a wrong highlight, and a claim that is missed never reaches the shortlist.
+    """
+    if "token_f1" not in report:
+        return report.get("highlight_accuracy", 1 - report["highlighted"])
+    precision, recall = report["whole_claim_precision"], report["whole_claim_recall"]
+    return 5 * precision * recall / (4 * precision + recall or 1) if whole_claims else report["token_f1"]

@@ -17,22 +17,25 @@ from claimscan_core.text.types import MAX_NOTE_LENGTH
 from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
+_STYLES = ("editor.css", "panels.css", "claims/claims.css")
 _ENTRY = """
-export default function ({ parentElement, data: [data], setTriggerValue }) {
+export default function ({ parentElement, data: [data], setStateValue, setTriggerValue }) {
   const rerun = () => setTriggerValue("rerun", Date.now());
-  import(new URL("/_desk/static/mount.js", location.origin)).then(({ mount }) => mount(parentElement, data, rerun));
+  const streamlit = { rerun, tellUnsaved: (ids) => setStateValue("unsaved", ids) };
+  import(new URL("/_desk/static/mount.js", location.origin)).then(({ mount }) => mount(parentElement, data, streamlit));
 }
 """
 
 
 def _mount(view: str, **options: Any) -> None:
-    css = "".join((_STATIC / name).read_text(encoding="utf-8") for name in ("editor.css", "panels.css"))
+    css = "".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLES)
     component = st.components.v2.component("claimscan_editor", js=_ENTRY, css=css)
     own = workspace()
     desk = {"workspace": own.id, "reviewer": own.reviewer, "noteLength": MAX_NOTE_LENGTH}
     desk |= {"share": HELD_EACH if own.user else 0, "lead": own.is_lead, "kinds": rules.kinds(own)}
+    callbacks: dict[str, Any] = dict.fromkeys(["on_rerun_change", "on_unsaved_change"], lambda: None)
     # In a list, since Streamlit would import pandas to look for tables in a dict, and delay the first page.
-    component(key=f"editor-{view}", data=[{"view": view, "desk": desk, **options}], on_rerun_change=lambda: None)
+    component(key=f"editor-{view}", data=[{"view": view, "desk": desk, **options}], **callbacks)
 
 
 def frame() -> None:
@@ -45,6 +48,12 @@ def frame() -> None:
 def post_list(ids: Sequence[int], folded: bool = False) -> None:
     """Posts one under another. Folded ones show only their text until they are opened."""
     _mount("list", ids=list(ids), folded=folded, model=workspace().model)
+
+
+def unsaved_posts() -> list[int]:
+    """Those of a list that is not folded whose edits or saves the server does not have yet."""
+    told = st.session_state.get("editor-list", {}).get("unsaved")
+    return [post_id for post_id in told or () if isinstance(post_id, int)]
 
 
 def queue(import_id: int | None, lang: str | None, order: Order) -> None:
@@ -72,11 +81,16 @@ def before_and_after(examples: Sequence[dict[str, Any]]) -> None:
     _mount("examples", examples=list(examples))
 
 
-def findings(claim_id: int) -> None:
-    """A claim's lookalike and earlier fact-checks, to confirm or reject."""
-    _mount("findings", claimId=claim_id)
+def claims() -> None:
+    """The table of claims, with the open one beside it."""
+    _mount("claims")
 
 
 def disputes() -> None:
     """The open disputes, one at a time."""
     _mount("disputes")
+
+
+def clipboard() -> None:
+    """Lets a picture be pasted into the page's upload box."""
+    _mount("clipboard")

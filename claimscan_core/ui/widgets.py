@@ -4,6 +4,7 @@ Streamlit renders Markdown, and fetches its images, in nearly every label and me
 file names and column names go only in `st.text`, `st.dataframe`, select options and the editor.
 """
 
+import time
 from collections.abc import Callable
 from functools import cache
 from typing import Literal
@@ -12,13 +13,14 @@ import streamlit as st
 
 from claimscan_core.desk.people import auth
 from claimscan_core.desk.posts import browse, imports
-from claimscan_core.desk.posts.ingest import MAX_REMARKS, Report
+from claimscan_core.desk.posts.report import MAX_REMARKS, Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.language import language_name
 
 _ORDERS = {
     browse.Order.LIKELY: "Most likely claim first",
+    browse.Order.WORTH: "Most worth checking",
     browse.Order.REACH: "Widest reach first",
     browse.Order.DOUBT: "Teaches the model most",
     browse.Order.IMPORTED: "As imported",
@@ -49,21 +51,34 @@ def show_error(message: str, kind: Literal["error", "warning", "note"] = "error"
         st.text(message)
 
 
-def attempt(action: Callable[..., object], *arguments: object) -> None:
-    """Carry out a click on the workspace before the page is drawn. `show_refusal` then says if it was refused."""
+def attempt(action: Callable[..., object], *arguments: object, done: str = "") -> None:
+    """Carry out a click on the workspace before the page is drawn. `show_outcome` then says how it went."""
     try:
         action(workspace(), *arguments)
     except ClaimScanError as error:
         st.session_state.refused = str(error)
     except OSError as error:
         st.session_state.refused = f"The workspace cannot be written: {error.strerror}. Nothing has changed."
+    else:
+        st.session_state.confirmed = done
 
 
-def show_refusal() -> None:
-    """Always takes its place, so that a message does not move, and so remount, an editor below it."""
-    with st.container():
+def show_outcome() -> None:
+    """Floats over the page, so that it is in view wherever the click was, and moves nothing."""
+    with st.container(key="outcome"):
         if refusal := st.session_state.pop("refused", ""):
-            show_error(refusal)
+            with st.container(key="alert-error-outcome", horizontal=True, vertical_alignment="center"):
+                st.text(refusal, width="stretch")
+                st.button("Dismiss")
+        if confirmation := st.session_state.pop("confirmed", ""):
+            with st.container(key=f"alert-done-{time.monotonic_ns()}"):
+                st.text(f"✓ {confirmation}")
+
+
+def show_signed_out() -> None:
+    """All that is left of a page after a new password, or the first account."""
+    st.text(f"{st.session_state.pop('confirmed', '')} You are signed out.".strip())
+    st.html('<a href="/sign-in" target="_self">Sign in</a>')
 
 
 def empty_state(message: str) -> None:
@@ -116,7 +131,17 @@ def choose_order(import_id: int | None, first: browse.Order) -> browse.Order:
 
 def show_report(report: Report) -> None:
     """What an import added, repeated and skipped, with the rows and the reasons."""
-    st.text(report.summary())
+    if report.earlier:
+        first, *later = (Report(**run) for run in report.earlier)
+        st.text(f"The first time: {first.summary()}")
+        _show_remarks(first)
+        for run in later:
+            st.text(f"Again: {run.summary()}")
+    st.text(f"{'The latest time: ' * bool(report.earlier)}{report.summary()}")
+    _show_remarks(report)
+
+
+def _show_remarks(report: Report) -> None:
     rows = [
         {"Outcome": title, "Place": place, "Reason": reason}
         for outcome, title in _OUTCOMES.items()

@@ -3,12 +3,15 @@
 import json
 import subprocess
 import sys
+from functools import partial
 from urllib.parse import urlencode
 
 import pytest
 from starlette.exceptions import HTTPException
+from starlette.routing import Mount
 
-from claimscan_core.api import editor, public
+from claimscan_core import api
+from claimscan_core.api import public
 from claimscan_core.desk.people import auth
 from claimscan_core.desk.retrain import runs
 from tests import tiny
@@ -16,6 +19,9 @@ from tests.helpers import PASSWORD, ROOT, add, add_texts, claims, hire, lines, s
 from tests.server import WEBSOCKET, Server, free_port, wait_for
 
 PAGES = ["/", *(f"/{page.stem}" for page in (ROOT / "pages").glob("*.py"))]
+OURS = [route for route in api.routes(None, None) if not isinstance(route, Mount)]
+OPEN_TO_ALL = {"/sign-in", "/sign-out"}
+FOR_LEADS = ["disputes", "team-counts", "reopen", "use-fast", "use-multilingual", "organisation", "claims/list.csv"]
 FILES = ["/media/0123.csv", "/_stcore/upload_file/session/file"]
 
 
@@ -39,8 +45,10 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert {server.request(page).getheader("location") for page in PAGES} == {
             f"/sign-in?next={page}" for page in PAGES
         }
-        for path in (*FILES, *(f"/_desk/{name}" for name in (*editor._HANDLERS, "status")), "/_stcore/metrics"):
-            assert server.request(path, call).status == 401, path
+        private = {route.path_format.format(post=1, name="list.csv") for route in OURS} - OPEN_TO_ALL
+        assert len(private) > 30
+        for path in (*FILES, *private, "/_stcore/metrics"):
+            assert {server.request(path, body).status for body in (call, None)} == {401}, path
         assert server.request("/_stcore/stream", **WEBSOCKET).status == 403
         assert claims(workspace) == {}
 
@@ -52,7 +60,12 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert (answer.getheader("location"), "HttpOnly" in answer.getheader("set-cookie")) == ("/claims?claim=3", True)
         cookie = {"Cookie": answer.getheader("set-cookie").partition(";")[0]}
 
-        assert {server.request(path, call, **cookie).status for path in (*FILES, "/_desk/disputes")} == {403}
+        idle = call | {"saves": []}
+        refused = {
+            path for path in private if 403 in (server.request(path, body, **cookie).status for body in (idle, None))
+        }
+        assert refused == {f"/_desk/{name}" for name in FOR_LEADS}
+        assert {server.request(path, call, **cookie).status for path in FILES} == {403}
         assert server.request("/_desk/saves", call | {"reviewer": "lead"}, **cookie).status == 409
         assert server.request("/api/v1/scan", {"texts": []}, **cookie).status == 401
         assert server.request("/review", **cookie).getheader("x-frame-options") == "SAMEORIGIN"
@@ -81,6 +94,8 @@ def test_the_json_api(tiny_desk):
             "/reviews",
             "/retrain",
             "/health",
+            "/claims",
+            "/claims/{claim_id}",
         }
 
         results = call("scan", {"texts": ["Wow. Taxes rose 40%", "", *["Wow.\0"] * 20]})[1]["results"]
@@ -89,6 +104,7 @@ def test_the_json_api(tiny_desk):
         for body in ({"texts": "one"}, {"texts": ["a"] * 1001}, {"texts": ["\ud83d"]}, "{"):
             status, answer = call("scan", body)
             assert (status, list(answer)) == (422, ["error"])
+        assert "half an emoji" in call("scan", {"texts": ["\ud83d"]})[1]["error"]
         assert call("scan", {"texts": ["a" * 100_000] * 4})[0] == 413
         assert call("scan", "", **{"Content-Length": "5000001"})[0] == 413
 
@@ -105,6 +121,17 @@ def test_the_json_api(tiny_desk):
             ("1294030472427835393", "Rents fell")
         ]
         assert [one["text"] for one in call(f"reviews?after={page['next']}")[1]["reviews"]] == ["Wages fell"]
+        [claim] = wait_for(lambda: call("claims?text=rents", who="reviewer")[1]["claims"])
+        change = partial(call, f"claims/{claim['id']}", method="PATCH")
+        changed = change({"owner": "Reviewer", "due": "2030-01-02", "add_tags": ["rent"], "seen": {"owner": ""}})[1]
+        assert (changed["owner"], changed["due"], changed["tags"]) == ("reviewer", "2030-01-02", ["rent"])
+        refusals = [{"owner": "lead", "seen": {"owner": ""}}, {"status": "checked"}, {"onwer": "lead"}]
+        assert [change(body)[0] for body in refusals] == [409, 400, 422]
+        assert (call("claims?owner=reviewer")[1]["total"], call("claims/999")[0], change({}, who="nobody")[0]) == (
+            1,
+            404,
+            401,
+        )
         assert call("retrain", "") == (400, {"error": "Retrain needs 38 more reviewed posts. Copies count as one."})
         add(tiny_desk, lines(*tiny.desk_reviews(40)), as_reviews=True)
         assert [(status, run["id"]) for status, run in (call("retrain", ""), call("retrain", ""))] == [(202, 1)] * 2

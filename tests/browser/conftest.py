@@ -7,6 +7,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from claimscan_core.desk.posts import imports
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.store import tables
 from tests.helpers import isolate, missing
 from tests.server import Server
 
@@ -99,5 +100,8 @@ def desk(shared):
     """The workspace of `server`, emptied."""
     for import_id in imports.names(workspace := shared[0]):
         imports.delete(workspace, import_id)
+    with workspace.database.write() as connection:
+        for table in (tables.checks, tables.claims, tables.watchlists, tables.preferences):
+            connection.execute(table.delete())
     workspace.models.activate(None)
     return workspace

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from claimscan_core.desk.posts import imports
 from claimscan_core.desk.worker.pace import FAST_MODEL_GAIN
 from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, wait_until_saved
+from tests.formats.test_documents import make_picture
 from tests.helpers import add, add_texts, claims, save, score_all
 
 
@@ -11,11 +12,11 @@ def test_an_empty_workspace_says_what_to_do_next(page, server, desk):
     for path in ("review", "posts", "export"):
         page.goto(f"{server.url}/{path}")
         expect(page.get_by_role("link", name="Upload a file")).to_be_visible()
-    go(page, "Upload")
+    page.get_by_role("link", name="Upload a file").click()
     page.locator("input[type=file]").set_input_files(
         {"name": "a.pdf", "mimeType": "application/pdf", "buffer": b"%PDF-1"}
     )
-    expect(page.get_by_text("Save it as CSV, XLSX, JSON or text.")).to_be_visible()
+    expect(page.get_by_text("This PDF is damaged.")).to_be_visible()
 
 
 def test_a_post_is_found_reopened_and_its_import_renamed_and_deleted(page, server, desk):
@@ -37,11 +38,63 @@ def test_a_post_is_found_reopened_and_its_import_renamed_and_deleted(page, serve
     page.get_by_role("textbox", name="Name").fill("March")
     press(page, "Enter")
     expect(page.get_by_role("dialog")).to_be_hidden()
+    expect(page.get_by_text("The import is renamed.")).to_be_in_viewport()
     assert imports.names(desk) == {import_id: "March"}
     page.get_by_role("button", name="Delete import").click()
     expect(page.get_by_role("dialog")).to_contain_text("31 posts and 2 reviews")
     click(page, "Delete for good")
     expect(page.get_by_role("link", name="Upload a file")).to_be_visible()
+
+
+def test_the_menu_has_six_entries_and_every_old_address_leads_to_its_page(page, server, desk):
+    add_texts(desk, "Taxes rose")
+    headings = {"upload": "Upload a file", "models": "Models", "archive": "Earlier fact-checks", "people": "People"}
+    for path, heading in (headings | {"team": "Team", "posts": "Find posts"}).items():
+        page.goto(f"{server.url}/{path}")
+        expect(page.get_by_role("heading", name=heading, exact=True)).to_be_visible()
+    expect(page.get_by_test_id("stTopNavLink").locator("visible=true")).to_have_count(6)
+    page.get_by_role("textbox", name="Search").fill("nothing")
+    press(page, "Enter")
+    expect(page.get_by_text("No post matches.")).to_be_visible()
+    go(page, "Review")
+    expect(page.locator(".queue .text")).to_be_visible()
+    press(page, "g")
+    expect(page.get_by_role("dialog", name="Guideline")).to_contain_text("What counts as a claim")
+    press(page, "n Escape")
+    go(page, "Find posts")
+    expect(page.get_by_role("textbox", name="Search")).to_have_value("nothing")
+    assert claims(desk) == {}
+
+
+def test_a_pasted_screenshot_is_corrected_before_it_becomes_a_post(page, server, desk):
+    page.goto(f"{server.url}/upload")
+    expect(page.get_by_text("which you can also paste here")).to_be_visible()
+    expect(page.locator(".view.clipboard")).to_be_attached()
+    paste = """bytes => {
+        const clipboardData = new DataTransfer();
+        clipboardData.items.add(new File([new Uint8Array(bytes)], "image.png", { type: "image/png" }));
+        dispatchEvent(new ClipboardEvent("paste", { clipboardData }));
+    }"""
+    page.evaluate(paste, list(make_picture("Taxes rose 40% last year")))
+    expect(text := page.get_by_label("The post's text")).to_have_value("Taxes rose 40% last year")
+    text.fill("Taxes rose 4%")
+    click(page, "Add the post")
+    expect(page.locator(".card .text")).to_have_text("Taxes rose 4%")
+    expect(page.locator(".screenshot img")).to_have_js_property("naturalWidth", 900)
+
+
+def test_another_split_keeps_a_post_with_unsaved_edits_and_a_transcript_has_its_context(page, server, desk):
+    page.goto(server.url)
+    page.get_by_role("textbox", name="Posts").fill("ROE: Taxes rose.\nDOE: They fell.\nROE: No.\nDOE: Yes.")
+    click(page, "Scan")
+    expect(page.locator(".card header").first).to_contain_text("ROE")
+    page.locator(".card").first.focus()
+    press(page, "o 1")
+    expect(page.get_by_label("Before and after").first).to_contain_text("DOE: They fell.")
+    page.get_by_text("All one post").click()
+    expect(page.locator(".card")).to_have_count(1)
+    page.get_by_role("link", name="1 post with unsaved edits").click()
+    expect(marks(page)).to_have_text(["Taxes rose"])
 
 
 def test_a_post_is_shown_with_a_similar_one_that_was_reviewed(page, server, desk):

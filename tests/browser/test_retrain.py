@@ -20,7 +20,7 @@ def test_correct_retrain_use_the_new_version_and_roll_back(tiny_desk, new_page):
         (models := new_page()).goto(f"{server.url}/models")
         models.get_by_role("button", name="Retrain").dblclick()
         expect(models.get_by_role("progressbar", name="Retrain")).to_be_visible()
-        expect(models.get_by_text("In use: Version 1")).to_be_visible(timeout=240_000)
+        expect(models.get_by_text("Version 1 is in use")).to_be_visible(timeout=240_000)
         expect(models.locator(".compared").first).to_contain_text("Your desk")
         assert len(tiny_desk.models.versions()) == 1
 
@@ -30,6 +30,7 @@ def test_correct_retrain_use_the_new_version_and_roll_back(tiny_desk, new_page):
         expect(marks(page).first).to_contain_text("love my")
 
         models.get_by_role("button", name="Roll back to the original model").click()
-        expect(models.get_by_text("In use: The original model")).to_be_visible()
+        expect(models.get_by_text("The original model is in use")).to_be_visible()
+        expect(models.get_by_role("button", name="Switch back to Version 1")).to_be_visible()
         go(models, "Review")
         expect(marks(models)).to_have_text(["Rents fell 7%"])

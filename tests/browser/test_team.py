@@ -60,7 +60,7 @@ def test_a_reviewers_deep_links_on_a_fresh_server(page, own_server, workspace):
     page.goto(own_server.url)
     expect(page.get_by_role("heading", level=1)).to_have_text("Review")
     accounts.sign_out_everywhere(workspace, "reviewer")
-    go(page, "Posts")
+    go(page, "Find posts")
     expect(page.get_by_text("You are signed out.").first).to_be_visible()
     expect(page.locator(".card")).to_have_count(0)
 

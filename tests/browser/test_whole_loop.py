@@ -36,7 +36,7 @@ def test_paste_upload_correct_restart_and_export_with_the_shipped_model(page):
         click(claim, "Save")
         click(chatter, "No claim")
 
-        go(page, "Upload")
+        page.get_by_role("link", name="Upload", exact=True).click()
         content = "id,tweet\n1294030472427835393,The café says that measles cases doubled in 2024\n".encode("cp1252")
         page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
         click(page, "Import")
@@ -52,7 +52,9 @@ def test_paste_upload_correct_restart_and_export_with_the_shipped_model(page):
         page.goto(f"{server.url}/posts")
         expect(marks(page).first).to_have_text("council spent $4 million on one bridge")
         go(page, "Export")
+        page.get_by_text("To train a model").click()
         lines = [json.loads(line) for line in download(page, "JSONL")]
+        page.get_by_text("To read in a spreadsheet").click()
         rows = list(csv.DictReader(download(page, "CSV, a row for each claim")))
 
     assert [span["text"] for span in lines[0]["spans"]] == ["council spent $4 million on one bridge"]

@@ -10,7 +10,7 @@ import claimscan_core
 from claimscan_core.cli import app
 from claimscan_core.formats.writers import WRITERS
 from claimscan_core.settings import Settings
-from tests.helpers import ROOT, lines
+from tests.helpers import ROOT, add_texts, lines
 
 
 def run(*arguments):
@@ -35,7 +35,10 @@ def test_scan_writes_a_line_a_post_in_order_and_stores_nothing(bundle, home):
         ("2", " I love my dog. &amp;"),
         ("3", " I love my dog. &amp;"),
     ]
-    assert done.stderr == "Skipped, row 2: The post has no text.\n"
+    assert done.stderr.splitlines() == [
+        "Read as: JSON, with the text in 'text', the id in 'id'; no author, date, link, reach.",
+        "Skipped, row 2: The post has no text.",
+    ]
     assert not home.exists()
 
 
@@ -118,6 +121,36 @@ def test_checks_match_finds_a_fact_check_in_other_words(tmp_path):
     )
     assert (shark[0]["id"], shark[0]["likely"]) == ("c0", True)
     assert [match["likely"] for match in shark[1:] + dog] == [False] * 5
+
+
+def test_claims_list_does_the_waiting_work_and_writes_the_shortlist(tiny_desk):
+    add_texts(
+        tiny_desk, "Wow. The mayor resigned.", "Taxes rose 40%. Look at this.", "Taxes rose 40%", "I love my dog."
+    )
+    first, second = map(json.loads, run("claims", "list").stdout.splitlines())
+    assert (first["text"], first["kind"], first["posts"], first["status"]) == ("Taxes rose 40%", "number", 2, "new")
+    assert second["reasons"] == ["an event", "1 post, date unknown", "not checked before"]
+    assert json.loads(run("claims", "list", "--limit", 1).stdout) == first
+
+
+def test_import_says_what_it_took_and_what_is_in_doubt(tmp_path):
+    (file := tmp_path / "a.csv").write_bytes("text,who,date\nЦены,a,01/02/2024\n".encode("koi8-r"))
+    flags = ["--encoding", "koi8-r", "--author-column", "who"]
+    said = run("import", file, *flags).stderr
+    assert ("the author in 'who'" in said, "--date-order dmy" in said) == (True, True)
+    assert "filled in: 1" in run("import", file, *flags, "--date-order", "dmy").stdout
+    assert json.loads(run("export", "--all").stdout)["text"] == "Цены"
+
+
+def test_scan_names_the_languages_that_its_model_cannot_read(bundle, tmp_path):
+    (file := tmp_path / "posts.txt").write_text("Les impôts ont augmenté de quarante pour cent cette année\n", "utf-8")
+    assert "1 in French. For those, add --model multilingual" in run("scan", file, "--model", bundle).stderr
+
+
+def test_train_without_its_files_says_what_to_pass(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    with pytest.raises(claimscan_core.ClaimScanError, match="--data FOLDER"):
+        run("train", "curt")
 
 
 def test_accounts_tokens_and_a_backup(tmp_path, monkeypatch):

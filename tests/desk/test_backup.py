@@ -4,7 +4,7 @@ import sqlite3
 import time
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import closing
+from contextlib import ExitStack, closing
 
 import pytest
 
@@ -77,7 +77,9 @@ def test_a_backup_during_saves_holds_every_review_with_its_post(workspace, tmp_p
 def test_restore_replaces_nothing_unasked_and_keeps_what_it_replaces(workspace):
     fill(workspace)
     stream, before = backed_up(workspace), claims(workspace)
+    (first := ExitStack()).enter_context(serving(workspace.home))
     with serving(workspace.home), pytest.raises(ClaimScanError, match="Stop it first"):
+        first.close()
         backup.restore(workspace.settings, stream, replace=True)
     workspace.database.close()
     (workspace.home / "claimscan.db").write_text("damaged")

@@ -8,7 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError
-from claimscan_core.formats.fact_checks.archive import read_checks
+from claimscan_core.formats.fact_checks.archive import open_checks
 from tests.formats.test_annotation import GUESS, READ_BACK, SIRENS, written
 from tests.formats.test_platforms import FILES
 from tests.formats.test_tables import VARIANTS
@@ -93,6 +93,6 @@ REVIEW_KEYS = [
     )
 )
 def test_any_tangle_of_claim_review_gives_fact_checks_or_a_clear_error(value):
-    with suppress(ClaimScanError):
-        for entry, check in read_checks(io.BytesIO(json.dumps(value).encode()), "checks.json"):
+    with suppress(ClaimScanError), open_checks(io.BytesIO(json.dumps(value).encode()), "checks.json") as (_, checks):
+        for entry, check in checks:
             assert check.claim.strip() if check else entry.remark

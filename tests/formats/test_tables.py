@@ -112,11 +112,34 @@ def test_small_and_odd_tables(content, name, expected):
     assert texts(content, name) == expected
 
 
+@pytest.mark.parametrize("encoding", ["cp1252", "utf-8"])
+def test_the_encoding_is_found_from_a_late_accent(encoding):
+    assert (
+        texts(("id,text\n" + "1,Taxes rose again\n" * 12_000 + "2,The café shut\n").encode(encoding))[-1]
+        == "The café shut"
+    )
+
+
 @pytest.mark.parametrize(
-    ("encoding", "text"), [("cp1252", "The café shut"), ("cp1251", "Налоги выросли на сорок процентов в прошлом году")]
+    ("encoding", "text"),
+    [
+        ("cp1251", "Цены"),
+        ("cp1252", "£5"),
+        ("cp1251", "Налоги выросли на сорок процентов"),
+        ("cp1256", "ارتفعت الضرائب هذا العام"),
+        ("cp932", "税金が上がりました"),
+        ("utf-16", "Taxes rose"),
+    ],
 )
-def test_the_encoding_is_found_from_a_late_accent(encoding, text):
-    assert texts(("id,text\n" + "1,Taxes rose again\n" * 12_000 + f"2,{text}\n").encode(encoding))[-1] == text
+def test_the_encoding_of_a_short_file_is_found(encoding, text):
+    assert texts(f"id,text\n1,{text}\n".encode(encoding)) == [text]
+
+
+def test_the_user_overrules_the_encoding():
+    content = "text\nЦены\n".encode("koi8-r")
+    assert [post.text for post in read(content, encoding="koi8-r")] == ["Цены"]
+    with pytest.raises(ClaimScanError, match=r"no encoding 'klingon'.*cp1251"):
+        read(content, encoding="klingon")
 
 
 def test_one_damaged_character_spoils_no_other():
@@ -212,7 +235,7 @@ def test_counts(cell, count):
     [
         (b"", "is empty"),
         ("[]", "list is empty"),
-        (b"%PDF-1.7 ...", "not a kind of file"),
+        (b"\x7fELF" + bytes(range(32)) * 4, "not a kind of file"),
         ("<!DOCTYPE html><html>", "web page"),
         (b"PK\x03\x04 broken", "damaged"),
         (b"PAR1 broken", "damaged"),

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -82,10 +83,14 @@ def test_a_workspace_of_every_schema_opens_whole(home, schema):
     }
     suggested = query(path, "SELECT id, spans, span_scores FROM suggestions ORDER BY id")
     columns = {name: ", ".join(f'"{row[1]}"' for row in query(path, f"PRAGMA table_info({name})")) for name in tables}
+    vectors = query(path, "SELECT id, vector FROM claims WHERE vector IS NOT NULL") if "claims" in tables else []
+    columns = {name: re.sub(r', "(group_due|match_due)"', "", names) for name, names in columns.items()}
+    columns |= {"claims": columns["claims"].replace(', "vector"', "")} if "claims" in tables else {}
     before = {name: query(path, f"SELECT {columns[name]} FROM {name}") for name in tables}
 
     workspace = Workspace()
     assert {name: query(path, f"SELECT {columns[name]} FROM {name}") for name in tables} == before
+    assert query(path, "SELECT * FROM claim_vectors") == vectors
     assert suggested
     assert [
         (key, json.loads(spans)) for key, spans in query(path, "SELECT id, spans FROM suggestions ORDER BY id")
@@ -96,4 +101,4 @@ def test_a_workspace_of_every_schema_opens_whole(home, schema):
     assert claims(workspace) == {"Wow TAXES ROSE 4% 🚨": ["TAXES ROSE 4%"], "Nice day": []}
     assert cards.load_cards(workspace, [2])[0]["offer"]["spans"] == [[11, 24]]
     sort_all(workspace)
-    assert desk_claims.count(workspace, desk_claims.Selection()) >= 2
+    assert desk_claims.counts(workspace, desk_claims.Selection())["all"] >= 2

@@ -1,3 +1,4 @@
+import unicodedata
 from datetime import datetime
 
 import pytest
@@ -5,9 +6,11 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core import Span
-from claimscan_core.retrieval.differences import changes, conflict
-from claimscan_core.retrieval.wording import parse_date, spell_out, unsign
+from claimscan_core.retrieval.differences import conflict
+from claimscan_core.retrieval.wording import spell_out, unsign
+from claimscan_core.text.cleaning import unicode_form
 from claimscan_core.text.copies import align_spans, copy_key
+from claimscan_core.text.dates import parse_date
 from tests.helpers import texts
 
 POST = "Wow. The jab isn't safe: #deaths rose 4.5% in Leeds"
@@ -58,21 +61,19 @@ def test_a_span_that_names_another_account_is_not_carried():
     assert align_spans([Span(0, 16)], "@ann took bribes", "RT @x: @Ann took bribes") == (Span(7, 23),)
 
 
-def test_changes_point_at_the_words():
-    assert changes("Prices rose 4% today", "Prices never rose 40% today") == (
-        [Span(12, 13)],
-        [Span(7, 12), Span(18, 20)],
-    )
-
-
 @given(texts, st.data())
 def test_an_aligned_span_holds_the_same_text(text, data):
     source = f"so {text} end"
     start = data.draw(st.integers(0, len(source) - 1))
-    span = Span(start, data.draw(st.integers(start + 1, len(source))))
     target = f"RT @a: {source} 🚨"
     assert copy_key(source) == copy_key(target)
-    assert align_spans([span], source, target) in (None, (Span(span.start + 7, span.end + 7),))
+    for span in (Span(0, start + 1), Span(start, len(source))):  # Each holds a word, so it has a counterpart.
+        assert align_spans([span], source, target) == (Span(span.start + 7, span.end + 7),)
+
+
+@given(st.text("a\u0301\u0316\u0344\u0f73\u093f\uff9e", max_size=12), st.sampled_from(["NFC", "NFKC", "NFKD"]))
+def test_long_runs_of_accents_get_the_form_that_unicode_gives(unit, form):
+    assert unicode_form(form, unit * 200) == unicodedata.normalize(form, unit * 200)
 
 
 def test_tags_are_spelled_out_and_a_signature_gives_the_date():

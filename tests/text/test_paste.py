@@ -11,11 +11,14 @@ from claimscan_core.text.paste import guess_split, is_bare_link, split_paste
         ("Taxes rose.\nRents fell.", ["Taxes rose.", "Rents fell."]),
         ("Taxes rose by\nforty percent\nhttps://t.co/x", ["Taxes rose by\nforty percent\nhttps://t.co/x"]),
         ("The facts:\n1. Taxes rose", ["The facts:\n1. Taxes rose"]),
+        ("LEE: Taxes rose\nby half.\nMs. Kim: No.\n(LAUGHTER)\nLEE: Yes.", ["Taxes rose by half.", "No.", "Yes."]),
+        ("BREAKING: One.\nUPDATE: Two.\nBREAKING: Three.", ["BREAKING: One.", "UPDATE: Two.", "BREAKING: Three."]),
+        ("Lee: One.\nKim: Two.\nAli: Three.", ["Lee: One.", "Kim: Two.", "Ali: Three."]),
         (" \n ", []),
     ],
 )
 def test_the_guessed_split(paste, expected):
-    assert split_paste(paste, guess_split(paste)) == expected
+    assert [post.text for post in split_paste(paste, guess_split(paste))] == expected
 
 
 def test_bare_links():

@@ -8,12 +8,14 @@ from types import SimpleNamespace
 import pytest
 from streamlit.testing.v1 import AppTest
 
+from claimscan_core.desk import rules
+from claimscan_core.desk.claims import listing
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.models.bundle.manifest import find_bundle
-from claimscan_core.ui import widgets
-from tests.helpers import PASSWORD, ROOT, add_texts, exported, hire, save, score_all, stand_in_scan
+from claimscan_core.ui import editor, widgets
+from tests.helpers import PASSWORD, ROOT, add_texts, exported, hire, save, score_all, sort_all, stand_in_scan
 
 
 @pytest.fixture(autouse=True)
@@ -37,7 +39,7 @@ def test_changing_the_column_twice_makes_one_import(workspace):
     page = upload("![x](x.png).csv", "key,original,translation\n1,Taxes rose a lot,Les impôts ont monté\n")
     assert not page.button
     for column, text in [("original", "Taxes rose a lot"), ("translation", "Les impôts ont monté")]:
-        page.selectbox[0].select(column).run()
+        page.selectbox[0].select_index(page.selectbox[0].options.index(column)).run()
         assert page.dataframe[0].value["Text"].tolist() == [text]
     page.button[0].click().run()
     assert not page.exception
@@ -61,7 +63,7 @@ def test_a_paste_without_text_is_answered(paste, message):
     page = open_page("scan")
     page.text_area[0].set_value(paste)
     page.button[0].click().run()
-    assert message in page.text[0].value
+    assert message in page.session_state.refused
 
 
 def test_the_apps_process_never_imports_torch(workspace):
@@ -71,7 +73,7 @@ assert "pandas" not in sys.modules
 from claimscan_core.desk.posts import export, ingest
 from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.apart import written_by
-ingest.import_paste(app.served(), ["Taxes rose"])
+ingest.import_paste(app.served(), [ingest.Post("Taxes rose")])
 assert cards.load_cards(app.served(), [1]) and written_by(export.export, app.served(), "docbin", True)
 from streamlit.testing.v1 import AppTest
 from pathlib import Path
@@ -91,11 +93,12 @@ def test_the_models_page_says_what_retrain_lacks_and_switches_models(workspace):
     version = workspace.models.add(shutil.copytree(find_bundle("default"), workspace.models.draft("copy")))
     page = open_page("models")
     assert (page.button[0].disabled, "40 more reviewed posts" in page.markdown[0].value) == (True, True)
+    page.selectbox("version").select(version).run()
     press(page, "Use this model")
     assert workspace.models.active == version
-    press(page, "Roll back to the original model")
+    press(page, "Switch back to the original model")
     page.file_uploader[0].set_value(("model.zip", b"junk", "application/zip")).run()
-    assert (workspace.models.active, "not a model's file" in page.text[0].value) == (None, True)
+    assert (workspace.models.active, "not a model's file" in page.session_state.refused) == (None, True)
 
 
 def test_a_new_sensitivity_scores_only_the_unreviewed_posts_again(workspace):
@@ -118,7 +121,64 @@ def test_a_lead_adds_a_person_and_a_token_and_cannot_lock_everyone_out(workspace
     page.text_input("first").set_value(PASSWORD)
     press(page, "Add")
     page.checkbox[0].uncheck()
-    assert "at least one lead" in press(page, "Save").text[0].value
+    assert "at least one lead" in press(page, "Save").session_state.refused
     assert accounts.everyone(workspace) == [("lead", "lead", True), ("newcomer", "reviewer", True)]
     page.text_input("label").set_value("script")
     assert auth.admit(workspace, "api", press(page, "Make a token").code[0].value).user.name == "lead"
+
+
+def test_a_split_that_fails_and_the_examples_cost_nothing(workspace):
+    page = open_page("scan")
+    paste = "\n\n".join(f"Post {number} " + "a" * 40_000 for number in range(3))
+    page.text_area[0].set_value(paste)
+    page.button[0].click().run()
+    page.button_group[0].set_value("All one post").run()
+    assert ("Paste it in parts" in page.session_state.refused, page.button_group[0].value) == (True, "At blank lines")
+    press(page, "Try examples")
+    assert (page.text_area[0].value, browse.progress(workspace).total) == (paste, 8)
+
+
+def test_upload_asks_about_dates_that_could_be_read_in_two_ways(workspace):
+    page = upload("a.csv", "text,date\nTAXES ROSE,01/02/2024\n")
+    assert page.button[0].disabled
+    next(box for box in page.selectbox if box.label == "Dates").select_index(0).run()
+    press(page, "Import")
+    sort_all(workspace)
+    assert listing.find(workspace, 1).first_seen.month == 2
+
+
+def test_the_next_page_of_posts_skips_none_after_some_were_reviewed(workspace, monkeypatch):
+    ids, shown = add_texts(workspace, *(f"Post {number}" for number in range(30))), []
+    monkeypatch.setattr(editor, "post_list", lambda listed, folded: shown.append(listed))
+    page = open_page("posts")
+    page.selectbox("posts-status").select(browse.Status.OPEN).run()
+    for post in ids[:5]:
+        save(workspace, post, [])
+    monkeypatch.setattr("streamlit.pagination", lambda *_, **__: 2)
+    page.run()
+    assert shown[-1] == ids[20:]
+
+
+def test_the_first_account_is_made_in_the_app_and_takes_the_earlier_reviews(workspace):
+    save(workspace, add_texts(workspace, "Taxes rose")[0], [])
+    page = open_page("people")
+    for name, value in {"name": "राहुल O’Brien", "first": PASSWORD, "again": "a slip of the finger"}.items():
+        page.text_input(name).set_value(value)
+    assert "differ" in press(page, "Make my account").session_state.refused
+    page.text_input("again").set_value(PASSWORD)
+    press(page, "Make my account")
+    assert (accounts.everyone(workspace), browse.reviewers(workspace)) == (
+        [("राहुल O’Brien", "lead", True)],
+        ["राहुल O’Brien"],
+    )
+
+
+def test_the_guideline_reaches_reviewers_without_its_markup_or_pictures(workspace):
+    page = open_page("rules")
+    page.text_area[0].set_value("**Ours** <script>x</script> ![x](https://example.org/x.png) [y](javascript:y)")
+    press(page, "Save the guideline")
+    html = rules.guideline_html(workspace)
+    assert ("<strong>Ours</strong>" in html, [part for part in ("<script", "<img", 'href="java') if part in html]) == (
+        True,
+        [],
+    )

@@ -1,79 +1,120 @@
-"""What people do to claims. No import and no Retrain undoes it."""
+"""What people decide about claims. No import and no Retrain undoes it."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from datetime import date
+from typing import Annotated, Any
 
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 from sqlalchemy import Connection
 
+from claimscan_core.desk.people import accounts
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.store import accounts as stored_accounts
 from claimscan_core.store import checks, claims, matches, mentions
-from claimscan_core.store.claims import Status
+from claimscan_core.store.claims import Status, StoredClaim
 from claimscan_core.store.tables import now
 from claimscan_core.text.cleaning import clean
-from claimscan_core.text.types import FactCheck
+from claimscan_core.text.types import MAX_NOTE_LENGTH, FactCheck
 from claimscan_core.text.words import web_address
 
-MAX_VERDICT_LENGTH, MAX_LINK_LENGTH = 500, 2000
-_FURTHEST_FIRST = [Status.CHECKED, Status.CHECKING, Status.TO_CHECK, Status.NOT_WORTH, Status.NEW]
+LIMITS = {"title": 500, "verdict": 500, "link": 2000, "owner": accounts.MAX_NAME, "note": MAX_NOTE_LENGTH, "tag": 60}
+"""In characters."""
+
+_Text = Annotated[str, AfterValidator(clean)]
+_Tags = list[Annotated[str, AfterValidator(lambda name: " ".join(clean(name).lstrip("#").lower().split()))]]
 
 
-def _curate(connection: Connection, claim_id: int) -> claims.StoredClaim:
+class Plan(BaseModel):
+    """A claim's fields. Only those that are given count. An empty text clears one, and so does null for `due`."""
+
+    model_config = ConfigDict(extra="forbid")
+
+    title: _Text = ""
+    status: Status = Status.NEW
+    verdict: _Text = ""
+    link: _Text = ""
+    owner: _Text = ""
+    due: date | None = None
+    note: _Text = ""
+
+    def given(self) -> dict[str, Any]:
+        """By their names."""
+        return {name: getattr(self, name) for name in Plan.model_fields if name in self.model_fields_set}
+
+
+class Changes(Plan):
+    """The fields to change, and the tags to add and to remove."""
+
+    add_tags: _Tags = Field(default=[], max_length=50)
+    remove_tags: _Tags = Field(default=[], max_length=50)
+
+
+class OvertakenError(ClaimScanError):
+    """Someone else has changed the same field."""
+
+
+def curate(connection: Connection, claim_id: int) -> StoredClaim:
     """Fix a claim's wording and its posts against the model's changes of mind, and return it."""
     claim = claims.load(connection, [claim_id]).get(claim_id)
     if claim is None or claim.merged_into:
         raise ClaimScanError("That claim has been merged or removed meanwhile. Find it again in the list.")
-    if not claim.curated:
-        wording = mentions.best_wordings(connection, [claim_id]).get(claim_id, claim.wording)
-        claims.change(connection, claim_id, curated=True, wording=wording)
-    return claims.load(connection, [claim_id])[claim_id]
+    if claim.curated:
+        return claim
+    wording = mentions.best_wordings(connection, [claim_id]).get(claim_id, claim.wording)
+    claims.change(connection, claim_id, curated=True, wording=wording)
+    return claim._replace(curated=True, wording=wording)
 
 
-def assess(workspace: Workspace, claim_id: int, status: Status, verdict: str = "", link: str = "") -> None:
-    """Record a person's decision. A checked claim joins the archive of fact-checks."""
-    verdict, link = clean(verdict), clean(link)
-    if status == Status.CHECKED and not verdict:
-        raise ClaimScanError("A checked claim needs your verdict. Type it, and save again.")
-    if link and not web_address(link):
+def publish(connection: Connection, claim_id: int) -> None:
+    """Bring the archive of fact-checks in step with a claim."""
+    claim = claims.load(connection, [claim_id])[claim_id]
+    said = {"date": f"{now():%Y-%m-%d}", "verdict": claim.verdict, "url": claim.link}
+    check = FactCheck(claim.title or claim.wording, f"claim-{claim_id}", **said)
+    checks.set_own(connection, claim_id, check if claim.status == Status.CHECKED else None)
+
+
+def edit(workspace: Workspace, ids: Collection[int], changes: Changes, seen: Mapping[int, Plan] | None = None) -> None:
+    """Change some fields of claims, in all of them or in none.
+
+    `seen` has what the user saw in those fields. If one holds something else by now, it is not overwritten.
+    """
+    given = changes.given()
+    _check_lengths(given, changes.add_tags)
+    if changes.link and not web_address(changes.link):
         raise ClaimScanError("The link must start with https:// or http://. Correct it, and save again.")
     with workspace.database.write() as connection:
-        claim = _curate(connection, claim_id)
-        claims.change(connection, claim_id, status=status, verdict=verdict, link=link)
-        check = FactCheck(claim.wording, f"claim-{claim_id}", date=f"{now():%Y-%m-%d}", verdict=verdict, url=link)
-        checks.set_own(connection, claim_id, check if status == Status.CHECKED else None)
+        if changes.owner and stored_accounts.everyone(connection):
+            given["owner"] = accounts.named(connection, changes.owner).name
+        for claim in (curate(connection, claim_id) for claim_id in ids):
+            _check_unchanged(claim, given, (seen or {}).get(claim.id, Plan()).given())
+            after = claim._replace(**given)
+            if after.status == Status.CHECKED and not after.verdict:
+                raise ClaimScanError("A checked claim needs your verdict. Type it, and save again.")
+            checked = {"checked_at": claim.newest_post} if after.status != claim.status else {}
+            claims.change(connection, claim.id, **given, **checked)
+            claims.retag(connection, claim.id, list(filter(None, changes.add_tags)), changes.remove_tags)
+            publish(connection, claim.id)
 
 
-def merge(workspace: Workspace, claim_ids: Collection[int]) -> int:
-    """Join claims into the one that the desk has taken furthest, and return its id."""
-    with workspace.database.write() as connection:
-        chosen = [_curate(connection, claim_id) for claim_id in sorted(set(claim_ids))]
-        if len({(claim.verdict, claim.link) for claim in chosen if claim.verdict or claim.link}) > 1:
-            raise ClaimScanError("These claims have different verdicts or links. Clear those that are not to stay.")
-        target, *others = sorted(chosen, key=lambda claim: _FURTHEST_FIRST.index(Status(claim.status)))
-        for claim in others:
-            if claim.verdict or claim.link:
-                claims.change(connection, target.id, verdict=claim.verdict, link=claim.link)
-            checks.set_own(connection, claim.id, None)
-            mentions.move(connection, claim.id, target.id)
-            matches.move(connection, claim.id, target.id)
-            claims.redirect(connection, claim.id, target.id)
-    return target.id
+def _check_lengths(given: Mapping[str, Any], tags: Collection[str]) -> None:
+    for name, value in [*given.items(), *(("tag", tag) for tag in tags)]:
+        if name in LIMITS and len(value) > LIMITS[name]:
+            raise ClaimScanError(f"A claim's {name} may have {LIMITS[name]:,} characters. Shorten it.")
 
 
-def take_out(workspace: Workspace, claim_id: int, post_id: int) -> None:
-    """Make a post, with its copies, a claim of its own."""
-    with workspace.database.write() as connection:
-        _curate(connection, claim_id)
-        for mention in mentions.of_posts(connection, [post_id]):
-            if mention.claim_id == claim_id:
-                apart = claims.create(connection, mention.text, curated=True, split_from=claim_id)
-                mentions.move(connection, claim_id, apart, mention.copy_key)
-                left = mentions.best_wordings(connection, [claim_id]).get(claim_id)
-                if left and _curate(connection, claim_id).wording == mention.text:
-                    claims.change(connection, claim_id, wording=left)
+def _check_unchanged(claim: StoredClaim, given: Mapping[str, Any], seen: Mapping[str, Any]) -> None:
+    for name in given.keys() & seen.keys():
+        stored = getattr(claim, name)
+        if stored not in (seen[name], given[name]) and (stored or name != "title"):  # Without one, the text is shown.
+            raise OvertakenError(
+                f"Someone has meanwhile changed the {'due date' if name == 'due' else name} to "
+                f"“{stored or 'nothing'}”, so yours was not saved. Save it again to replace theirs."
+            )
 
 
 def judge_match(workspace: Workspace, claim_id: int, check_id: int, confirmed: bool | None) -> None:
     """Say that a fact-check is about this claim, or is not, or with None take that back."""
     with workspace.database.write() as connection:
-        _curate(connection, claim_id)
+        curate(connection, claim_id)
         matches.decide(connection, claim_id, check_id, confirmed)

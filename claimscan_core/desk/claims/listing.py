@@ -1,143 +1,141 @@
-"""The list of claims, as the Claims page shows and exports it."""
+"""The list of claims, as the Claims page, the command and the API give it."""
 
-import io
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
+from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
+from claimscan_core.desk.claims.reasons import reasons
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.formats.sheets import agenda
-from claimscan_core.formats.sheets.xlsx import Value
-from claimscan_core.store import claims, matches, mentions
-from claimscan_core.store.claims import Order, Selection, Status
-from claimscan_core.text.types import FactCheck
+from claimscan_core.store import claims, matches, mentions, shortlist
+from claimscan_core.store.claims import Status
+from claimscan_core.store.shortlist import Order, Selection, View
+from claimscan_core.store.tables import now
+from claimscan_core.text.words import web_address
 
-__all__ = ["Claim", "Order", "Selection", "Status", "count", "export", "find", "page", "posts_of", "ungrouped"]
+__all__ = ["Claim", "Filters", "Order", "Selection", "Status", "View", "counts", "each", "find", "load", "page"]
 
-_TIMELINE_BARS, _EXPORTED_AT_ONCE = 16, 500
+_AT_ONCE = 500
+_Name = Field(default=None, max_length=200, pattern="^[^\\x00]*$")
 
 
-@dataclass(frozen=True)
-class Claim:
+class Filters(BaseModel):
+    """A selection and its order, as they come from outside."""
+
+    view: View = View.SHORTLIST
+    order: Order = Order.WORTH
+    text: str = Field(default="", max_length=500, description="Words of the claim, its title or its note.")
+    kind: str | None = _Name
+    days: int | None = Field(default=None, ge=1, le=36_500, description="Made within so many days.")
+    import_id: int | None = Field(default=None, ge=1, lt=2**31)
+    author: str = Field(default="", max_length=200)
+    lang: str | None = _Name
+    status: Status | None = None
+    owner: str | None = _Name
+    tag: str | None = _Name
+    matched: bool = Field(default=False, description="Only those that may have been checked before.")
+
+    def selection(self) -> Selection:
+        """For the store."""
+        return Selection(**{name: getattr(self, name) for name in Filters.model_fields if name != "order"})
+
+
+class Earlier(BaseModel):
+    """A fact-check that a claim may repeat."""
+
+    claim: str
+    title: str
+    verdict: str
+    url: str | None
+    publisher: str
+    confirmed: bool
+
+
+class Claim(BaseModel):
     """A group of spans that say the same thing."""
 
     id: int
-    wording: str
-    status: Status
-    verdict: str
-    link: str
+    text: str = Field(description="A post's own words.")
+    title: str = Field(description="The desk's, or else the text.")
+    kind: str | None
+    worth: float | None
+    reasons: list[str]
+    speaker: str | None
     posts: int
     reach: int | None
-    first_seen: datetime | None
+    first_seen: datetime | None = Field(description="In UTC. Null if none of its posts has a known date.")
     last_seen: datetime | None
-    timeline: list[int]
-    """The number of posts in equal stretches of time, from first seen to last."""
-    confirmed: list[FactCheck]
-    likely: list[FactCheck]
+    status: Status
+    owner: str
+    due: date | None
+    note: str
+    tags: list[str]
+    verdict: str
+    link: str
+    checked_before: list[Earlier]
 
 
 def page(workspace: Workspace, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[Claim]:
     """One page of claims."""
     with workspace.database.read() as connection:
-        return _complete(connection, claims.page(connection, selection, order, limit, offset))
+        return _complete(connection, shortlist.page(connection, selection, order, limit, offset))
+
+
+def each(workspace: Workspace, selection: Selection, order: Order, limit: int | None = None) -> Iterator[Claim]:
+    """Any number of them, a few at a time in memory."""
+    with workspace.database.read() as connection:
+        ids = shortlist.page(connection, selection, order, limit)
+        for start in range(0, len(ids), _AT_ONCE):
+            yield from _complete(connection, ids[start : start + _AT_ONCE])
+
+
+def load(workspace: Workspace, ids: Sequence[int]) -> list[Claim]:
+    """These claims, in this order, as far as they exist. A merged one gives the claim that it is part of."""
+    with workspace.database.read() as connection:
+        stored = claims.load(connection, ids)
+        live = dict.fromkeys(stored[claim_id].merged_into or claim_id for claim_id in ids if claim_id in stored)
+        return _complete(connection, list(live))
 
 
 def find(workspace: Workspace, claim_id: int) -> Claim | None:
-    """A claim, or the one that it has been merged into."""
+    """Likewise one."""
+    return next(iter(load(workspace, [claim_id])), None)
+
+
+def counts(workspace: Workspace, selection: Selection) -> dict[View, int]:
+    """How many claims each view has under these conditions."""
     with workspace.database.read() as connection:
-        ids = tuple(row.merged_into or row.id for row in claims.load(connection, [claim_id]).values())
-    return next(iter(page(workspace, Selection(ids=ids), Order.POSTS, 1)), None)
+        return shortlist.counts(connection, selection)
 
 
-def count(workspace: Workspace, selection: Selection) -> int:
-    """How many claims are selected."""
-    with workspace.database.read() as connection:
-        return claims.count(connection, selection)
-
-
-def ungrouped(workspace: Workspace) -> int:
-    """How many posts have spans that are not in a group yet."""
-    with workspace.database.read() as connection:
-        return mentions.backlog(connection)
-
-
-def posts_of(workspace: Workspace, claim_id: int, limit: int, offset: int = 0) -> list[mentions.Carrier]:
-    """A claim's posts, one for each group of copies."""
-    with workspace.database.read() as connection:
-        return mentions.posts_of(connection, claim_id, limit, offset)
-
-
-def _complete(connection: Connection, rows: Sequence[claims.Totals]) -> list[Claim]:
-    ids = [row.id for row in rows]
-    stored = claims.load(connection, ids)
+def _complete(connection: Connection, ids: Sequence[int]) -> list[Claim]:
+    stored, tags, speakers = (
+        claims.load(connection, ids),
+        claims.tags_of(connection, ids),
+        mentions.speakers(connection, ids),
+    )
     best = mentions.best_wordings(connection, [claim.id for claim in stored.values() if not claim.curated])
-    times, found = defaultdict(list), defaultdict(list)
-    for moment in mentions.times(connection, ids):
-        times[moment.claim_id].append(moment)
+    found, moment = defaultdict(list), now()
     for match in matches.of_claims(connection, ids):
-        found[match.claim_id, match.confirmed].append(match.check)
+        found[match.claim_id].append(match)
     return [
         Claim(
-            row.id,
-            best.get(row.id, stored[row.id].wording),
-            Status(stored[row.id].status),
-            stored[row.id].verdict,
-            stored[row.id].link,
-            row.posts or 0,
-            row.reach and int(row.reach),
-            row.first_seen,
-            row.last_seen,
-            _timeline(row, times[row.id]),
-            found[row.id, True],
-            found[row.id, None],
+            **{name: value for name, value in claim._asdict().items() if name not in ("title", "worth")},
+            text=(text := best.get(claim.id, claim.wording)),
+            title=claim.title or text,
+            worth=claim.worth and round(claim.worth, 4),
+            reasons=reasons(claim, found[claim.id], moment),
+            speaker=speakers.get(claim.id),
+            tags=tags[claim.id],
+            checked_before=[_earlier(match) for match in found[claim.id] if match.confirmed is not False],
         )
-        for row in rows
+        for claim in map(stored.__getitem__, ids)
     ]
 
 
-def _timeline(claim: claims.Totals, times: Sequence[mentions.Moment]) -> list[int]:
-    bars = [0] * _TIMELINE_BARS
-    for moment in times:
-        if claim.first_seen and claim.last_seen and claim.first_seen <= moment.seen_at <= claim.last_seen:
-            length = claim.last_seen - claim.first_seen
-            share = (moment.seen_at - claim.first_seen) / length if length else 0
-            bars[min(int(share * _TIMELINE_BARS), _TIMELINE_BARS - 1)] += moment.posts
-    return bars
-
-
-def export(workspace: Workspace, selection: Selection, order: Order, excel: bool) -> bytes:
-    """The selected claims, as XLSX or CSV."""
-    workspace.require_lead("export")
-
-    def rows(connection: Connection) -> Iterator[Sequence[Value]]:
-        selected = claims.page(connection, selection, order, limit=None)
-        for start in range(0, len(selected), _EXPORTED_AT_ONCE):
-            yield from map(_row, _complete(connection, selected[start : start + _EXPORTED_AT_ONCE]))
-
-    with workspace.database.read() as connection:
-        agenda.write(rows(connection), stream := io.BytesIO(), excel)
-    return stream.getvalue()
-
-
-def _row(claim: Claim) -> Sequence[Value]:
-    seen = [moment.date().isoformat() if moment else None for moment in (claim.first_seen, claim.last_seen)]
-    earlier = [
-        " ".join(
-            filter(None, [f"{label}:", check.title or check.claim, check.verdict and f"({check.verdict})", check.url])
-        )
-        for label, found in (("Confirmed", claim.confirmed), ("Possibly", claim.likely))
-        for check in found
-    ]
-    return [
-        claim.wording,
-        claim.posts,
-        claim.reach,
-        *seen,
-        claim.status.value,
-        claim.verdict,
-        claim.link,
-        "\n".join(earlier),
-    ]
+def _earlier(match: matches.Match) -> Earlier:
+    check, confirmed = match.check, bool(match.confirmed)
+    details = {"title": check.title, "verdict": check.verdict, "publisher": check.publisher}
+    return Earlier(claim=check.claim, url=web_address(check.url), confirmed=confirmed, **details)

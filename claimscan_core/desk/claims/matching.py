@@ -2,17 +2,18 @@
 
 from collections.abc import Callable
 from datetime import datetime
-from pathlib import Path
 
 import numpy as np
 from sqlalchemy import Connection
 
+from claimscan_core.desk.claims.embedding import Embedding
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.models.bundle.backbone import EMBEDDER, OnDownload, fetch_backbone
-from claimscan_core.retrieval.ranking import Embed, Ranked, Ranker
-from claimscan_core.retrieval.wording import parse_date, spell_out
-from claimscan_core.settings import Settings
+from claimscan_core.retrieval.differences import conflict
+from claimscan_core.retrieval.ranking import Ranked, Ranker
 from claimscan_core.store import checks, claims, matches, mentions
+from claimscan_core.text.dates import parse_date
+from claimscan_core.text.language import identify
+from claimscan_core.text.sentences import segment
 
 SHOWN = 3
 _EMBEDDED_AT_ONCE, _CLAIMS_AT_ONCE, _NEAR_CLAIMS = 64, 8, 50
@@ -21,24 +22,11 @@ _SHORT_POST = 400
 Nearest = Callable[[np.ndarray, int], dict[int, float]]
 
 
-def fetch_embedder(settings: Settings, on_download: OnDownload | None = None) -> Path:
-    """The folder of the model that compares meanings. It is downloaded the first time."""
-    return fetch_backbone(settings.embedder or EMBEDDER, on_download)
-
-
-def load_embedder(settings: Settings, on_download: OnDownload | None = None) -> Embed:
-    """That model, ready to run."""
-    from claimscan_core.models.runtime.device import choose_device
-    from claimscan_core.retrieval.embedder import Embedder
-
-    return Embedder(fetch_embedder(settings, on_download), choose_device(settings.device))
-
-
 class Matcher:
     """Keeps an index of the archive, and builds it again when the archive has changed."""
 
-    def __init__(self, workspace: Workspace, embed: Embed) -> None:
-        self._workspace, self._embed = workspace, embed
+    def __init__(self, workspace: Workspace, embedding: Embedding) -> None:
+        self._workspace, self._embedding = workspace, embedding
         self._stamp: object = None
         self.checks: list[checks.StoredCheck] = []
         self.ranker: Ranker | None = None
@@ -52,14 +40,16 @@ class Matcher:
             rows = checks.load(connection, embedded=False, limit=limit)
         if not rows:
             return 0
-        vectors = self._embed([spell_out(f"{row.check.title} {row.check.claim}") for row in rows]).astype(np.float16)
+        vectors = self._embedding([f"{row.check.title} {row.check.claim}" for row in rows])
         with self._workspace.database.write() as connection:
+            self._embedding.check(connection)
             checks.set_vectors(connection, {row.id: one.tobytes() for row, one in zip(rows, vectors, strict=True)})
             if nearest and all(row.claim_id for row in rows):
                 near = claims.load(connection, {key for vector in vectors for key in nearest(vector, _NEAR_CLAIMS)})
                 matches.make_due(connection, {claim.merged_into or claim.id for claim in near.values()})
             elif not checks.count(connection, embedded=False):
                 matches.make_due(connection)
+        self._stamp = None
         return len(rows)
 
     def refresh(self) -> None:
@@ -73,7 +63,8 @@ class Matcher:
             [parse_date(row.check.date) for row in rows],
         )
         vectors = np.array([np.frombuffer(row.vector or b"", np.float16) for row in rows])
-        self.checks, self.ranker = rows, Ranker(texts, vectors, dates, self._embed) if rows else None
+        embed, scale = self._embedding.embed, self._embedding.scale
+        self.checks, self.ranker = rows, Ranker(texts, vectors, dates, embed, scale) if rows else None
         self._stamp = stamp
 
     def match(self, text: str, date: datetime | None, count: int) -> list[tuple[checks.StoredCheck, Ranked]]:
@@ -90,16 +81,23 @@ class Matcher:
         found = []
         for claim, text, date in due:
             others = [(row, ranked) for row, ranked in self.match(text, date, SHOWN + 1) if row.claim_id != claim.id]
-            found.append({row.id: ranked.score for row, ranked in others[:SHOWN] if ranked.likely})
+            found.append({row.id: _found(claim, row, ranked) for row, ranked in others[:SHOWN] if ranked.likely})
         with self._workspace.database.write() as connection:
             for (claim, *_), scores in zip(due, found, strict=True):
                 matches.record(connection, claim.id, claim.match_due, scores)
         return len(due)
 
 
+def _found(claim: matches.Due, row: checks.StoredCheck, ranked: Ranked) -> matches.Found:
+    """With another figure, it is at most a lookalike of what was checked."""
+    language = identify(segment(row.check.claim))
+    languages = claim.lang, "en" if language.english else language.code
+    return matches.Found(ranked.score, ranked.sure and not conflict(claim.wording, row.check.claim, languages))
+
+
 def _query(connection: Connection, claim: matches.Due) -> tuple[str, datetime | None]:
     """A short post with one claim finds more than its span alone does."""
     for post in mentions.posts_of(connection, claim.id, 1):
         alone = len(post.text) <= _SHORT_POST and len(mentions.of_posts(connection, [post.id])) == 1
-        return post.text if alone else post.words, parse_date(post.date)
+        return post.text if alone else post.words, parse_date(post.date, post.day_first)
     return claim.wording, None

@@ -1,9 +1,9 @@
 """Makes and changes accounts. The first one turns sign-in on, for good."""
 
-import re
 import threading
 from typing import NamedTuple
 
+import regex
 from argon2 import PasswordHasher
 from argon2.exceptions import InvalidHashError, VerificationError
 from sqlalchemy import Connection
@@ -60,7 +60,7 @@ def everyone(workspace: Workspace) -> list[Account]:
 def add(workspace: Workspace, name: str, password: str, role: Role | None = None) -> Role:
     """Make an account, and return its role: by default a lead if it is the first, and otherwise a reviewer."""
     workspace.require_lead(_MANAGE)
-    if not re.fullmatch(rf"\w[\w.@' -]{{0,{MAX_NAME - 1}}}", name := clean(name)):
+    if not regex.fullmatch(rf"\w[\w.@'’·・ -]{{0,{MAX_NAME - 1}}}", name := clean(name)):
         raise ClaimScanError(f"A name is up to {MAX_NAME} letters, digits, spaces and .@'- signs. Choose another.")
     password_hash = hash_password(password)
     with workspace.database.write() as connection:
@@ -70,6 +70,17 @@ def add(workspace: Workspace, name: str, password: str, role: Role | None = None
         accounts.add(connection, name=name, role=role, password_hash=password_hash)
         _check_for_a_lead(connection)
     return role
+
+
+def add_first(workspace: Workspace, name: str, password: str, again: str) -> None:
+    """Make the account of whoever has worked here alone, with their reviews. Nobody else could reset its password."""
+    if password != again:
+        raise ClaimScanError("The two passwords differ. Type them again.")
+    if exist(workspace):
+        raise ClaimScanError("There is an account already. Reload the page to sign in.")
+    add(workspace, name, password, Role.LEAD)
+    if workspace.reviewer in unclaimed(workspace):
+        give_reviews(workspace, workspace.reviewer, name)
 
 
 def change(

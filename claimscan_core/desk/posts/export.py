@@ -9,7 +9,7 @@ from claimscan_core.formats.sheets.xlsx import EXCEL_CELL, EXCEL_ROWS
 from claimscan_core.formats.writers import write_posts
 from claimscan_core.store import imports, search
 from claimscan_core.text.spans import Spans
-from claimscan_core.text.types import Post, Source
+from claimscan_core.text.types import DETAILS, Post, Source
 
 
 class _Row(NamedTuple):
@@ -24,9 +24,14 @@ class _Row(NamedTuple):
     url: str | None
     reach: int | None
     quoted: str | None
+    title: str | None
+    time: str | None
     note: str | None
     reviewer: str | None
     claim_score: float | None
+
+
+_AS_STORED = (*DETAILS, "lang", "note", "reviewer", "claim_score")
 
 
 def export(
@@ -65,4 +70,4 @@ def _post(row: _Row) -> Post:
         worth = {(span.start, span.end): span.worth for span in row.suggested or () if span.worth is not None}
         rated = (replace(span, worth=worth.get((span.start, span.end))) for span in row.reviewed)
         spans, source = tuple(rated) if worth else row.reviewed, Source.REVIEW
-    return Post(row.text, row.source_id, spans, source, *row[6:], lang=row.lang)
+    return Post(row.text, row.source_id, spans, source, **{name: getattr(row, name) for name in _AS_STORED})

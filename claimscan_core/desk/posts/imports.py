@@ -1,12 +1,13 @@
 """Lists, renames and deletes imports."""
 
 from collections import Counter
+from collections.abc import Collection
 from datetime import UTC
 
-from claimscan_core.desk.posts.ingest import Report
+from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import imports, mentions
+from claimscan_core.store import imports
 from claimscan_core.text.cleaning import clean
 
 _POSTS_PER_TRANSACTION = 2000
@@ -47,12 +48,10 @@ def holdings(workspace: Workspace, import_id: int) -> tuple[int, int]:
         return imports.holdings(connection, import_id)
 
 
-def delete(workspace: Workspace, import_id: int, keep_reviewed: bool = False) -> None:
-    """Delete an import with the posts that no other holds. With `keep_reviewed`, it shrinks to its reviewed posts."""
+def delete(workspace: Workspace, import_id: int, keep_reviewed: bool = False, keep: Collection[int] = ()) -> None:
+    """Delete an import with the posts that no other holds. It shrinks instead to any that are to be kept."""
     workspace.require_lead("change imports")
     removed = _POSTS_PER_TRANSACTION
     while removed == _POSTS_PER_TRANSACTION:
         with workspace.database.write() as connection:
-            removed = imports.remove_members(connection, import_id, _POSTS_PER_TRANSACTION, keep_reviewed)
-    with workspace.database.write() as connection:
-        mentions.prune(connection)
+            removed = imports.remove_members(connection, import_id, _POSTS_PER_TRANSACTION, keep_reviewed, keep)

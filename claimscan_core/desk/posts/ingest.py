@@ -6,96 +6,82 @@ import uuid
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import asdict, dataclass, field
+from dataclasses import replace
 from datetime import datetime
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from sqlalchemy import Connection
 
 from claimscan_core.desk import rules
 from claimscan_core.desk.background import give_way, people_are_saving
 from claimscan_core.desk.posts import browse
+from claimscan_core.desk.posts.identity import Identifier, Origin, Row, hash_file, origin_of
+from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.reviewing.cards import HURRIED
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.reader import check_entry, open_posts
-from claimscan_core.formats.reading import Columns, Entry
+from claimscan_core.formats.checking import check_entry
+from claimscan_core.formats.reader import find_date_order, open_posts
+from claimscan_core.formats.reading import Choices, Entry
 from claimscan_core.store import counting, imports, posts, reviews, suggestions
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
 from claimscan_core.text.spans import move_spans, says_the_same
 from claimscan_core.text.types import MAX_POST_LENGTH, Post, Span
 
-MAX_REMARKS = 1000
-"""Rows that a report lists for each outcome. Its counts are always complete."""
 _SHORT_CHUNK_ROWS, _CHUNK_ROWS, _LONG_CHUNK_ROWS, _CHUNK_CHARACTERS = 125, 2000, 16_000, 4_000_000
-
-
-@dataclass
-class Report:
-    """What one run of an import did."""
-
-    import_id: int = 0
-    read_as: str = ""
-    added: int = 0
-    repeated: int = 0
-    skipped: int = 0
-    warned: int = 0
-    reviews: int = 0
-    finished: bool = False
-    error: str = ""
-    remarks: dict[str, list[list[str]]] = field(default_factory=dict)
-    """For "skipped", "warned" and "repeated": the places and the reasons."""
-
-    def remark(self, outcome: str, entry: Entry, reason: str) -> None:
-        """Count a row under an outcome, and list it."""
-        setattr(self, outcome, getattr(self, outcome) + 1)
-        if len(listed := self.remarks.setdefault(outcome, [])) < MAX_REMARKS:
-            listed.append([entry.place, reason])
-
-    def summary(self) -> str:
-        """The counts in a sentence."""
-        saved = f" Reviews saved: {self.reviews:,}." if self.reviews else ""
-        return f"{self.added:,} added, {self.repeated:,} repeated, {self.skipped:,} skipped.{saved}"
+_EARLIER_REPORTS = 5
 
 
 def import_file(
     workspace: Workspace,
     stream: BinaryIO,
     name: str,
-    columns: Columns | None = None,
+    choices: Choices = Choices(),
     as_reviews: bool = False,
     on_progress: Callable[[Report], None] | None = None,
 ) -> Report:
     """Add a seekable file's posts, a short transaction at a time. Running it again adds only what is missing."""
     workspace.require_lead("import")
-    content = hashlib.sha256()
-    while chunk := stream.read(2**20):
-        content.update(chunk)
-    with open_posts(stream, name, columns) as reading:
-        content.update(repr([reading.columns.get(role) for role in ("text", "id")]).encode())
-        report = Report(read_as=reading.description)
-        return _ingest(workspace, reading.entries, report, name, content.hexdigest(), as_reviews, on_progress)
+    content = hash_file(stream)
+    order = find_date_order(stream, name, choices) if choices.day_first is None else choices.day_first
+    with open_posts(stream, name, choices) as reading:
+        with workspace.database.read() as connection:
+            origin = origin_of(connection, content, reading, choices)
+        report, entries = Report(read_as=reading.description, alternatives=reading.alternatives), reading.entries
+        if isinstance(order, str):
+            report.unclear_date = order
+        elif order is not None:
+            entries = (one._replace(post=one.post and replace(one.post, day_first=order)) for one in entries)
+        return _ingest(workspace, entries, report, name, origin, as_reviews, on_progress)
 
 
-def import_paste(workspace: Workspace, texts: Sequence[str], name: str | None = None) -> Report:
-    """Add cleaned texts. One that is only a link is skipped, since ClaimScan fetches nothing."""
+def import_picture(workspace: Workspace, post: Post, name: str) -> Report:
+    """Add a screenshot, with its text as the user has corrected it."""
+    workspace.require_lead("import")
+    entry = check_entry(Entry(1, post), tidy=True, escaped=False)
+    origin = Origin(hashlib.sha256(post.picture or b"").hexdigest())
+    return _ingest(workspace, [entry], Report(read_as="Picture"), name, origin)
+
+
+def import_paste(workspace: Workspace, pasted: Sequence[Post], name: str | None = None) -> Report:
+    """Add posts with cleaned texts. One that is only a link is skipped, since ClaimScan fetches nothing."""
     workspace.require_lead("import")
 
-    def entry(number: int, text: str) -> Entry:
-        if is_bare_link(text):
+    def entry(number: int, post: Post) -> Entry:
+        if is_bare_link(post.text):
             return Entry(number, None, "That is only a link, and ClaimScan does not open links. Paste the post's text.")
-        if len(text) > MAX_POST_LENGTH:
+        if len(post.text) > MAX_POST_LENGTH:
             return Entry(number, None, f"That is longer than {MAX_POST_LENGTH:,} characters. Paste it in parts.")
-        return Entry(number, Post(unescape(text)))
+        return Entry(number, replace(post, text=unescape(post.text)))
 
-    entries = (entry(number, text) for number, text in enumerate(texts, start=1))
-    digest = hashlib.sha256("\0".join(["paste", *texts]).encode()).hexdigest()
-    report = _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", digest, False, None)
-    if report.import_id:  # The worker can then begin while the page is still being drawn.
-        first = browse.page(workspace, browse.Selection(report.import_id), browse.Order.IMPORTED, HURRIED)
-        with workspace.database.write() as connection:
-            suggestions.hurry(connection, first, workspace.model)
+    entries = (entry(number, post) for number, post in enumerate(pasted, start=1))
+    origin = Origin(hashlib.sha256("\0".join(["paste", *(post.text for post in pasted)]).encode()).hexdigest())
+    report = _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", origin)
+    # The worker can then begin while the page is still being drawn.
+    first = browse.page(workspace, browse.Selection(report.import_id), browse.Order.IMPORTED, HURRIED)
+    with workspace.database.write() as connection:
+        suggestions.hurry(connection, first, workspace.model)
     return report
 
 
@@ -103,8 +89,8 @@ def import_posts(workspace: Workspace, new: Sequence[Post], name: str) -> Report
     """Add posts from a program, to the one import that it keeps under this name."""
     workspace.require_lead("import")
     entries = (check_entry(Entry(number, post), tidy=True, escaped=True) for number, post in enumerate(new, start=1))
-    digest = hashlib.sha256(f"program\0{storable(name)}".encode()).hexdigest()
-    return _ingest(workspace, entries, Report(), name, digest, False, None)
+    origin = Origin(hashlib.sha256(f"program\0{storable(name)}".encode()).hexdigest())
+    return _ingest(workspace, entries, Report(), name, origin)
 
 
 def _ingest(
@@ -112,28 +98,26 @@ def _ingest(
     entries: Iterable[Entry],
     report: Report,
     name: str,
-    digest: str,
-    as_reviews: bool,
-    on_progress: Callable[[Report], None] | None,
+    origin: Origin,
+    as_reviews: bool = False,
+    on_progress: Callable[[Report], None] | None = None,
 ) -> Report:
     with workspace.database.read() as connection:
-        position = imports.next_position(connection, digest)
+        position, identifier = imports.next_position(connection, origin.digest), Identifier(origin)
     try:
         for chunk in _chunks(workspace, entries, report):
-            identities = [posts.identify(post) for _, post in chunk]  # Others can write meanwhile.
+            rows = [identifier.identify(entry, post) for entry, post in chunk]  # Others can write meanwhile.
             with workspace.database.write() as connection:
                 began = time.monotonic()
-                report.import_id = imports.find_or_create(connection, digest, storable(name))
-                ids = _add_posts(connection, chunk, identities, report)
+                _open_import(connection, report, origin, name)
+                ids = _add_posts(connection, rows, identifier, report)
                 places = {post_id: place for place, post_id in reversed(list(enumerate(ids, position)))}
                 imports.add_members(connection, report.import_id, places)
                 position += len(ids)
-                if as_reviews:
-                    labelled = [
-                        (post_id, post) for post_id, (_, post) in zip(ids, chunk, strict=True) if post.is_labelled
-                    ]
-                    report.reviews += _add_reviews(connection, labelled, workspace.reviewer)
-                imports.change(connection, report.import_id, report=asdict(report) | {"remarks": {}})
+                labelled = [(post_id, row.post) for post_id, row in zip(ids, rows, strict=True) if row.post.is_labelled]
+                report.labelled += len(labelled)
+                report.reviews += _add_reviews(connection, labelled, workspace.reviewer) if as_reviews else 0
+                imports.change(connection, report.import_id, report=vars(report) | {"remarks": {}})
             give_way(workspace, time.monotonic() - began)
             if on_progress:
                 on_progress(report)
@@ -150,9 +134,20 @@ def _ingest(
     return report
 
 
+def _open_import(connection: Connection, report: Report, origin: Origin, name: str) -> None:
+    first_chunk, report.import_id = (
+        not report.import_id,
+        imports.find_or_create(connection, origin.digest, storable(name)),
+    )
+    if first_chunk and (last := imports.report(connection, report.import_id)):
+        runs: list[dict[str, Any]] = last.pop("earlier", [])
+        first, *later = *runs, last
+        report.earlier = [first, *(run | {"remarks": {}} for run in later[1 - _EARLIER_REPORTS :])]
+
+
 def _store(workspace: Workspace, report: Report) -> None:
     with workspace.database.write() as connection:
-        imports.change(connection, report.import_id, report=asdict(report))
+        imports.change(connection, report.import_id, report=vars(report))
 
 
 def _chunks(workspace: Workspace, entries: Iterable[Entry], report: Report) -> Iterator[list[tuple[Entry, Post]]]:
@@ -174,19 +169,20 @@ def _chunks(workspace: Workspace, entries: Iterable[Entry], report: Report) -> I
         yield chunk
 
 
-def _add_posts(
-    connection: Connection, chunk: Sequence[tuple[Entry, Post]], identities: Sequence[posts.Identity], report: Report
-) -> list[int]:
-    stored = posts.find(connection, [identity.key for identity in identities])
+def _add_posts(connection: Connection, rows: Sequence[Row], identifier: Identifier, report: Report) -> list[int]:
+    stored = identifier.recognise(connection, rows)
     new: dict[posts.Identity, Post] = {}
-    for identity, (entry, post) in zip(identities, chunk, strict=True):
+    for entry, post, identity, _ in rows:
         if identity.key in stored or identity in new:
             report.remark("repeated", entry, "The workspace already holds this post.")
         else:
             new[identity] = post
+    again = {stored[row.identity.key]: row.post for row in reversed(rows) if row.identity.key in stored}
+    report.filled += posts.fill_in(connection, again)
     stored |= posts.add(connection, new)
+    posts.add_pictures(connection, {stored[row.identity.key]: row.post.picture for row in rows if row.post.picture})
     report.added += len(new)
-    return [stored[identity.key] for identity in identities]
+    return [stored[row.identity.key] for row in rows]
 
 
 def _add_reviews(connection: Connection, labelled: Sequence[tuple[int, Post]], reviewer: str) -> int:

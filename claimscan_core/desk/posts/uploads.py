@@ -2,54 +2,59 @@
 
 import io
 import threading
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import islice
 
-from claimscan_core.desk.posts.ingest import Report, import_file
+from claimscan_core.desk.posts.ingest import import_file
+from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.reader import open_posts
-from claimscan_core.formats.reading import Columns, Reading, TextColumnError
+from claimscan_core.formats.reader import find_date_order, open_posts
+from claimscan_core.formats.reading import Choices, Reading, TextColumnError
 from claimscan_core.text.types import Post
 
-_PREVIEW_ROWS = 200
+_SHOWN_ROWS, _SEARCHED_ROWS = 8, 20_000
 
 
 @dataclass(frozen=True)
 class Preview:
     """How a file would be read. With `candidates`, the user has to choose the text column first."""
 
-    kind: str
-    header: tuple[str, ...]
-    columns: Columns
+    reading: Reading
     posts: list[Post] = field(default_factory=list)
-    problem: str = ""
+    remark: str = ""
+    """The first that a row has."""
     candidates: list[str] = field(default_factory=list)
+    labelled: bool = False
+    unclear_date: str = ""
 
 
-def preview(content: bytes, name: str, columns: Columns) -> Preview:
+def preview(content: bytes, name: str, choices: Choices) -> Preview:
     """Read the file's first rows, and store nothing."""
     try:
-        with open_posts(io.BytesIO(content), name, columns) as reading:
-            return _preview_of(reading)
+        order = find_date_order(io.BytesIO(content), name, choices)
+        with open_posts(io.BytesIO(content), name, choices) as reading:
+            entries = list(islice(reading.entries, _SEARCHED_ROWS))
     except TextColumnError as error:
-        return Preview("Table", error.header, {}, candidates=error.candidates)
-
-
-def _preview_of(reading: Reading) -> Preview:
-    entries = list(islice(reading.entries, _PREVIEW_ROWS))
+        return Preview(replace(error.reading, entries=iter(())), candidates=error.candidates)
     posts = [entry.post for entry in entries if entry.post]
-    problem = "" if posts else entries[0].remark if entries else "The file has a header and no rows."
-    return Preview(reading.kind, reading.header, reading.columns, posts, problem)
+    remarks = (entry.remark for entry in entries if entry.remark)
+    return Preview(
+        replace(reading, entries=iter(())),
+        posts[:_SHOWN_ROWS],
+        next(remarks, "" if entries else "The file has a header and no rows."),
+        labelled=any(post.is_labelled for post in posts),
+        unclear_date=order if isinstance(order, str) else "",
+    )
 
 
 class Upload(threading.Thread):
     """One import, whose `report` is kept up to date while it runs."""
 
-    def __init__(self, workspace: Workspace, content: bytes, name: str, columns: Columns, as_reviews: bool) -> None:
+    def __init__(self, workspace: Workspace, content: bytes, name: str, choices: Choices, as_reviews: bool) -> None:
         super().__init__(daemon=True)
         self.report = Report()
-        self._arguments = (workspace, io.BytesIO(content), name, columns, as_reviews)
+        self._arguments = (workspace, io.BytesIO(content), name, choices, as_reviews)
 
     def run(self) -> None:
         """Import the file, and keep the reason if that fails."""

@@ -18,9 +18,11 @@ from claimscan_core.models.bundle.zip import pack, unpack
 from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.store import posts, preferences, runs
 from claimscan_core.text.spans import to_stored
+from claimscan_core.training.metrics import matched_claims
 from claimscan_core.training.promotion import Outcome, Verdict
 
 _PREFIX = "desk-"
+_FEWEST_REVIEWS, _LATEST_REVIEWS = 10, 300
 _SHIPPED = {
     None: ("The original model", "It came with ClaimScan, and reads English. Retrain starts from it."),
     FAST: ("The fast model", "It is for large imports in English, and a little less accurate than the original."),
@@ -116,6 +118,26 @@ def newest_first(workspace: Workspace) -> list[Version]:
             found.append(Version(key, f"{key} (damaged)", "loaded", None))
     found.sort(key=lambda one: (one.facts.finished.timestamp() if one.facts else 0, one.title), reverse=True)
     return [*found, *(describe(workspace, key) for key in _SHIPPED if key in (None, *workspace.models.shipped))]
+
+
+def standing(workspace: Workspace) -> str:
+    """How good the model in use is on this desk's reviews, in a sentence."""
+    with workspace.database.read() as connection:
+        rows = runs.reviewed(connection, _LATEST_REVIEWS, shown_by=workspace.model)
+    marked, found = sum(len(row.spans) for row in rows), sum(len(row.shown or ()) for row in rows)
+    if len(rows) >= _FEWEST_REVIEWS and marked and found:
+        right = sum(len(matched_claims(row.text, row.spans, row.shown or ())) for row in rows)
+        return (
+            f"In your last {len(rows):,} reviews of its work, it had found {right / marked:.0%} of the claims that you "
+            f"marked, and you kept {right / found:.0%} of its highlights."
+        )
+    try:
+        facts = describe(workspace, workspace.models.active).facts
+    except ClaimScanError:
+        facts = None
+    if facts and facts.verdict.measure != "worth" and (tested := facts.verdict.groups.get("all")):
+        return f"On {tested.posts:,} of your posts that it never learned from, it scored {tested.candidate:.0%}."
+    return f"Once you have reviewed {_FEWEST_REVIEWS} posts that it has read, this says how good it is on them."
 
 
 def outgrown(workspace: Workspace) -> bool:

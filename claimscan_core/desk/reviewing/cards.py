@@ -5,7 +5,7 @@ from typing import Any
 
 from claimscan_core.desk.reviewing import blinding, copies
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import posts, reviews, suggestions
+from claimscan_core.store import imports, posts, reviews, suggestions
 from claimscan_core.store.posts import StoredPost
 from claimscan_core.store.tables import Agreement
 from claimscan_core.text.sentences import segment
@@ -16,19 +16,33 @@ from claimscan_core.text.words import has_content, web_address, word_offsets
 Card = dict[str, Any]
 
 HURRIED = 24
+_CONTEXT_POSTS = 3
 
 
 def load_cards(workspace: Workspace, ids: Sequence[int]) -> list[Card]:
     """The posts with these ids. The first few that lack a suggestion go ahead of the worker's backlog."""
     with workspace.database.read() as connection:
         rows = posts.load(connection, ids)
-        others = copies.describe(connection, rows)
+        others, pictured = copies.describe(connection, rows), posts.with_pictures(connection, ids)
         views = blinding.views(connection, workspace, rows, {post_id for post_id, one in others.items() if one.offer})
     model = workspace.model
     if waiting := [row.id for row in rows[:HURRIED] if row.scored_by != model and not row.wanted_at]:
         with workspace.database.write() as connection:
             suggestions.hurry(connection, waiting, model)
-    return [_card(row, others[row.id], _labels(row, model, others[row.id].offer, views.get(row.id))) for row in rows]
+    labels = {row.id: _labels(row, model, others[row.id].offer, views.get(row.id)) for row in rows}
+    return [_card(row, others[row.id], labels[row.id]) | {"picture": row.id in pictured} for row in rows]
+
+
+def context(workspace: Workspace, post_id: int) -> list[dict[str, Any]]:
+    """A post of a document, with what comes before and after it."""
+    with workspace.database.read() as connection:
+        return [post._asdict() for post in imports.around(connection, post_id, _CONTEXT_POSTS)]
+
+
+def picture(workspace: Workspace, post_id: int) -> bytes | None:
+    """The screenshot that a post was read from."""
+    with workspace.database.read() as connection:
+        return posts.picture(connection, post_id)
 
 
 def _labels(post: StoredPost, model: str, offer: copies.Offer | None, view: blinding.View | None) -> dict[str, Any]:

@@ -4,8 +4,9 @@ import threading
 import time
 from collections.abc import Callable
 
+from claimscan_core.desk.claims.embedding import Embedding, fetch_embedder, load_embedder, stores_multilingual
 from claimscan_core.desk.claims.grouping import Grouper
-from claimscan_core.desk.claims.matching import Matcher, fetch_embedder, load_embedder
+from claimscan_core.desk.claims.matching import Matcher
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.retrieval.ranking import Embed
@@ -17,19 +18,19 @@ _FAULT = "Claims are not being grouped or matched. {}"
 
 
 class ClaimJobs:
-    """Loads the embedder when there is first something to do."""
+    """Loads the embedder when there is first something to do. Another active model needs new jobs."""
 
     def __init__(self, workspace: Workspace, load: Callable[[Settings], Embed] = load_embedder) -> None:
         self._workspace, self._load = workspace, load
         self._tools: tuple[Grouper, Matcher] | None = None
-        self._resting_until = 0.0
+        self._multilingual, self._resting_until = workspace.models.multilingual, 0.0
         self.fault: str | None = None
 
     def download_first(self) -> None:
         """Rest until a thread has fetched the embedder, so that a slow or missing network holds up no highlight."""
 
         def fetch() -> None:
-            while True:
+            while self._workspace.models.multilingual == self._multilingual:
                 try:
                     fetch_embedder(self._workspace.settings)
                 except ClaimScanError as error:
@@ -47,9 +48,9 @@ class ClaimJobs:
         if time.monotonic() < self._resting_until or not self._has_work():
             return 0
         try:
-            if self._tools is None:
-                embed = self._load(self._workspace.settings)
-                self._tools = Grouper(self._workspace, embed), Matcher(self._workspace, embed)
+            if self._tools is None or self._overtaken():
+                embedding = Embedding(self._workspace, self._load)
+                self._tools = Grouper(self._workspace, embedding), Matcher(self._workspace, embedding)
             grouper, matcher = self._tools
             done, self.fault = grouper.step(), None
             return done if grouper.loading else done + (matcher.embed_some(nearest=grouper.nearest) or matcher.step())
@@ -58,6 +59,12 @@ class ClaimJobs:
             self.fault = _FAULT.format(error)
             return 0
 
+    def _overtaken(self) -> bool:
+        with self._workspace.database.read() as connection:
+            return stores_multilingual(connection) != self._multilingual
+
     def _has_work(self) -> bool:
+        if self._overtaken() or (self._tools and self._tools[0].loading):
+            return True
         with self._workspace.database.read() as connection:
             return bool(mentions.due(connection, 1) or matches.due(connection, 1) or checks.load(connection, False, 1))

@@ -38,9 +38,9 @@ def score_next(
     size: int = 16,
     only_wanted: bool = False,
 ) -> int:
-    """Score one short batch, and return its size. While Retrain runs, the backlog waits."""
+    """Score one short batch, and return its size."""
     with workspace.database.read() as connection:
-        texts = suggestions.next_to_score(connection, model, size, only_wanted or is_training(workspace))
+        texts = suggestions.next_to_score(connection, model, size, only_wanted)
         found = suggestions.known(connection, model, texts)
     languages = {post_id: identify(segment(texts.pop(post_id))).code for post_id in found}
     while len(texts) > 1 and sum(map(len, texts.values())) > size * _CHARACTERS_A_POST:
@@ -64,12 +64,11 @@ def _serve(workspace: Workspace) -> NoReturn:
     """Only the holder of the lease scores posts."""
     _report("waiting")
     with closing(workspace.database), workspace.database.backend.lease() as check_lease:
-        claim_jobs = ClaimJobs(workspace)
         while True:
             _report("loading")
             gc.collect()  # Frees the model before.
             _warnings.latest = None
-            _work(workspace, claim_jobs, check_lease)
+            _work(workspace, ClaimJobs(workspace), check_lease)
 
 
 def _work(workspace: Workspace, claim_jobs: ClaimJobs, check_lease: Callable[[], object]) -> None:

@@ -3,7 +3,9 @@
 import json
 import subprocess
 import threading
-from contextlib import suppress
+import uuid
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,13 +13,36 @@ from filelock import FileLock, Timeout
 
 from claimscan_core.desk.background import spawn
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
 
 _RESTART_SECONDS = 2.0
+_DOOR = "servers.lock"
 
 
-def serving(home: Path) -> FileLock:
-    """Held while a server runs on a workspace, even between its workers."""
-    return FileLock(home / "server.lock", blocking=False, thread_local=False)
+@contextmanager
+def serving(home: Path) -> Iterator[None]:
+    """Held while a server runs on a workspace, even between its workers. Each server has a lock file of its own."""
+    with FileLock(home / _DOOR):
+        (lock := FileLock(path := home / f"server-{uuid.uuid4().hex}.lock", thread_local=False)).acquire()
+    try:
+        yield
+    finally:
+        lock.release()
+        with suppress(OSError):
+            path.unlink()
+
+
+@contextmanager
+def stopped(home: Path) -> Iterator[None]:
+    """Refuse if a server runs on a workspace, and keep any from starting meanwhile."""
+    with ExitStack() as stack:
+        try:
+            stack.enter_context(FileLock(home / _DOOR, timeout=1))
+            for path in [home / "server.lock", *home.glob("server-*.lock")]:  # The first release had only the first.
+                stack.enter_context(FileLock(path, blocking=False))
+        except Timeout:
+            raise ClaimScanError("ClaimScan is running on this workspace. Stop it first.") from None
+        yield
 
 
 class Supervisor:
@@ -25,13 +50,12 @@ class Supervisor:
 
     def __init__(self, workspace: Workspace) -> None:
         self.status: dict[str, Any] = {"stage": "loading"}
-        self._workspace, self._serving = workspace, serving(workspace.home)
+        self._workspace, self._serving = workspace, ExitStack()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
 
     def __enter__(self) -> None:
-        with suppress(Timeout):  # A second server may share the workspace.
-            self._serving.acquire()
+        self._serving.enter_context(serving(self._workspace.home))
         self._process = self._start()
         self._thread.start()
 
@@ -39,7 +63,7 @@ class Supervisor:
         self._stopping.set()
         self._process.kill()
         self._thread.join(timeout=5)
-        self._serving.release()
+        self._serving.close()
 
     def _start(self) -> subprocess.Popen[bytes]:
         return spawn(self._workspace, "claimscan_core.desk.worker.loop", stdin=subprocess.PIPE, stdout=subprocess.PIPE)

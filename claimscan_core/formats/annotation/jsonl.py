@@ -5,6 +5,7 @@ from collections.abc import Iterable
 from typing import Any, BinaryIO
 
 from claimscan_core.formats.annotation.labels import kind_of
+from claimscan_core.formats.annotation.offsets import with_spans
 from claimscan_core.formats.reading import Record, Shape
 from claimscan_core.formats.values import as_count, as_text, dig
 from claimscan_core.text.spans import rounded
@@ -43,11 +44,16 @@ def read_details(record: Record) -> dict[str, Any]:
     return {name: (as_count if name == "reach" else as_text)(record.get(name)) for name in _FIELDS}
 
 
+def marked(post: Post, marks: Iterable[Any]) -> Post:
+    """A post with these spans, each as `read_span` takes it."""
+    return with_spans(post, ((read_span(mark), dig(mark, "text")) for mark in marks))
+
+
 def _read(record: Record) -> Post:
-    spans = None if record.get("spans") is None else tuple(map(read_span, record["spans"]))
-    return Post(
-        record["text"], as_text(record.get("id")), spans, read_source(record.get("source")), **read_details(record)
+    post = Post(
+        record["text"], as_text(record.get("id")), None, read_source(record.get("source")), **read_details(record)
     )
+    return post if record.get("spans") is None else marked(post, record["spans"])
 
 
 SHAPE = Shape("JSONL with spans", lambda record: "text" in record and isinstance(record.get("spans"), list), _read)

@@ -2,19 +2,39 @@
 
 import json
 from collections.abc import Iterable
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from claimscan_core.formats.reading import Record
 from claimscan_core.formats.values import as_text, dig
 from claimscan_core.text.types import FactCheck
 
 
+class Appearance(NamedTuple):
+    """Where a claim was made."""
+
+    url: str | None
+    title: str | None
+    author: str | None
+    date: str | None
+
+
+class Published(NamedTuple):
+    """One of the desk's own fact-checks."""
+
+    check: FactCheck
+    speaker: str | None
+    appearances: list[Appearance]
+
+
 def unpack(record: Record) -> list[Any] | None:
     """Flat records in place of a ClaimReview, the items of a feed, or None for anything else."""
     if "claimReviewed" in record:
         return [_flatten(record, record["claimReviewed"])]
+    if isinstance(record.get("claims"), list) and any("claimReview" in claim for claim in record["claims"][:1]):
+        return list(record["claims"])
     if isinstance(record.get("claimReview"), list):
-        return [_flatten(review, record.get("text")) for review in record["claimReview"] if isinstance(review, dict)]
+        dated = {"claimDate": record.get("claimDate")}
+        return [_flatten(dated | one, record.get("text")) for one in record["claimReview"] if isinstance(one, dict)]
     for key in ("dataFeedElement", "itemListElement", "@graph", *(["item"] if "@type" in record else [])):
         if key in record:
             items = record[key] if isinstance(record[key], list) else [record[key]]
@@ -38,13 +58,13 @@ def _flatten(review: Record, claim: Any) -> Record:
         "title": dig(review, "name", "headline", "title"),
         "verdict": dig(rating, "alternateName", "name") or review.get("textualRating") or stars,
         "url": review.get("url"),
-        "date": dig(review, "datePublished", "reviewDate"),
-        "publisher": dig(author, "name") if isinstance(author, dict) else author,
+        "date": dig(review, "datePublished", "reviewDate", "claimDate"),
+        "publisher": dig(author, "name", "site") if isinstance(author, dict) else author,
     }
     return {name: as_text(_first(value) or None) or "" for name, value in fields.items()}
 
 
-def write(checks: Iterable[FactCheck], stream: BinaryIO) -> None:
+def write(published: Iterable[Published], stream: BinaryIO) -> None:
     """Write a JSON-LD list. The verdict is given in words alone, since ClaimScan knows no desk's scale."""
     reviews = [
         {
@@ -54,9 +74,24 @@ def write(checks: Iterable[FactCheck], stream: BinaryIO) -> None:
             "claimReviewed": check.claim,
             "datePublished": check.date,
             "reviewRating": {"@type": "Rating", "alternateName": check.verdict},
+            "author": _thing("Organization", name=check.publisher),
+            "itemReviewed": _thing("Claim", author=_thing("Person", name=speaker), appearance=_places(appearances)),
         }
-        | ({"author": {"@type": "Organization", "name": check.publisher}} if check.publisher else {})
-        for check in checks
+        for check, speaker, appearances in published
     ]
+    filled = [{name: value for name, value in review.items() if value} for review in reviews]
     # It may be pasted into a page's script element.
-    stream.write(json.dumps(reviews, ensure_ascii=False, indent=1).replace("<", "\\u003c").encode())
+    stream.write(json.dumps(filled, ensure_ascii=False, indent=1).replace("<", "\\u003c").encode())
+
+
+def _places(appearances: Iterable[Appearance]) -> list[Record | None]:
+    return [
+        _thing("CreativeWork", url=url, name=title, author=_thing("Person", name=author), datePublished=date)
+        for url, title, author, date in appearances
+        if url or title
+    ]
+
+
+def _thing(kind: str, **properties: Any) -> Record | None:
+    known = {name: value for name, value in properties.items() if value}
+    return {"@type": kind, **known} if known else None

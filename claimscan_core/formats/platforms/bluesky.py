@@ -21,9 +21,14 @@ def _read(record: Record) -> Post:
     )
 
 
-SHAPE = Shape("Bluesky", lambda record: str(dig(record, "post.uri", "uri")).startswith("at://"), _read)
+def _matches(record: Record) -> bool:
+    return str(dig(record, "post.uri", "uri")).startswith("at://") and bool(dig(record, "post.record", "record"))
+
+
+SHAPE = Shape("Bluesky", _matches, _read)
 
 
 def unpack(record: Record) -> list[Any] | None:
     """The items of a feed."""
-    return record["feed"] if isinstance(record.get("feed"), list) else None
+    feed = record.get("feed")
+    return feed if isinstance(feed, list) and any(isinstance(item, dict) and _matches(item) for item in feed) else None

@@ -1,10 +1,11 @@
-"""The tables that listening and collecting tools export, each told by its header."""
+"""The tables and flat records that platforms and collecting tools export, each told by several of its fields."""
 
 from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from claimscan_core.formats.read.columns import name_key
 from claimscan_core.formats.reading import Columns
+from claimscan_core.text.words import web_address
 
 
 class Layout(NamedTuple):
@@ -14,6 +15,16 @@ class Layout(NamedTuple):
     signs: str
     roles: dict[str, str]
     repair: Callable[[str], str] = str
+    link: str = ""
+    """Makes a post's link from `{url}`, `{id}` and `{author}`, where the file has no whole one."""
+    joined: bool = False
+    """The text is all of its columns, not the first that is filled."""
+
+    def address(self, url: str | None, post_id: str | None, author: str | None) -> str | None:
+        """A post's link."""
+        if not self.link or web_address(url) or not (url if "{url}" in self.link else post_id):
+            return url
+        return self.link.format(url=url, id=post_id, author=author or "i")
 
     def columns(self, header: Sequence[str]) -> Columns:
         """The roles' columns, as far as this header has them."""
@@ -26,6 +37,7 @@ def _expanded_links(text: str) -> str:
     return " ".join(word.rpartition(":=:")[2] if word.startswith("http") else word for word in text.split(" "))
 
 
+_REDDIT = {"id": "id", "author": "author", "date": "created_utc", "url": "permalink", "reach": "score"}
 _LAYOUTS = (
     Layout(
         "twarc CSV",
@@ -36,8 +48,11 @@ _LAYOUTS = (
             "author": "author.username",
             "date": "created_at",
             "reach": "public_metrics.retweet_count|public_metrics.like_count",
+            "url": "",
+            "repost": "referenced_tweets.retweeted.id",
         },
         repair=lambda text: text.replace("\\n", "\n"),
+        link="https://x.com/{author}/status/{id}",
     ),
     Layout(
         "4CAT",
@@ -50,6 +65,7 @@ _LAYOUTS = (
             "url": "link|url",
             "reach": "retweet_count|like_count",
             "quoted": "quote_body",
+            "repost": "is_retweet",
         },
     ),
     Layout(
@@ -126,10 +142,71 @@ _LAYOUTS = (
         },
     ),
     Layout("Community Notes", "noteId|tweetId|summary", {"text": "summary", "id": "noteId", "date": "createdAtMillis"}),
+    Layout(
+        "Instagram",
+        "data.code|data.taken_at|data.user.username",
+        {
+            "text": "data.caption.text",
+            "id": "data.id|item_id",
+            "author": "data.user.username",
+            "date": "data.taken_at",
+            "url": "data.code",
+            "reach": "data.like_count",
+        },
+        link="https://www.instagram.com/p/{url}/",
+    ),
+    Layout(
+        "Instagram",
+        "data.shortcode|data.taken_at_timestamp",
+        {"text": "data.edge_media_to_caption.edges.node.text", "id": "data.id", "url": "data.shortcode"},
+        link="https://www.instagram.com/p/{url}/",
+    ),
+    Layout(
+        "TikTok",
+        "data.desc|data.createTime|data.stats.playCount",
+        {
+            "text": "data.desc",
+            "id": "data.id",
+            "author": "data.author.uniqueId|data.author",
+            "date": "data.createTime",
+            "url": "",
+            "reach": "data.stats.playCount",
+        },
+        link="https://www.tiktok.com/@{author}/video/{id}",
+    ),
+    Layout("Facebook's download", "timestamp|data.post", {"text": "data.post", "id": "", "author": "", "url": ""}),
+    Layout(
+        "Facebook's download",
+        "timestamp|data.comment.comment",
+        {"text": "data.comment.comment", "id": "", "author": "data.comment.author", "url": ""},
+    ),
+    Layout("Messenger", "sender_name|timestamp_ms|content", {"text": "content", "author": "sender_name", "url": ""}),
+    Layout(
+        "Truth Social",
+        "content|reblogs_count|favourites_count|created_at",
+        {"text": "content", "reach": "reblogs_count|favourites_count"},
+    ),
+    Layout(
+        "Telethon",
+        "message|date|out|post|id",
+        {"text": "message", "id": "id", "author": "post_author|fwd_from.from_name", "url": "", "reach": "views"},
+    ),
+    *(
+        Layout(
+            "Reddit",
+            f"{at}created_utc|{at}author|{at}{sign}",
+            {role: "|".join(at + name for name in names.split("|")) for role, names in (_REDDIT | text).items()},
+            link="https://www.reddit.com{url}",
+            joined=True,
+        )
+        for at in ("data.", "")
+        for sign, text in (("selftext", {"text": "title|selftext|body"}), ("body", {"text": "body"}))
+    ),
 )
+_SIGNS = [(layout, set(map(name_key, layout.signs.split("|")))) for layout in _LAYOUTS]
 
 
 def find_layout(header: Sequence[str]) -> Layout | None:
     """The tool that wrote this header, if it is one that we know."""
     keys = set(map(name_key, header))
-    return next((layout for layout in _LAYOUTS if keys.issuperset(map(name_key, layout.signs.split("|")))), None)
+    return next((layout for layout, signs in _SIGNS if keys >= signs), None)

@@ -1,26 +1,28 @@
 """Mastodon timelines, and the `outbox.json` of an account's archive."""
 
-import html
-import re
 from typing import Any
 
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.formats.markup import html_text
 from claimscan_core.formats.reading import Record, Shape
 from claimscan_core.formats.values import as_count, as_text, dig
 from claimscan_core.text.types import Post
 
 
-def _plain(markup: str) -> str:
-    """Mentions and links are split over nested spans, so a tag leaves no space behind."""
-    markup = re.sub(r"<br\s*/?>", "\n", re.sub(r"</p>\s*", "\n\n", markup))
-    return html.unescape(re.sub(r"<[^<>]*>", "", markup)).strip()
+def _is_private(status: Record) -> bool:
+    """A direct message is addressed neither to everyone nor to its author's followers."""
+    audience = [*status.get("to", ()), *status.get("cc", ())]
+    open_to = any(address.endswith(("#Public", ":Public", "/followers")) for address in audience)
+    return status.get("visibility") == "direct" or ("to" in status and not open_to)
 
 
 def _read(record: Record) -> Post:
     status = dig(record, "reblog", "object") or record
     if isinstance(status, str):
         raise ClaimScanError("A boost, for which the archive holds only a link.")
-    parts = [dig(status, "spoiler_text", "summary"), _plain(status["content"])]
+    if _is_private(status):
+        raise ClaimScanError("A private message, which was left out.")
+    parts = [dig(status, "spoiler_text", "summary"), html_text(status["content"])]
     return Post(
         text="\n\n".join(filter(None, parts)),
         id=as_text(dig(record, "uri", "object.id", "id")),
@@ -28,12 +30,17 @@ def _read(record: Record) -> Post:
         date=as_text(dig(status, "created_at", "published")),
         url=as_text(status.get("url")),
         reach=as_count(status.get("reblogs_count"), status.get("favourites_count")),
-        quoted=_plain(dig(status, "quote.quoted_status.content") or "") or None,
+        quoted=html_text(dig(status, "quote.quoted_status.content") or "") or None,
+        repost=bool(record.get("reblog")),
     )
 
 
 def _matches(record: Record) -> bool:
-    return ("content" in record and isinstance(record.get("account"), dict)) or record.keys() >= {"actor", "object"}
+    status = "content" in record and isinstance(record.get("account"), dict)
+    return (status and not record.keys().isdisjoint({"reblog", "reblogs_count", "spoiler_text"})) or record.keys() >= {
+        "actor",
+        "object",
+    }
 
 
 SHAPE = Shape("Mastodon", _matches, _read)

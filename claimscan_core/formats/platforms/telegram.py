@@ -24,10 +24,14 @@ def _read(message: Record) -> Post:
 SHAPE = Shape("Telegram", lambda record: "_chat" in record, _read)
 
 
+def _are_telegrams(messages: list[Any]) -> bool:
+    return all(message.keys() >= {"id", "type"} for message in messages[:5])
+
+
 def unpack(record: Record) -> list[Any] | None:
     """The chats of an account, or the messages of a chat."""
     if isinstance(chats := dig(record, "chats.list"), list):
         return [*chats, *(dig(record, "left_chats.list") or ())]
-    if isinstance(record.get("messages"), list) and "type" in record:
+    if isinstance(record.get("messages"), list) and "type" in record and _are_telegrams(record["messages"]):
         return [message | {"_chat": record.get("id", record.get("name"))} for message in record["messages"]]
     return None

@@ -18,6 +18,7 @@ from claimscan_core.formats.reading import MAX_FILE_BYTES
 # Real exports shrink up to about 30 times. Small files get more room, since repeats pack very well.
 _MAX_RATIO, _ALWAYS_ALLOWED = 200, 200 * 2**20
 _DATA_FILE = re.compile(r"[^.]+|.+\.(csv|tsv|txt|jsonl?|ndjson|js|xlsx?|ods|parquet|gz|zip)", re.IGNORECASE)
+_DOCUMENT = re.compile(r".+\.(docx|pdf|srt|vtt|m?html?|rss|atom|xml)", re.IGNORECASE)
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, gzip.BadGzipFile, EOFError, NotImplementedError)
 
 
@@ -82,13 +83,13 @@ def open_zip(stream: BinaryIO) -> zipfile.ZipFile:
 
 
 def data_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """The files that may hold posts: not pictures, nor the hidden ones that macOS adds."""
+    """The files that may hold posts, or if there are none the documents. Not the hidden ones that macOS adds."""
     names = ((member, PurePosixPath(member.filename)) for member in archive.infolist() if not member.is_dir())
-    return [
-        member
-        for member, path in names
-        if _DATA_FILE.fullmatch(path.name) and not path.name.lower().startswith((".", "readme", "license"))
+    shown = [
+        (member, path.name) for member, path in names if not path.name.lower().startswith((".", "readme", "license"))
     ]
+    data, documents = ([member for member, name in shown if kind.fullmatch(name)] for kind in (_DATA_FILE, _DOCUMENT))
+    return data or documents
 
 
 @contextmanager

@@ -1,17 +1,21 @@
-"""Guesses which of a table's columns hold the text, the id and the rest."""
+"""Guesses which of a table's columns hold the text, the id and the rest: by their names, and by what is in them."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Mapping, Sequence
+from functools import cached_property, lru_cache
 from statistics import fmean
 
-from claimscan_core.formats.reading import Columns, TextColumnError
+from claimscan_core.formats.markup import html_text, is_html
+from claimscan_core.formats.reading import Columns
+from claimscan_core.formats.values import as_count
+from claimscan_core.text.words import LINK
 
 
 def _names(words: str) -> tuple[str, ...]:
     return tuple(words.split())
 
 
-# Names as `name_key` gives them, the likeliest first.
+# Whole names as `name_key` gives them, the likeliest first.
 _SURE_TEXT = _names("fulltext text tweettext posttext rawcontent")
 _LIKELY_TEXT = _names(
     "tweet tweets content body message post posts caption comment sentence statement claim status tweetcontent "
@@ -23,18 +27,46 @@ _NAMES = {
     "date": _names("createdat date datetime published publishedat posted postedat timestamp created time datum fecha"),
     "url": _names("url tweeturl posturl permalink link"),
 }
-_REACH = _names("reach impressions views viewcount engagement")
-_SHARES = _names("retweetcount retweets shares sharecount reposts repostcount publicmetricsretweetcount")
-_LIKES = _names("likecount likes favoritecount favorites reactions publicmetricslikecount")
 _KNOWN = {
     *_SURE_TEXT,
     *_LIKELY_TEXT,
-    *_REACH,
-    *_SHARES,
-    *_LIKES,
     *(name for names in _NAMES.values() for name in names),
+    "likes",
+    "shares",
+    "views",
 }
-_NOT_PROSE = re.compile(r"https?://\S+|\[[\[{\"'].*\]|\{.*\}|[\W\d]*", re.DOTALL)
+# Failing that, words that a name holds, and words that rule it out.
+_TEXT_WORDS = _names("text body content caption message comment desc description")
+_WORDS = {
+    "id": _names("id"),
+    "author": _names(
+        "username screen handle author autor auteur speaker commenter sender channel user owner page by name"
+    ),
+    "date": _names("date created create published posted timestamp time taken fecha datum"),
+    "url": _names("url link permalink enlace lien"),
+}
+_OF_A_PERSON = set(_names("user author owner account profile channel page sender commenter from creator"))
+_OF_ANOTHER_POST = set(_names("parent reply replied quoted quote retweeted original mentioned mentions"))
+_OF_AN_ATTACHMENT = set(_names("media image photo thumbnail avatar attachments music file place location query search"))
+_BARRED = {
+    "text": _OF_ANOTHER_POST | _OF_AN_ATTACHMENT | {"bio", "biography", "signature", "agent", "alt", "type"},
+    "id": _OF_A_PERSON | _OF_ANOTHER_POST | _OF_AN_ATTACHMENT | {"thread", "conversation", "chat", "peer", "caption"},
+    "author": _OF_ANOTHER_POST | _OF_AN_ATTACHMENT | set(_names("id pk agent bio description verified count type")),
+    "date": _OF_A_PERSON | _OF_ANOTHER_POST | set(_names("updated update edited collected crawled scraped zone lead")),
+    "url": _OF_A_PERSON | _OF_ANOTHER_POST | _OF_AN_ATTACHMENT | {"source", "external", "expanded", "display", "cover"},
+    "reach": _OF_A_PERSON | _OF_ANOTHER_POST | {"followers", "has", "is", "rate"},
+}
+_VIEWS = _names("reach impressions impression views view plays play engagement")
+_SHARES = _names("retweet retweets shares share reposts repost reblogs forwards")
+_LIKES = _names("like likes favorite favorites favourites reactions digg")
+
+_NOT_PROSE = re.compile(
+    r"""(?xs) \s* (?: [\[{] \s* [\[{"'] .* [\]}] | \{.*\} | <[?!\w] .* >  # JSON and XML
+    | [\w-]+/\d[\d.]*\ \(.*  # A user agent
+    | [^\n]{1,80} \. (?i:jpe?g|png|gif|webp|mp[34]|mov|pdf|docx?|opus)
+    | \S*[/_=]\S* | (?=\S*\d)[!-~]{12,} | [\W\d]* ) \s*"""
+)
+_NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*")
 
 
 def name_key(name: str) -> str:
@@ -42,49 +74,116 @@ def name_key(name: str) -> str:
     return "".join(filter(str.isalnum, name.casefold()))
 
 
+@lru_cache(4096)
+def name_words(name: str) -> frozenset[str]:
+    """The words of a name such as `PostUrl` or `user.screen_name`."""
+    return frozenset(map(str.casefold, _NAME_WORD.findall(name)))
+
+
 def is_known(name: str) -> bool:
     """Whether tools commonly give a column this name."""
     return name_key(name) in _KNOWN
 
 
-def guess_text(header: tuple[str, ...], sample: Sequence[Sequence[str]]) -> str:
-    """Go by the name, else by which column reads most like prose. Ask where two are close."""
-    prose = {name: _prose([row[index] for row in sample if index < len(row)]) for index, name in enumerate(header)}
-    best = max(prose.values())
-    named = {name_key(name): name for name in reversed(header)}
-    sure = [named[key] for key in _SURE_TEXT if key in named]
-    likely = [named[key] for key in _LIKELY_TEXT if key in named and prose[named[key]] >= best / 4]
-    if filled := [name for name in sure if prose[name]]:
-        return filled[0]
-    if sure and not likely:
-        return sure[0]
-    taken = {name for names in guess_others(header).values() for name in names}
-    pool = likely or [name for name in header if name not in taken]
-    most = max((prose[name] for name in pool), default=0)
-    candidates = [name for name in pool if prose[name] >= most / 2]
-    if len(candidates) != 1 or not (likely or most > 1 or len(header) == 1):
-        raise TextColumnError(header, candidates or list(header))
-    return candidates[0]
+def is_text_name(name: str) -> bool:
+    """Whether they give it to the column with the text."""
+    return name_key(name) in (*_SURE_TEXT, *_LIKELY_TEXT)
 
 
-def _prose(cells: Sequence[str]) -> float:
-    """The mean number of words in a cell. Text in a script without spaces counts by its length."""
-    return fmean(
-        [0 if _NOT_PROSE.fullmatch(cell) else len(cell.split()) + _unspaced(cell) / 2 for cell in cells] or [0]
-    )
+def prose_words(cell: str) -> float:
+    """How many words of prose a cell holds. Text in a script without spaces counts by its length."""
+    text = LINK.sub("", html_text(cell) if is_html(cell := cell[:2000]) else cell)
+    unspaced = 0 if text.isascii() else sum("\u0e00" <= letter <= "\u9fff" for letter in text)
+    return 0 if not unspaced and _NOT_PROSE.fullmatch(text) else len(text.split()) + unspaced / 2
 
 
-def _unspaced(cell: str) -> int:
-    return sum("\u0e00" <= letter <= "\u9fff" for letter in cell)
+class Guesser:
+    """Looks at a table's header and first rows."""
+
+    def __init__(self, header: Sequence[str], sample: Sequence[Sequence[str]]) -> None:
+        self._cells = {
+            name: [row[index].strip() if index < len(row) else "" for row in sample]
+            for index, name in enumerate(header)
+        }
+
+    @cached_property
+    def prose(self) -> Mapping[str, float]:
+        """Each column's mean `prose_words`."""
+        return {name: fmean(list(map(prose_words, cells)) or [0]) for name, cells in self._cells.items()}
+
+    def named_text(self) -> list[str]:
+        """The columns whose name says that they hold the text, and whose cells do not say otherwise."""
+        pool = {name: words for name, words in self.prose.items() if not self._barred_as_text(name)}
+        best, named = max(pool.values(), default=0), {name_key(name): name for name in reversed(pool)}
+        sure = [named[key] for key in _SURE_TEXT if key in named]
+        if filled := [name for name in sure if pool[name]]:
+            return filled[:1]
+        likely = [named[key] for key in _LIKELY_TEXT if key in named and pool[named[key]] >= best / 4]
+        worded = [name for name, words in pool.items() if words > 1 and name_words(name).intersection(_TEXT_WORDS)]
+        nearest = [name for name in worded if name.count(".") == min(one.count(".") for one in worded)]
+        return [name for name in likely if pool[name] or not worded] or nearest or sure[:1]
+
+    def _barred_as_text(self, name: str) -> bool:
+        about_a_person = name_words(name) & _OF_A_PERSON and (name_words(name) & {"description", "name"} or "." in name)
+        return bool(about_a_person or name_words(name) & _BARRED["text"])
+
+    def text(self) -> list[str]:
+        """The column with the text, or else those to ask about."""
+        likely, taken = self.named_text(), {name for names in self.others(None).values() for name in names}
+        barred = {name for name in self._cells if self._barred_as_text(name) and name_key(name) != "original"}
+        pool = likely or [name for name in self._cells if name not in taken | barred]
+        most = max((self.prose[name] for name in pool), default=0)
+        candidates = [name for name in pool if self.prose[name] >= most / 2]
+        return candidates if likely or most > 1 else list(self._cells)
+
+    def others(self, text: str | None) -> Columns:
+        """The columns for the other roles, given that with the text."""
+        fits: dict[str, Callable[[list[str]], bool]] = {
+            "id": lambda cells: _mostly(cells, lambda cell: " " not in cell),
+            "author": lambda cells: _mostly(
+                cells, lambda cell: len(cell) < 80 and not (LINK.match(cell) or cell.isdigit())
+            ),
+            "date": lambda cells: _mostly(cells, lambda cell: len(cell) < 50 and sum(map(str.isdigit, cell)) > 3),
+            "url": lambda cells: _mostly(cells, lambda cell: cell.startswith(("http", "www."))),
+        }
+        ranked = {role: self._ranked(role, text, fit) for role, fit in fits.items()}
+        ranked["id"] = [name for name in ranked["id"] if self._is_unique(name, text)]
+        ranked["url"].sort(key=lambda name: not self._is_unique(name, text))
+        views, shares, likes = (self._count(words) for words in (_VIEWS, _SHARES, _LIKES))
+        return {role: tuple(names[:1]) for role, names in ranked.items()} | {"reach": views or shares + likes}
+
+    def _ranked(self, role: str, text: str | None, fits: Callable[[list[str]], bool]) -> list[str]:
+        """Known names come first, after those that go with the text's, as `comment_id` does with `comment_text`."""
+        named = {name_key(name): name for name in reversed(self._cells)}
+        found = [named[key] for key in _NAMES[role] if key in named]
+        for word in _WORDS[role]:
+            holding = [
+                name for name in self._cells if word in name_words(name) and not name_words(name) & _BARRED[role]
+            ]
+            filled = [name for name in holding if any(self._cells[name]) and fits(self._cells[name])]
+            found += sorted(filled, key=lambda name: name.count("."))
+        kin = name_words(text or "") & {"comment", "reply"}
+        return sorted(
+            dict.fromkeys(name for name in found if name != text), key=lambda name: not kin & name_words(name)
+        )
+
+    def _is_unique(self, name: str, text: str | None) -> bool:
+        """A column that gives many texts one value is the author's id, the parent's or the page's."""
+        pairs = set(zip(self._cells[name], self._cells[text or name], strict=True))
+        values = [value for value, words in pairs if value and words and "e+" not in value.lower()]
+        return len(set(values)) >= 0.8 * len(values)
+
+    def _count(self, words: Sequence[str]) -> tuple[str, ...]:
+        found = [
+            name
+            for word in words
+            for name in sorted(self._cells, key=lambda name: name.count("."))
+            if word in name_words(name) and not name_words(name) & _BARRED["reach"]
+            if _mostly(self._cells[name], lambda cell: as_count(cell) is not None)
+        ]
+        return tuple([name for name in found if any(self._cells[name])][:1] or found[:1])
 
 
-def guess_others(header: Sequence[str]) -> Columns:
-    """Go by name alone: a column that merely has "id" in its name is often the author's."""
-    named = {name_key(name): name for name in reversed(header)}
-
-    def first(keys: Sequence[str]) -> tuple[str, ...]:
-        return tuple(named[key] for key in keys if key in named)[:1]
-
-    return {role: first(keys) for role, keys in _NAMES.items()} | {
-        "reach": first(_REACH) or first(_SHARES) + first(_LIKES)
-    }
+def _mostly(cells: Sequence[str], holds: Callable[[str], bool]) -> bool:
+    filled = [cell for cell in cells if cell]
+    return 2 * sum(map(holds, filled)) >= len(filled)

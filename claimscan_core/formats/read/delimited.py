@@ -9,8 +9,8 @@ from itertools import islice
 from typing import TextIO
 
 from claimscan_core.formats.read.columns import is_known
-from claimscan_core.formats.read.tables import SAMPLE_ROWS, Row, find_header
-from claimscan_core.formats.reading import Columns
+from claimscan_core.formats.read.header import SAMPLE_ROWS, Row, find_header
+from claimscan_core.formats.reading import Choices
 
 _SEPARATORS = "\t,;|"
 _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]')
@@ -18,16 +18,16 @@ _DECLARATION = re.compile(r'"?sep=(.)"?[\r\n]')
 csv.field_size_limit(2**22)
 
 
-def find_separator(head: str, name: str, chosen: Columns) -> str | None:
+def find_separator(head: str, name: str, choices: Choices) -> str | None:
     """The separator of a file that starts with `head`. It is "" for a single column, and None for plain text."""
     if declared := _DECLARATION.match(head):
         return declared[1]
-    promised = name.lower().endswith((".csv", ".tsv")) or bool(chosen)
+    promised = name.lower().endswith((".csv", ".tsv")) or bool(choices.columns or choices.header_row)
     trials = []
     for separator in _SEPARATORS:
-        if not (rows := _sample(head, separator)):
+        if not (sample := _sample(head, separator)):
             continue
-        at = find_header(rows, chosen)
+        at, rows = find_header(sample, choices), [row.cells for row in sample]
         body = rows[at or 0 :]
         width = len(rows[at]) if at is not None else Counter(map(len, rows)).most_common(1)[0][0]
         even = sum(len(row) == width for row in body) / len(body)
@@ -42,17 +42,19 @@ def find_separator(head: str, name: str, chosen: Columns) -> str | None:
     return "" if promised or is_known(head.lstrip().splitlines()[0]) else None
 
 
-def _sample(head: str, separator: str) -> list[list[str]]:
+def _sample(head: str, separator: str) -> list[Row]:
     rows = islice(_parse(io.StringIO(head, newline=""), separator), SAMPLE_ROWS)
-    return [cells for cells, _ in rows if cells and any(map(str.strip, cells))]
+    return [
+        Row(number, cells) for number, (cells, _) in enumerate(rows, start=1) if cells and any(map(str.strip, cells))
+    ]
 
 
-def read_rows(text: TextIO, separator: str, head: str, chosen: Columns) -> Iterator[Row]:
+def read_rows(text: TextIO, separator: str, head: str, choices: Choices) -> Iterator[Row]:
     """Yield the rows, with a fault for each that does not fit the header."""
     sample = _sample(head, separator or ",")
-    at = find_header(sample, chosen) if sample else None
-    width = len(sample[at]) if at is not None else None if separator else 1
-    padded = at is not None and bool(separator) and all(cell.startswith(" ") for cell in sample[at][1:])
+    at = find_header(sample, choices) if sample else None
+    width = len(sample[at].cells) if at is not None else None if separator else 1
+    padded = at is not None and bool(separator) and all(cell.startswith(" ") for cell in sample[at].cells[1:])
     for number, (cells, line) in enumerate(_parse(text, separator or ",", padded), start=1):
         if number == 1 and _DECLARATION.match(line):
             continue

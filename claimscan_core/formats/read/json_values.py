@@ -22,6 +22,7 @@ _OPENING = re.compile(
 )
 _BETWEEN = re.compile(r"[\s,`]*")
 _LINE_END = re.compile(r"[\r\n]+")
+_OPENS_LIST = re.compile(r"\[\s*$")
 _CHUNK = 2**18
 _decoder = json.JSONDecoder(strict=False)
 
@@ -42,22 +43,35 @@ def is_json(head: str) -> bool:
     return _OPENING.match(head) is not None or _has_json_lines(head)
 
 
+def _parses(line: str) -> bool:
+    try:
+        return isinstance(_decoder.decode(line.strip().removesuffix(",")), dict)
+    except (ValueError, RecursionError):
+        return False
+
+
 def _has_json_lines(head: str) -> bool:
-    """A first line that is broken must not hide the rest."""
-    lines = [line.rstrip() for line in _LINE_END.split(head, maxsplit=20)[:20] if line.strip()]
-    whole = sum(line.startswith("{") and line.endswith("}") and '":' in line for line in lines)
-    return len(lines) > 1 and 2 * whole >= len(lines) and not lines[0].startswith("[")
+    """Whether the first line is a whole object, or most are: one that is broken must not hide the rest."""
+    first, *others = [line for line in _LINE_END.split(head.strip(), maxsplit=20)[:20] if line.strip()]
+    whole = sum(line.startswith("{") and _parses(line) for line in others)
+    return _parses(first) or (2 * whole > len(others) and not first.startswith("[") and not _OPENS_LIST.search(first))
 
 
 def read_values(text: TextIO, head: str) -> Iterator[tuple[int | None, Any]]:
     """Yield the lines of JSONL with their numbers, and otherwise a list's items or whole objects without."""
     opening = _OPENING.match(head)
-    first_line = _LINE_END.split(head.lstrip(), maxsplit=1)[0].rstrip()
-    is_list = opening is not None and head[opening.end()] == "["
-    if not opening or (not is_list and (_has_json_lines(head) or first_line.endswith("}"))):
+    if not opening or (head[opening.end()] == "{" and _is_one_a_line(head)):
         return _lines(text)
-    text.read(opening.end() + is_list)
+    text.read(opening.end() + (head[opening.end()] == "["))
     return ((None, value) for value in _sequence(text))
+
+
+def _is_one_a_line(head: str) -> bool:
+    """One object that is written over several lines may have whole objects on some of them."""
+    with suppress(ValueError, RecursionError):
+        start = head.index("{")
+        return not _LINE_END.search(head, start, _decoder.raw_decode(head, start)[1])
+    return _has_json_lines(head)
 
 
 def _lines(text: TextIO) -> Iterator[tuple[int, Any]]:

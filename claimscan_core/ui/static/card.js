@@ -1,6 +1,6 @@
 // One post in the editor: its highlights, note and draft, and the save that they become.
 
-import { historyRows, origin, quotation, similarPosts } from "./details.js";
+import { historyRows, origin, quotation, screenshot, similarPosts, surroundings } from "./details.js";
 import { button, el, fill, messageOf, number, setText } from "./dom.js";
 import { Findings } from "./findings.js";
 import { beginWriting, takeFocus } from "./focus.js";
@@ -28,6 +28,7 @@ export class Card {
   #announcer = el("p", { class: "unseen", "aria-live": "polite" });
   #similar = el("section", { class: "finding stack", hidden: true });
   #history = el("ul", { class: "history muted", "aria-label": "History", hidden: true });
+  #context = el("section", { class: "finding stack", "aria-label": "Before and after", hidden: true });
   #carry = el("input", { type: "checkbox" });
   #buttons = {
     accept: button("Accept", () => this.accept(), { key: "↵", kind: "primary" }),
@@ -37,6 +38,7 @@ export class Card {
     undo: button("Undo", () => this.edit((marks) => marks.undo()), { key: "U", kind: "quiet" }),
     redo: button("Redo", () => this.edit((marks) => marks.redo()), { kind: "quiet" }),
     note: button("Note", () => this.openNote(), { key: "T", kind: "quiet" }),
+    context: button("Context", () => this.toggleContext(), { key: "O", kind: "quiet" }),
     history: button("History", () => this.#toggleHistory(), { kind: "quiet" }),
     open: button("Open", () => this.#open(), { kind: "quiet" }),
   };
@@ -67,6 +69,7 @@ export class Card {
   #build(extras) {
     const { post } = this;
     const { accept, open, ...tools } = this.#buttons;
+    tools.context.hidden = !post.title;
     const others = post.followers === 1 ? "its copy" : `its ${number(post.followers)} copies`;
     const carry = el("label", { class: "row muted" }, this.#carry, `Save for ${others} too`, el("kbd", {}, "C"));
     const noClaim = button("No claim", () => this.noClaim(), { key: "N" });
@@ -75,7 +78,7 @@ export class Card {
       "article",
       { class: "card stack", tabindex: -1, "data-post": post.id },
       el("header", { class: "row spaced muted" }, origin(post), this.#state, open),
-      [this.#language, this.text.element, quotation(post), this.#announcer],
+      [this.#language, this.text.element, quotation(post), screenshot(post), this.#announcer],
       el(
         "div",
         { class: "tools stack" },
@@ -88,7 +91,7 @@ export class Card {
           extras,
           el("span", { class: "row tight push" }, Object.values(tools)),
         ),
-        [post.followers > 0 && carry, this.note, this.#history, this.findings.element, this.#similar],
+        [post.followers > 0 && carry, this.note, this.#context, this.#history, this.findings.element, this.#similar],
       ),
     );
   }
@@ -241,6 +244,15 @@ export class Card {
     this.fold(false);
     this.element.focus();
     if (!this.post.blind) this.#toggleHistory();
+  }
+
+  async toggleContext() {
+    if (!this.post.title) return;
+    if (this.#context.hidden) {
+      const shown = (/** @type {Neighbour[]} */ posts) => surroundings(posts, this.post.id);
+      fill(this.#context, await this.desk.call("context", { post: this.post.id }).then(shown, messageOf));
+    }
+    this.#context.hidden = !this.#context.hidden;
   }
 
   async #toggleHistory(unveil = false) {

@@ -3,9 +3,11 @@
 import { capital, direction, el, link, marked, number } from "./dom.js";
 
 /** @param {Post} post */
-export function origin({ author, date, url, reach, sourceId, copies }) {
+export function origin({ author, date, url, reach, sourceId, copies, title, time }) {
   return [
     author && el("strong", {}, el("bdi", {}, author)),
+    title && el("bdi", {}, title),
+    time && el("span", {}, `at ${time}`),
     date && el("bdi", {}, date.replace(/^([\d-]{10})T(\d\d:\d\d):[\d.]+/, "$1 $2 ").replace(/ Z$/, " UTC")),
     copies && el("strong", {}, `Posted ${number(copies + 1)} times`),
     reach != null && el("span", {}, `Reach ${number(reach)}`),
@@ -22,6 +24,25 @@ export function quotation({ quoted }) {
     { class: "muted" },
     el("strong", {}, "Quotes: "),
     el("bdi", { dir: direction(quoted) }, quoted),
+  );
+}
+
+/** @param {Post} post */
+export function screenshot({ id, picture }) {
+  const address = `/_desk/picture/${id}`;
+  const image = picture && el("img", { src: address, alt: "The screenshot that this was read from", loading: "lazy" });
+  return image && el("a", { class: "screenshot", href: address, target: "_blank" }, image);
+}
+
+/** What stands around a post in its document. @param {Neighbour[]} posts @param {number} own */
+export function surroundings(posts, own) {
+  return posts.map(({ id, text, author }) =>
+    el(
+      "p",
+      { class: id === own ? "prose" : "prose muted", dir: direction(text) },
+      author && el("strong", {}, `${author}: `),
+      text,
+    ),
   );
 }
 

@@ -22,7 +22,7 @@ function lookalike({ id, here, there }) {
 }
 
 export class Findings {
-  #shownAt = -Infinity;
+  #shownAt = -REFRESH_MS;
   #shown = "[]";
   element = el("div", { class: "stack" });
 
@@ -30,6 +30,11 @@ export class Findings {
   constructor(desk, { decisions = true } = {}) {
     this.desk = desk;
     this.decisions = decisions;
+  }
+
+  /** Whether the user has judged a match since it was last shown. */
+  get judged() {
+    return this.#shownAt === -Infinity;
   }
 
   get due() {
@@ -75,11 +80,4 @@ export class Findings {
       ),
     );
   }
-}
-
-/** @param {View} view @param {{claimId: number}} options */
-export function findingsView({ root, desk, repeat }, { claimId }) {
-  const findings = new Findings(desk, { decisions: false });
-  root.append(findings.element);
-  repeat(300, async () => findings.due && findings.show(await desk.call("claims", { ids: [claimId] })));
 }

@@ -37,7 +37,7 @@ addEventListener(
   true,
 );
 
-/** Says that the user is about to write in a field. @param {HTMLElement} field */
+/** Says that the user is about to write in a field, or has finished. @param {HTMLElement | null} field */
 export function beginWriting(field) {
   writingIn = field;
 }
@@ -50,7 +50,12 @@ export function takeFocus(element, options) {
 /** Whether a key is meant for a view: it was pressed in it, or on the bare page. @param {KeyboardEvent} event @param {Node} root */
 export function isMeantFor(event, root) {
   const target = targetOf(event);
-  if (target.matches(FIELDS) || document.querySelector("[role=dialog], [role=menu], [role=listbox]")) return false;
+  if (
+    target.matches(FIELDS) ||
+    target.closest("dialog:not(.keys), details[open]") ||
+    document.querySelector("[role=dialog], [role=menu], [role=listbox]")
+  )
+    return false;
   // Enter presses a control only if Tab led there. One that was clicked keeps the focus, but not the key.
   if (event.key === "Enter" && tabbing && target.matches("button, a, summary, input")) return false;
   return root.contains(target) || target.matches("body, [data-testid=stMain]");

@@ -2,6 +2,7 @@
 
 import { button, el } from "./dom.js";
 import { isInView, isMeantFor, targetOf } from "./focus.js";
+import { guidelineDialog } from "./guideline.js";
 
 /**
  * @import {Card} from "./card.js"
@@ -28,6 +29,8 @@ const EDITOR_HELP = [
   [["U", "Ctrl Z"], "Undo; with nothing to undo, go back"],
   [["Y", "Ctrl Shift Z"], "Redo"],
   [["C"], "Save for the post's copies too, or not"],
+  [["O"], "Show what comes before and after it in its document"],
+  [["G"], "Read the desk's guideline"],
   [["T"], "Write a note; Esc leaves it, and Ctrl Enter saves"],
 ];
 
@@ -47,7 +50,13 @@ export function listenForKeys({ root, signal }, entries, route) {
     return el("tr", {}, el("th", { scope: "row" }, caps), el("td", {}, meaning));
   });
   const close = button("Close", () => help.close());
-  const help = el("dialog", { "aria-label": "Keys" }, el("h2", {}, "Keys"), el("table", {}, rows), close);
+  const help = el(
+    "dialog",
+    { class: "keys", "aria-label": "Keys" },
+    el("h2", {}, "Keys"),
+    el("table", {}, rows),
+    close,
+  );
   root.append(help);
 
   /** In the capture phase, ahead of Streamlit's own shortcuts. @param {KeyboardEvent} event */
@@ -60,7 +69,7 @@ export function listenForKeys({ root, signal }, entries, route) {
     event.preventDefault();
     event.stopPropagation();
     // A key that is held down must not review post after post.
-    if (!event.repeat || event.key.startsWith("Arrow")) command();
+    if (!event.repeat || /^(Arrow|Page)/.test(event.key)) command();
   }
   addEventListener("keydown", onKey, { capture: true, signal });
   return button("Keys", () => help.showModal(), { key: "?", kind: "quiet push" });
@@ -68,18 +77,21 @@ export function listenForKeys({ root, signal }, entries, route) {
 
 /** @param {View} view @param {() => Card | null | undefined} current The card that keys act on. @param {Moves} moves */
 export function editorKeys(view, current, moves) {
-  return listenForKeys(view, EDITOR_HELP, (event, meant) => {
+  const openGuideline = guidelineDialog(view);
+  const help = listenForKeys(view, EDITOR_HELP, (event, meant) => {
     const [card, withControl] = [current(), event.ctrlKey || event.metaKey];
     if (card && targetOf(event) === card.note) {
       if (event.key === "Escape") return () => card.closeNote();
       return event.key === "Enter" && withControl ? () => card.accept() && moves.saved?.() : null;
     }
     if (!meant || card?.text.dragging) return null;
+    if (keyOf(event) === "g" && !withControl) return openGuideline;
     if (!card) return /^[bu]$/.test(keyOf(event)) && !withControl ? moves.back : null;
     const command = commandFor(event, card, moves);
     // Nothing is done to a post that cannot be seen. The key brings it into view instead.
     return command && !isInView(card.text.element) ? () => card.element.scrollIntoView({ block: "center" }) : command;
   });
+  return el("span", { class: "row tight push" }, button("Guideline", openGuideline, { key: "G", kind: "quiet" }), help);
 }
 
 /** @param {KeyboardEvent} event @param {Card} card @param {Moves} moves @returns {Command} */
@@ -116,6 +128,7 @@ function commandFor(event, card, moves) {
     u: undo,
     y: redo,
     c: () => card.toggleCarry(),
+    o: () => card.toggleContext(),
     t: () => card.openNote(),
   }[key];
 }

@@ -31,5 +31,16 @@ export function listView(view, { ids, folded }) {
     if (!folded && !document.activeElement?.matches("textarea, input[type=text]"))
       cards[0]?.focus({ preventScroll: true });
   });
+  // The first edit of a post is enough to keep it, so Streamlit hears of each only once.
+  const edited = new Set();
+  function noteEdits() {
+    const known = edited.size;
+    for (const id of ids)
+      if (desk.drafts.get(id) || desk.outbox.waiting().some((save) => save.post === id)) edited.add(id);
+    if (edited.size > known) view.tellUnsaved([...edited]);
+  }
+  if (!folded) addEventListener("pointerdown", noteEdits, { capture: true, signal: view.signal });
+  if (!folded) view.repeat(500, async () => noteEdits());
+
   follow(view, () => cards ?? []);
 }

@@ -1,10 +1,11 @@
 // Streamlit calls its entry again on every run. A view is rebuilt only when what it shows has changed.
 
+import { claimsView } from "./claims/view.js";
+import { clipboardView } from "./clipboard.js";
 import { Desk } from "./desk.js";
 import { disputesView } from "./disputes.js";
 import { el, pause } from "./dom.js";
 import { examplesView } from "./examples.js";
-import { findingsView } from "./findings.js";
 import { listView } from "./list.js";
 import { queueView } from "./queue.js";
 import { retrainView } from "./retrain.js";
@@ -14,9 +15,10 @@ import { unreadView } from "./unread.js";
 
 /** @type {Record<string, (view: View, options: any) => void>} */
 const VIEWS = {
+  claims: claimsView,
+  clipboard: clipboardView,
   disputes: disputesView,
   examples: examplesView,
-  findings: findingsView,
   list: listView,
   queue: queueView,
   retrain: retrainView,
@@ -34,8 +36,8 @@ let adopted;
 // The browser's Back button may bring a page back as it was frozen, without its connection or its sign-in.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-/** @param {HTMLElement} parent @param {{view: string, desk: DeskOptions}} data @param {() => void} rerun */
-export function mount(parent, data, rerun) {
+/** @param {HTMLElement} parent @param {{view: string, desk: DeskOptions}} data @param {Pick<View, "rerun" | "tellUnsaved">} streamlit */
+export function mount(parent, data, streamlit) {
   desk ??= new Desk(data.desk);
   adopted ??= desk.adoptStrays().catch(desk.ignoreOutage);
   const { workspace, reviewer } = desk.options;
@@ -58,5 +60,5 @@ export function mount(parent, data, rerun) {
       await pause(milliseconds);
     }
   }
-  VIEWS[data.view]({ root, desk, rerun, repeat, signal: life.signal }, data);
+  VIEWS[data.view]({ root, desk, ...streamlit, repeat, signal: life.signal }, data);
 }

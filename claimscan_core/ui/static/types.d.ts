@@ -25,6 +25,13 @@ interface Suggestion {
   spans: Span[];
 }
 
+interface Neighbour {
+  id: number;
+  text: string;
+  author: string | null;
+  time: string | null;
+}
+
 interface Post {
   id: number;
   sourceId: string;
@@ -36,6 +43,10 @@ interface Post {
   url: string | null;
   reach: number | null;
   quoted: string | null;
+  /** Of the document that it is part of. */
+  title: string | null;
+  time: string | null;
+  picture: boolean;
   skipped: boolean;
   skipNote: string;
   /** What its copies share. */
@@ -145,6 +156,8 @@ interface View {
   signal: AbortSignal;
   /** Asks Streamlit to draw the page again. */
   rerun(): void;
+  /** Tells Streamlit which posts it must not replace. */
+  tellUnsaved(ids: number[]): void;
   /** Runs a task now and again after each pause, until the view goes. A failed call is simply tried again. */
   repeat(pause: number, task: () => Promise<unknown>): void;
 }

@@ -7,9 +7,10 @@ from claimscan_core.desk.posts import browse, imports, ingest
 from claimscan_core.desk.posts.export import export
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.settings import Settings
+from claimscan_core.text.types import Post
 from tests.helpers import add, add_texts, claims, exported, lines, save, score_all
 
-CSV = "id,text\n1,Taxes rose\n2,\n1,Taxes  rose\n1,Rents fell\n"
+CSV = "id,text\n1,Taxes rose\n2,\n1,Taxes  rose\n3,Rents fell\n"
 
 
 def labelled(text, *spans, **fields):
@@ -55,8 +56,8 @@ def test_a_file_without_posts_leaves_no_import(workspace):
 
 def test_a_bare_link_asks_for_the_text(workspace):
     with pytest.raises(ClaimScanError, match="Paste the post's text"):
-        ingest.import_paste(workspace, ["https://x.com/a/status/1"])
-    assert ingest.import_paste(workspace, ["https://x.com/a/status/1", "Taxes rose"]).added == 1
+        ingest.import_paste(workspace, [Post("https://x.com/a/status/1")])
+    assert ingest.import_paste(workspace, [Post("https://x.com/a/status/1"), Post("Taxes rose")]).added == 1
 
 
 def test_half_an_emoji_is_stored(workspace):

@@ -13,6 +13,7 @@ from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError, Scanner, Span
 from claimscan_core.desk import rules
+from claimscan_core.desk.claims import curation, listing
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.desk.retrain import dataset, job, runs, versions
 from claimscan_core.desk.reviewing import cards
@@ -22,7 +23,7 @@ from claimscan_core.settings import Settings
 from claimscan_core.training.adapting import _passages
 from claimscan_core.training.corpora import Example
 from tests import tiny
-from tests.helpers import add, add_texts, claims, lines, save, score_all, stand_in_scan
+from tests.helpers import add, add_texts, claims, lines, save, score_all, sort_all, stand_in_scan
 from tests.server import wait_for
 
 DOG = "Rents fell 7%. I love my dog."
@@ -86,6 +87,24 @@ def test_retrain_learns_the_desks_kinds(tiny_desk):
     assert "on whole claims" in retrain(tiny_desk).message
     [scan] = Scanner(device="cpu").scan(["Wow. Taxes rose 40%. The mayor resigned."])
     assert [span.kind for span in scan.spans] == ["number", "local-politics"]
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("consistent", [True, False])
+def test_the_desks_choices_teach_worth_and_count_only_if_that_proves_better(tiny_desk, consistent):
+    rng = random.Random(0)
+    texts = list(dict.fromkeys(tiny.claim(rng) for _ in range(130)))
+    review(tiny_desk, [{"text": text} for text in texts])
+    while score_next(tiny_desk, tiny_desk.model, Scanner(device="cpu").scan):
+        pass
+    sort_all(tiny_desk)
+    for claim in listing.each(tiny_desk, listing.Selection(), listing.Order.WORTH):
+        taken = claim.text.startswith(("Taxes", "Rents")) if consistent else rng.random() < 0.3
+        curation.edit(tiny_desk, [claim.id], curation.Changes(status="to check" if taken else "not worth checking"))
+    run = retrain(tiny_desk)
+    assert (tiny_desk.models.active == run.model, "choices" in run.message) == (consistent, True), run.message
+    taxes, cases = (scan.spans[0] for scan in Scanner(device="cpu").scan(["Taxes rose 61%", "Cases rose 61%"]))
+    assert taxes.worth > cases.worth or not consistent
 
 
 @pytest.mark.sqlite_only
@@ -160,7 +179,7 @@ def test_a_double_click_starts_one_run_and_a_kill_is_reported(tiny_desk):
         list(pool.map(runs.start, [tiny_desk] * 4))
     [child] = [one for one in psutil.Process().children() if "claimscan_core.desk.retrain.job" in one.cmdline()]
     wait_for(lambda: runs.latest(tiny_desk).state == "running")
-    assert score_next(tiny_desk, tiny_desk.model, stand_in_scan) == 0, "the backlog waits"
+    assert runs.is_training(tiny_desk)
     child.kill()
     wait_for(lambda: not runs.latest(tiny_desk).going)
     assert (runs.latest(tiny_desk).id, "was cut off" in runs.latest(tiny_desk).message) == (1, True)

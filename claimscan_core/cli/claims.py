@@ -1,0 +1,41 @@
+"""The command that writes the shortlist."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from claimscan_core.cli.files import open_output
+from claimscan_core.cli.options import Output
+from claimscan_core.cli.terminal import counter, download_bar
+
+app = typer.Typer(help="The claims in the workspace's posts.", no_args_is_help=True)
+
+
+class ViewName(StrEnum):
+    """The list's views, named here so that `--help` need not load the database's libraries."""
+
+    SHORTLIST = "shortlist"
+    TAKEN_UP = "taken-up"
+    REPEATED = "repeated"
+    ALL = "all"
+
+
+@app.command("list")
+def list_claims(
+    limit: Annotated[int | None, typer.Option(min=1, max=2**31 - 1, help="Write at most so many.")] = None,
+    view: Annotated[ViewName, typer.Option(help="Which part of the list.")] = ViewName.SHORTLIST,
+    output: Output = None,
+) -> None:
+    """Score and group what is waiting. Then write the shortlist as JSONL, the most worth checking first."""
+    from claimscan_core.desk.claims import listing
+    from claimscan_core.desk.worker.catching_up import catch_up
+    from claimscan_core.desk.workspace import Workspace
+    from claimscan_core.formats.annotation.jsonl import dump
+
+    workspace = Workspace(create=False)
+    with open_output(output) as target:
+        with download_bar() as on_download, counter("posts and claims read") as show:
+            catch_up(workspace, on_download, show)
+        for claim in listing.each(workspace, listing.Selection(listing.View(view)), listing.Order.WORTH, limit):
+            target.write(dump(claim.model_dump(mode="json")))

@@ -1,0 +1,60 @@
+"""Says in plain words why a claim stands where it does."""
+
+from collections.abc import Sequence
+from datetime import UTC, date, datetime
+
+from claimscan_core.store.claims import Status, StoredClaim
+from claimscan_core.store.matches import Match
+from claimscan_core.store.totals import RECENT, is_growing
+
+_KINDS = {
+    "number": "a figure",
+    "quote": "a quotation",
+    "cause": "a cause or an effect",
+    "rule": "a law or a plan",
+    "event": "an event",
+    "other": "a statement of fact",
+}
+
+
+def reasons(claim: StoredClaim, matches: Sequence[Match], now: datetime) -> list[str]:
+    """Such as "a figure", "14 posts since Monday" and "not checked before". Times are in UTC."""
+    current = claim.last_seen is not None and now - claim.last_seen < RECENT
+    parts = [
+        claim.kind and _KINDS.get(claim.kind, claim.kind),
+        _spread(claim, _local(now)),
+        claim.reach and f"reach {claim.reach:,}",
+        current and is_growing(claim.posts, claim.recent) and "growing",
+        _history(claim, matches),
+    ]
+    return [part for part in parts if part and isinstance(part, str)]
+
+
+def _local(moment: datetime) -> date:
+    """A date without a time is the same day everywhere."""
+    timed = moment.hour or moment.minute
+    return (moment.replace(tzinfo=UTC).astimezone() if timed and 1971 < moment.year < 3000 else moment).date()
+
+
+def _spread(claim: StoredClaim, today: date) -> str:
+    posts = f"{claim.posts:,} post{'s' * (claim.posts != 1)}"
+    if not (claim.first_seen and claim.last_seen):
+        return f"{posts}, date unknown"
+    first = _local(claim.first_seen)
+    age = (today - first).days
+    day = {0: "today", 1: "yesterday"}.get(age) or (f"{first:%A}" if 0 < age < 7 else f"{first.day} {first:%b %Y}")
+    if first != _local(claim.last_seen):
+        return f"{posts} since {day}"
+    return f"{posts} {day}" if age in (0, 1) else f"{posts} on {day}"
+
+
+def _history(claim: StoredClaim, matches: Sequence[Match]) -> str:
+    if claim.status == Status.CHECKED:
+        return f"checked by your desk: {claim.verdict}"
+    standing = [match for match in matches if match.confirmed is not False]
+    if not (best := max(standing, key=lambda match: (bool(match.confirmed), match.sure), default=None)):
+        return "not checked before"
+    if not (best.confirmed or best.sure):
+        return "possibly checked before"
+    verdict = f": {best.check.verdict}" * bool(best.check.verdict)
+    return f"{'' if best.confirmed else 'probably '}checked before{verdict}"

@@ -1,0 +1,118 @@
+"""Reads a claim's quantities, negation and directions, in the languages of lexicons.toml."""
+
+import tomllib
+from collections.abc import Iterable, Iterator
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import regex
+
+_DIGITS = r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,٫٬]\d+)*"
+_LONGEST_NUMBER = 30
+
+
+class Quantity(NamedTuple):
+    """A number with its sign and scale, and its unit if it has one."""
+
+    value: float
+    unit: str | None
+
+    def fits(self, other: "Quantity") -> bool:
+        """A unit that is left out may be any."""
+        return self.value == other.value and (self.unit == other.unit or not (self.unit and other.unit))
+
+
+class Lexicon:
+    """One language's table, with the signs that all share. It takes text in lower case and in NFKC."""
+
+    def __init__(self, own: dict[str, Any], shared: dict[str, Any]) -> None:
+        self._unspaced = own.get("unspaced", False)
+        self._negation = self._compile(own["negation"])
+        self._opposites = [(self._compile(one), self._compile(other)) for one, other in own["opposites"]]
+        numbers = [(float(value), words) for value, words in own["numbers"].items()]
+        numbers += enumerate(own["counting"].split())
+        numbers += zip(range(20, 100, 10), own.get("tens", "").split(), strict=False)
+        minus = "|".join(filter(None, [rf"(?<![\w%]){shared['minus']}(?=\p{{Sc}}?\d)", own.get("minus")]))
+        self._tokens: list[tuple[str, Any, str]] = [
+            ("digits", None, _DIGITS),
+            ("minus", None, minus),
+            *(("unit", unit, self._whole(words)) for table in (own, shared) for unit, words in table["units"].items()),
+            *(("word", value, self._whole(words)) for value, words in numbers),
+            *(("word", float(value), rf"(?<=\d ?)(?:{words})\b") for value, words in shared["numbers"].items()),
+        ]
+        self._token = regex.compile("|".join(f"(?P<t{at}>{token[2]})" for at, token in enumerate(self._tokens)))
+
+    def _whole(self, words: str) -> str:
+        """A sign such as $ may touch a word, and a word may touch digits."""
+        edge = r"(?:(?<![\p{L}\p{M}])|(?![\p{L}\p{M}]))"
+        return words if self._unspaced else f"{edge}(?:{words}){edge}"
+
+    def _compile(self, words: str) -> "regex.Pattern[str]":
+        return regex.compile(self._whole(words))
+
+    def is_negated(self, text: str) -> bool:
+        """Whether it holds any negation."""
+        return self._negation.search(text) is not None
+
+    def directions(self, text: str) -> set[tuple[int, int]]:
+        """For each pair of opposites that the text uses: the pair's number, and the side."""
+        return {(at, side) for at, pair in enumerate(self._opposites) for side in (0, 1) if pair[side].search(text)}
+
+    def quantities(self, text: str) -> set[Quantity]:
+        """A quantity is a run of numbers, with a unit before or after it."""
+        return {quantity for run in self._runs(text) if (quantity := _quantity(run))}
+
+    def _runs(self, text: str) -> Iterator[list[tuple[str, Any]]]:
+        run: list[tuple[str, Any]] = []
+        end = 0
+        for match in self._token.finditer(text):
+            kind, value, _ = self._tokens[int((match.lastgroup or "")[1:])]
+            counted = any(earlier in ("digits", "word") for earlier, _ in run)
+            closed = counted and (run[-1][0] == "unit" or kind == "minus" or (kind == "digits" and not self._unspaced))
+            if closed or text[end : match.start()].strip(" -"):
+                yield run
+                run = []
+            run.append((kind, _number(match[0]) if kind == "digits" else value))
+            end = match.end()
+        yield run
+
+
+def _number(written: str) -> float:
+    """Reads 1,000.5 and 1.000,5 alike. A last group of three digits is thousands, unless it follows a lone 0."""
+    groups = regex.findall(r"\d+", written[:_LONGEST_NUMBER])
+    marks = regex.findall(r"\D", written[:_LONGEST_NUMBER])
+    fraction = len(groups) > 1 and (len(groups[-1]) != 3 or len(set(marks)) > 1 or not int(groups[0]) or "٫" in marks)
+    return float(f"{''.join(groups[:-1])}.{groups[-1]}" if fraction else "".join(groups))
+
+
+def _quantity(run: Iterable[tuple[str, Any]]) -> Quantity | None:
+    """As "two hundred thousand" and 3万5000 are read: a scale multiplies the smaller parts before it."""
+    parts: list[float] = []
+    sign, unit, before = 1, None, ""
+    for kind, value in run:
+        if kind == "minus":
+            sign = -1
+        elif kind == "unit":
+            unit = unit or value
+        elif kind == "word" and (value >= 100 or value == 10):
+            factor = parts.pop() if before == "digits" else 0.0
+            while parts and parts[-1] < value:
+                factor += parts.pop()
+            parts.append((factor or 1) * value)
+        else:
+            parts.append(value)
+        before = kind
+    return Quantity(float(f"{sign * sum(parts):.12g}"), unit) if parts else None
+
+
+@cache
+def _tables() -> dict[str, Any]:
+    return tomllib.loads(Path(__file__).with_name("lexicons.toml").read_text(encoding="utf-8"))
+
+
+@cache
+def lexicon(lang: str | None) -> Lexicon | None:
+    """None for a language that has no table."""
+    tables = (table for code, table in _tables().items() if lang in (code, *table.get("also", ())) and code != "all")
+    return next((Lexicon(table, _tables()["all"]) for table in tables), None)

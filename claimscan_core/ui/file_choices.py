@@ -1,0 +1,92 @@
+"""Shows how a file is being read, and lets the user overrule each guess."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from claimscan_core.desk.posts.uploads import Preview
+from claimscan_core.formats.read.encoding import ENCODINGS
+from claimscan_core.formats.reading import Choices
+from claimscan_core.ui.widgets import show_error
+
+
+def chosen(file_id: str) -> Choices:
+    """What the user has said about this file so far."""
+    choices: Choices = st.session_state.get(f"choices-{file_id}", Choices())
+    return choices
+
+
+def _choose(file_id: str, field: str, value: Any) -> None:
+    """Another sheet, header or encoding gives other columns."""
+    choices = chosen(file_id)
+    if field in ("part", "encoding", "header_row", "transcript"):
+        choices = replace(choices, columns={}, header_row=None)
+    elif field != "day_first":
+        field, value = "columns", {**choices.columns, field: value}
+    st.session_state[f"choices-{file_id}"] = replace(choices, **{field: value})
+
+
+def _select(file_id: str, label: str, field: str, titles: Mapping[Any, str], taken: Any) -> None:
+    key, options = f"{file_id}-{field}-{hash((taken, *titles))}", list(titles)
+    st.session_state[key] = options.index(taken) if taken in options else None
+
+    def changed() -> None:
+        if (index := st.session_state[key]) is not None:
+            _choose(file_id, field, options[index])
+
+    st.selectbox(
+        label,
+        range(len(options)),
+        index=None,
+        format_func=lambda index: titles[options[index]],
+        key=key,
+        on_change=changed,
+        width=250,
+    )
+
+
+def start_over(file_id: str) -> None:
+    """The way back from a choice with which the file cannot be read."""
+    if chosen(file_id) != Choices():
+        st.button("Go back to the guesses", on_click=st.session_state.pop, args=(f"choices-{file_id}",))
+
+
+def offer_choices(file_id: str, seen: Preview, roles: Mapping[str, str]) -> None:
+    """A box for each thing that was guessed. `roles` gives the labels of the columns, the text's first."""
+    reading, taken = seen.reading, seen.reading.taken
+    if seen.candidates:
+        show_error("More than one column could hold the text. Choose it below.", "warning")
+    if seen.unclear_date and chosen(file_id).day_first is None:
+        show_error(f"A date such as {seen.unclear_date} can be read in two ways. Say below which is meant.", "warning")
+    with st.container(horizontal=True):
+        if len(reading.parts) > 1:
+            label = "Sheet" if taken.header_row is not None else "List of records"
+            _select(file_id, label, "part", {part: part for part in reading.parts}, taken.part)
+        if reading.header:
+            names = dict.fromkeys([*seen.candidates, *reading.header])
+            _select(file_id, roles["text"], "text", _columns("text", names, taken), taken.columns.get("text"))
+        if taken.transcript is not None:
+            kinds = {True: "A transcript: a post for each turn", False: "Not a transcript"}
+            _select(file_id, "Kind of text", "transcript", kinds, taken.transcript)
+        if seen.unclear_date:
+            orders = {True: "Day first, then month", False: "Month first, then day"}
+            _select(file_id, "Dates", "day_first", orders, chosen(file_id).day_first)
+        if taken.encoding:
+            _select(file_id, "Encoding", "encoding", {taken.encoding: taken.encoding} | ENCODINGS, taken.encoding)
+    if reading.header and not seen.candidates:
+        with st.expander("Other columns, and the header"), st.container(horizontal=True):
+            for role, label in list(roles.items())[1:]:
+                titles = {(): "None", **_columns(role, reading.header, taken)}
+                _select(file_id, label, role, titles, taken.columns.get(role, ()))
+            if taken.header_row is not None:
+                rows = {0: "There is none"} | {row: f"Row {row}" for row in range(1, max(11, taken.header_row + 1))}
+                rows |= {row: f"Row {row}: {cells}" for row, cells in reading.header_rows.items()}
+                _select(file_id, "Header", "header_row", rows, taken.header_row)
+
+
+def _columns(role: str, names: Sequence[str] | Mapping[str, None], taken: Choices) -> dict[tuple[str, ...], str]:
+    """Each column alone, and the several that were guessed together."""
+    options = [*((name,) for name in names), *filter(None, [taken.columns.get(role)])]
+    return {columns: (" + " if role == "reach" else " or ").join(columns) for columns in options}

@@ -1,0 +1,48 @@
+import io
+
+from claimscan_core import Scan, Span
+from claimscan_core.desk.claims import curation, fact_checks, listing
+from claimscan_core.desk.claims.listing import Order, Selection
+from claimscan_core.store import suggestions
+from tests.helpers import as_bytes, score_all, sort_all
+
+BRIDGE = "THE COUNCIL SPENT FOUR MILLION ON ONE BRIDGE"
+REWORDED = "ON ONE BRIDGE THE COUNCIL HAS SPENT FOUR MILLION"
+MEASLES = "MEASLES CASES DOUBLED LAST YEAR"
+RENTS = "RENTS FELL IN LEEDS"
+CHECK = {"claim": "The council spent four million on one bridge", "verdict": "False", "url": "https://example.org/1"}
+
+
+def listed(workspace, order=Order.POSTS, **selection):
+    sort_all(workspace)
+    return listing.page(workspace, Selection(**selection), order, 100)
+
+
+def named(workspace, words):
+    [claim] = listed(workspace, text=words)
+    return claim
+
+
+def sizes(workspace):
+    return [claim.posts for claim in listed(workspace)]
+
+
+def edit(workspace, *claims, seen=None, **changes):
+    earlier = seen and {claim.id: curation.Plan(**seen) for claim in claims}
+    curation.edit(workspace, [claim.id for claim in claims], curation.Changes(**changes), earlier)
+
+
+def import_checks(workspace, content, name="", **options):
+    return fact_checks.import_checks(workspace, io.BytesIO(as_bytes(content)), name, **options)
+
+
+def another_model_marks(workspace, spans):
+    """Each span is its offsets, and may go on with its kind and its worth."""
+    score_all(workspace)
+    with workspace.database.write() as connection:
+        scans = {
+            post: Scan("", 0.9, tuple(Span(start, end, 0.9, *traits) for start, end, *traits in marks), ())
+            for post, marks in spans.items()
+        }
+        suggestions.record(connection, "other", scans)
+        connection.exec_driver_sql(f"UPDATE posts SET scored_by = '{workspace.model}'")

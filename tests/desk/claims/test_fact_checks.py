@@ -1,0 +1,144 @@
+import gzip
+import io
+import json
+
+import pytest
+
+from claimscan_core import ClaimScanError
+from claimscan_core.desk import rules
+from claimscan_core.desk.claims import curation, fact_checks, findings, merging
+from claimscan_core.formats.reading import Choices
+from tests.desk.claims.steps import (
+    BRIDGE,
+    CHECK,
+    MEASLES,
+    REWORDED,
+    edit,
+    import_checks,
+    listed,
+    named,
+)
+from tests.helpers import add, add_texts, lines, sort_all
+
+
+def claim_reviews(workspace, claim=None):
+    fact_checks.write_claim_reviews(workspace, stream := io.BytesIO(), claim and claim.id)
+    assert b"</script>" not in stream.getvalue()
+    return json.loads(stream.getvalue())
+
+
+def test_a_match_is_shown_only_when_close_and_a_rejection_holds(workspace):
+    add_texts(workspace, BRIDGE, MEASLES)
+    sort_all(workspace)
+    import_checks(workspace, lines(CHECK, {"claim": "The moon is made of cheese"}))
+    [bridge] = listed(workspace, matched=True)
+    assert [(one.verdict, one.url, one.confirmed) for one in bridge.checked_before] == [("False", CHECK["url"], False)]
+    [match] = findings.for_claims(workspace, [bridge.id])[bridge.id]["matches"]
+    curation.judge_match(workspace, bridge.id, match["id"], False)
+    import_checks(workspace, "claim\nCats can fly\n")
+    assert listed(workspace, matched=True) == []
+    curation.judge_match(workspace, bridge.id, match["id"], True)
+    assert listed(workspace, matched=True)[0].reasons[-1] == "checked before: False"
+
+
+def test_a_claim_review_names_the_desk_the_speaker_and_the_place(workspace):
+    post = {"text": BRIDGE, "author": "The mayor", "url": "https://example.org/post", "date": "2024-03-01"}
+    add(workspace, lines(post, {"text": MEASLES}))
+    for claim in listed(workspace):
+        edit(workspace, claim, status="checked", verdict="Misleading</script>", link=CHECK["url"])
+    with pytest.raises(ClaimScanError, match="organisation"):
+        claim_reviews(workspace)
+    rules.set_organisation(workspace, "The Desk")
+    edit(workspace, bridge := named(workspace, "bridge"), title="Leeds spent £4m on a bridge")
+    [review] = claim_reviews(workspace, bridge)
+    assert (review["claimReviewed"], review["author"]["name"]) == ("Leeds spent £4m on a bridge", "The Desk")
+    [place] = review["itemReviewed"]["appearance"]
+    assert (review["itemReviewed"]["author"]["name"], place["url"], place["datePublished"]) == (*post.values(),)[1:]
+    assert len(claim_reviews(workspace)) == 2
+
+
+def test_a_verdict_is_not_published_in_the_words_of_a_post_that_was_taken_out(workspace):
+    ids = add_texts(workspace, BRIDGE, REWORDED)
+    rules.set_organisation(workspace, "The Desk")
+    edit(workspace, claim := listed(workspace)[0], status="checked", verdict="False", link=CHECK["url"])
+    assert claim_reviews(workspace)[0]["claimReviewed"] == BRIDGE
+    merging.take_out(workspace, claim.id, ids[0])
+    assert claim_reviews(workspace)[0]["claimReviewed"] == REWORDED
+
+
+def test_reopening_a_checked_claim_withdraws_its_verdict_and_keeps_the_confirmed_matches(workspace):
+    ids = add_texts(workspace, BRIDGE, REWORDED)
+    merging.take_out(workspace, listed(workspace)[0].id, ids[1])
+    checked, repeat = named(workspace, '"council spent"'), named(workspace, '"has spent"')
+    edit(workspace, checked, status="checked", verdict="False")
+    sort_all(workspace)
+    [match] = findings.for_claims(workspace, [repeat.id])[repeat.id]["matches"]
+    curation.judge_match(workspace, repeat.id, match["id"], True)
+    for changes, verdict, size in [
+        ({"status": "checking"}, "", 0),
+        ({"status": "checked", "verdict": "True"}, "True", 1),
+    ]:
+        edit(workspace, checked, **changes)
+        assert [(one.confirmed, one.verdict) for one in named(workspace, '"has spent"').checked_before] == [
+            (True, verdict)
+        ]
+        assert fact_checks.size(workspace) == (size, 0)
+
+
+def test_the_archive_is_searched_and_thinned_out(workspace):
+    import_checks(workspace, lines(CHECK, {"claim": "Cats can’t fly", "verdict": "True"}))
+    count, [cats] = fact_checks.search(workspace, "can't", 9)
+    fact_checks.remove_imported(workspace, [cats.id])
+    assert (count, [row.check.claim for row in fact_checks.search(workspace, "", 9)[1]]) == (1, [CHECK["claim"]])
+
+
+def test_a_second_import_with_better_columns_fills_in_and_doubles_nothing(workspace):
+    content = f"claim,ours,where\n{CHECK['claim']},False,{CHECK['url']}\n"
+    import_checks(workspace, content, "a.csv")
+    for _ in range(2):
+        assert (
+            import_checks(workspace, content, "a.csv", choices=Choices({"verdict": ("ours",), "url": ("where",)})).added
+            == 0
+        )
+    [row] = fact_checks.search(workspace, "", 9)[1]
+    assert (row.check.verdict, row.check.url) == ("False", CHECK["url"])
+
+
+REVIEW = {
+    "@type": "ClaimReview",
+    "claimReviewed": CHECK["claim"],
+    "text": "The article's body.",
+    "url": CHECK["url"],
+    "author": [{"@type": "Organization", "name": "Desk"}],
+    "reviewRating": {"ratingValue": 1, "alternateName": "False"},
+}
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        REVIEW,
+        [REVIEW],
+        lines(REVIEW, REVIEW),
+        {"@context": "https://schema.org", "@graph": [{"@type": "WebPage", "name": "Home"}, REVIEW]},
+        {
+            "@type": "DataFeed",
+            "dataFeedElement": [{"@type": "DataFeedItem", "item": [REVIEW]}, {"@type": "x", "item": None}],
+        },
+        {"claims": [{"text": CHECK["claim"], "claimReview": [{"url": CHECK["url"], "textualRating": "False"}]}]},
+        gzip.compress(lines(CHECK | {"title": "A longer title than the claim is, by some way indeed"}).encode()),
+        f"Our checks\n\nText;CLAIM;Rating;Link\nBody;{CHECK['claim']};False;{CHECK['url']}\nBody;;;\n".encode("utf-16"),
+    ],
+)
+def test_archives_of_every_kind_give_the_same_fact_check(workspace, content):
+    assert (import_checks(workspace, content).added, import_checks(workspace, content).added) == (1, 0)
+    add_texts(workspace, BRIDGE)
+    [check] = listed(workspace)[0].checked_before
+    assert {name: getattr(check, name) for name in CHECK} == CHECK
+
+
+@pytest.mark.parametrize("content", ["", "who,when\nAnn,May\n", "claim,verdict\n", "just a line of words"])
+def test_a_file_without_fact_checks_is_refused(workspace, content):
+    with pytest.raises(ClaimScanError):
+        import_checks(workspace, content, "checks.csv")
+    assert fact_checks.size(workspace) == (0, 0)

@@ -1,0 +1,79 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from claimscan_core.retrieval.differences import changes, conflict
+from claimscan_core.retrieval.lexicons import lexicon
+from claimscan_core.retrieval.terms import terms
+from tests.helpers import texts
+
+
+@pytest.mark.parametrize(
+    ("lang", "one", "other"),
+    [
+        ("en", "It cost 300", "It cost 300 million"),
+        ("en", "One child died", "900 children died"),
+        ("en", "It cost $5 billion", "It cost £5 billion"),
+        ("en", "Growth was -4%", "Growth was 4%"),
+        ("en", "It took 3 years", "It took 3 months"),
+        ("es", "Costó 1.000,5 euros", "Costó 1.005 euros"),
+        ("es", "La vacuna es segura", "La vacuna no es segura"),
+        ("fr", "Le vaccin est sûr", "Le vaccin n’est pas sûr"),
+        ("de", "Die Mieten sind gestiegen", "Die Mieten sind gefallen"),
+        ("ar", "توفي ٣٠٠ شخص", "توفي ٣٠٠ ألف شخص"),
+        ("hi", "टीका सुरक्षित है", "टीका सुरक्षित नहीं है"),
+        ("hi", "५ लाख लोग मारे गए", "५ करोड़ लोग मारे गए"),
+        ("zh", "死亡三万人", "死亡三千人"),
+        ("zh", "北京昨天关闭了所有学校", "上海昨天关闭了所有学校"),
+        ("sw", "Chanjo ni salama", "Chanjo si salama"),
+    ],
+)
+def test_a_changed_quantity_negation_or_name_is_another_claim(lang, one, other):
+    assert conflict(one, other, (lang, lang)) and conflict(other, one, (lang, lang))
+
+
+@pytest.mark.parametrize(
+    ("languages", "one", "other"),
+    [
+        ("en en", "It cost $5bn", "It cost five billion dollars"),
+        ("en en", "Two hundred thousand left", "200,000 left"),
+        ("en en", "Prices rose 40 per cent", "Prices rose 40%"),
+        ("en en", "It cost 1.5 million", "It cost $1,500,000"),
+        ("es en", "Costó 2,5 mil millones de dólares", "It cost $2.5 billion"),
+        ("es en", "Pesa 1.000,5 kg", "It weighs 1,000.5 kg"),
+        ("ar ar", "توفي ٣٠٠ شخص", "توفي 300 شخص"),
+        ("ja ja", "3万5000人が死亡", "35,000人が死亡"),
+        ("sw sw", "Chanjo ni salama!", "CHANJO NI SALAMA"),
+    ],
+)
+def test_another_spelling_is_the_same_claim(languages, one, other):
+    assert not conflict(one, other, tuple(languages.split()))
+
+
+@given(st.integers(-(10**9), 10**9), st.sampled_from([",", ".", " ", ""]))
+def test_a_whole_number_is_read_with_any_separator(number, separator):
+    assert lexicon("en").quantities(f"it was {number:,}%".replace(",", separator)) == {(number, "percent")}
+
+
+@given(texts, st.sampled_from(["en", "ar", "zh", "sw", None]))
+def test_no_text_conflicts_with_itself(text, lang):
+    assert not conflict(text, text, (lang, lang))
+    assert changes(text, text) == ([], [])
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "expected"),
+    [
+        ("Prices rose 4% today", "Prices never rose 40% today", ["never", "40%"]),
+        ("Growth was 4%", "Growth was -4%", ["-"]),
+        ("死亡三千人", "死亡三万人", ["万"]),
+        ("टीका सुरक्षित है", "टीका सुरक्षित नहीं है", ["नहीं"]),
+    ],
+)
+def test_changes_point_at_the_words(one, other, expected):
+    assert [other[span.start : span.end] for span in changes(one, other)[1]] == expected
+
+
+def test_terms_go_by_the_language():
+    assert terms("Las vacunas de la gripe", "es")[0] == terms("vacuna gripe", "es")[0] == ["vacun", "grip"]
+    assert terms("疫苗安全 COVID", "zh")[0] == ["疫苗", "苗安", "安全", "covid"]
