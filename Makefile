@@ -3,7 +3,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 
-.PHONY: run test pytest lint benchmark gpu
+.PHONY: run test pytest lint requirements benchmark gpu
 
 run: .venv/installed
 	$(BIN)/claimscan
@@ -19,20 +19,30 @@ lint: .venv/installed-dev node_modules
 	$(BIN)/mypy
 	$(BIN)/lint-imports
 	npm run --silent check
+	if command -v actionlint >/dev/null || [ -n "$$CI" ]; then actionlint .github/workflows/*.yml; fi
 
 node_modules: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund
 	touch $@
 
+# For every system. Which of NVIDIA's packages come with torch is left to its build, so that a CPU build takes none.
+requirements: .venv/installed-dev
+	$(BIN)/uv pip compile pyproject.toml --universal --extra ocr --python-version 3.11 --no-annotate --quiet \
+		--custom-compile-command 'make requirements' -o requirements.txt
+	sed -i.old -E '/^(nvidia-|cuda-|triton=)/d' requirements.txt && rm requirements.txt.old
+
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.pages
+	$(BIN)/python -m benchmarks.claims
+	$(BIN)/python -m benchmarks.growth
 	$(BIN)/python -m benchmarks.newsroom load
 
 # With this Python's own torch, transformers and peft: a GPU server may have no network.
 gpu:
 	$(PYTHON) -m benchmarks.gpu
 
+.venv/installed: EXTRAS := [ocr]
 .venv/installed-dev: EXTRAS := [dev]
 .venv/installed .venv/installed-dev: requirements.txt pyproject.toml
 	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 or later. Install it from python.org."; exit 1; }

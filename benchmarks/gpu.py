@@ -1,34 +1,38 @@
-"""The GPU's checks and speed. Needs only torch, transformers and peft: no network, no corpus and no install.
+"""The GPU's checks and speed, in one table. Needs no network and no corpus.
 
-The encoder has RoBERTa-base's shape and random weights, unless --backbone is given.
+Most rows need only torch, transformers and peft. One that lacks a package says so, and is left out.
 """
 
 import argparse
-import random
-import re
+import json
+import os
+import subprocess
+import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from functools import cached_property
+from importlib import import_module
 from pathlib import Path
+from statistics import fmean
 
 import numpy as np
 import torch
-from tokenizers import ByteLevelBPETokenizer
-from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 
+from benchmarks.random_model import make_bundle, make_posts
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.bundle.manifest import Architecture, find_bundle
+from claimscan_core.models.bundle.backbone import fetch_backbone
+from claimscan_core.models.bundle.manifest import Manifest, find_bundle
 from claimscan_core.models.bundle.weights import load_bundle
-from claimscan_core.models.nn.batching import Batcher
-from claimscan_core.models.nn.network import ClaimNetwork
-from claimscan_core.models.nn.precision import mixed_precision
 from claimscan_core.models.runtime.base import Scores
 from claimscan_core.models.runtime.device import choose_device, describe_device
 from claimscan_core.models.runtime.torch import TorchRuntime, ready_to_scan
-from claimscan_core.models.samples import sample_posts
-from claimscan_core.text.types import Document, Span
+from claimscan_core.retrieval.embedder import Embedder
 
 LEAST_AGREEMENT = 0.995
+Outcome = tuple[bool | None, str]
+"""Whether a check passed, or None if it was left out, and what it measured."""
 
 
 def matrix_peak(device: torch.device) -> float:
@@ -44,103 +48,127 @@ def _seconds(work: Callable[[], object]) -> float:
     return time.perf_counter() - began
 
 
-def make_posts(count: int) -> list[Document]:
-    """Distinct posts of one to three sample posts each, some 45 pieces in all, like CURT's tweets."""
-    rng, samples, documents = random.Random(0), sample_posts(), []
-    for number in range(count):
-        text = f"{' '.join(rng.sample(samples, rng.choice((1, 1, 2, 2, 3))))} {number}"
-        words = tuple(Span(*word.span()) for word in re.finditer(r"http\S+|\w+|\S", text))
-        documents.append(Document(text, words, (range(len(words) // 2), range(len(words) // 2, len(words)))))
-    return documents
-
-
-def _random_model(folder: Path) -> tuple[ClaimNetwork, Batcher]:
-    if not (folder / "config.json").exists():
-        pieces = ByteLevelBPETokenizer()
-        texts = [f" {text}" for text in sample_posts()]
-        pieces.train_from_iterator(texts, 5000, 1, False, ["<s>", "<pad>", "</s>", "<unk>", "<mask>"])
-        RobertaTokenizer(*pieces.save_model(str(folder))).save_pretrained(folder)
-        RobertaModel(RobertaConfig(vocab_size=50265, max_position_embeddings=514)).save_pretrained(folder)
-    torch.manual_seed(0)
-    shape = Architecture(span_width=12, window=256, starts=True)
-    return ClaimNetwork(folder, shape), Batcher(folder, shape)
-
-
 def agreement(first: Sequence[Scores], second: Sequence[Scores]) -> float:
     """The share of words that are on the same side of one half."""
     ours, theirs = (np.concatenate([scores.words for scores in results]) > 0.5 for results in (first, second))
     return float((ours == theirs).mean())
 
 
-def _learns(network: ClaimNetwork, batcher: Batcher, posts: Sequence[Document], device: torch.device) -> bool:
-    """In mixed precision, a few steps on one batch must lower its loss."""
-    batch = batcher.collate(list(map(batcher.split, posts))).to(device)
-    optimizer, losses = torch.optim.AdamW(network.to(device).parameters(), 1e-4, fused=True), []
-    for _ in range(4):
-        with mixed_precision(device):
-            loss = torch.stack([torch.nn.functional.softplus(logits).mean() for logits in network(batch)]).sum()
-        loss.backward()
-        optimizer.step()
-        optimizer.zero_grad()
-        losses.append(loss.item())
-    return losses[-1] < losses[0]
+class Trial:
+    """One bundle on one device."""
+
+    def __init__(self, bundle: Path, device: torch.device, count: int) -> None:
+        self.bundle, self.device, self.posts = bundle, device, make_posts(count)
+        self.few, self.many = self.posts[: max(8, count // 200)], self.posts[: max(8, count // 10)]
+        self._model = load_bundle(bundle)[1:]
+        self._exact = TorchRuntime(*self._model).predict(self.few)
+
+    @cached_property
+    def _runtime(self) -> TorchRuntime:
+        return ready_to_scan(*self._model, self.device)
+
+    def rows(self) -> Iterator[tuple[str, Outcome]]:
+        """Run each check."""
+        checks = {
+            "Decisions, beside the CPU's": self._decisions,
+            "The network alone": self._network,
+            "Two threads at once": self._threads,
+            "Running out of memory": self._memory,
+            "The embedder": self._embedder,
+            "Retrain": self._retrain,
+            "A whole scan, with its start": self._scan,
+        }
+        for name, check in checks.items():
+            try:
+                yield name, check()
+            except ModuleNotFoundError as error:
+                yield name, (None, f"this Python lacks {error.name}")
+
+    def _decisions(self) -> Outcome:
+        share = agreement(self._runtime.predict(self.few), self._exact)
+        return share >= LEAST_AGREEMENT, f"{share:.2%} of words"
+
+    def _network(self) -> Outcome:
+        self._runtime.predict(self.many)
+        rate, (network, batcher) = len(self.posts) / _seconds(lambda: self._runtime.predict(self.posts)), self._model
+        pieces = fmean(len(batcher.split(post).ids) + 2 for post in self.few)
+        operations = 2 * pieces * sum(weights.numel() for weights in network.layers.parameters())
+        return True, f"{rate:,.0f} posts/s, {rate * operations / matrix_peak(self.device):.0%} of the peak"
+
+    def _threads(self) -> Outcome:
+        """As in the worker: pastes are scored while the backlog is."""
+        with ThreadPoolExecutor(1) as thread:
+            backlog = thread.submit(self._runtime.predict, self.many)
+            pastes = [scores for post in self.few for scores in self._runtime.predict([post])]
+        share = min(agreement(pastes, self._exact), agreement(backlog.result()[: len(self.few)], self._exact))
+        return share >= LEAST_AGREEMENT, f"{share:.2%} of words"
+
+    def _memory(self) -> Outcome:
+        """With little to spare, the first batches do not fit."""
+        before = self._runtime.budget
+        limit_memory(self.device, 150e6)
+        try:
+            share = agreement(self._runtime.predict(self.many)[: len(self.few)], self._exact)
+        finally:
+            limit_memory(self.device, None)
+        return share >= LEAST_AGREEMENT and self._runtime.budget < before, f"batches of {self._runtime.budget:,} pieces"
+
+    def _embedder(self) -> Outcome:
+        folder, texts = fetch_backbone(Manifest.read(self.bundle).backbone), [post.text for post in self.few]
+        exact, embed = Embedder(folder, torch.device("cpu"))(texts), Embedder(folder, self.device)
+        cosine = float((embed(texts) * exact).sum(axis=1).min())
+        return cosine > 0.999, f"{len(texts) / _seconds(lambda: embed(texts)):,.0f} texts/s, on the scanner's backbone"
+
+    def _retrain(self) -> Outcome:
+        from claimscan_core.training.adapting import adapt
+        from claimscan_core.training.corpora import Example
+
+        _, network, batcher = load_bundle(self.bundle)
+        examples = [Example(post.text, True, (post.span(post.sentences[0]),)) for post in self.posts[:200]]
+        losses: list[float] = []
+
+        def train() -> None:
+            adapt(network.to(self.device), batcher, examples, lambda *_: None, lambda *step: losses.append(step[2]))
+
+        seconds, quarter = _seconds(train), len(losses) // 4
+        return fmean(losses[-quarter:]) < fmean(losses[:quarter]), f"{len(examples)} reviews in {seconds:.0f} s"
+
+    def _scan(self) -> Outcome:
+        for module in ("claimscan_core.cli", "claimscan_core.batch.local", "py3langid"):
+            import_module(module)
+        lines = "".join(json.dumps({"text": post.text}) + "\n" for post in self.posts).encode()
+        command = [sys.executable, "-m", "claimscan_core", "scan", "-", "--model", str(self.bundle)]
+        began = time.perf_counter()
+        done = subprocess.run([*command, "--device", str(self.device)], input=lines, stdout=subprocess.PIPE)
+        return done.stdout.count(b"\n") == len(
+            self.posts
+        ), f"{len(self.posts) / (time.perf_counter() - began):,.0f} posts/s"
 
 
-def _recovers(runtime: TorchRuntime, posts: Sequence[Document], expected: Sequence[Scores]) -> bool:
-    """With 150 MB to spare, the first batches do not fit."""
-    torch.cuda.empty_cache()
-    budget, total = runtime.budget, torch.cuda.mem_get_info()[1]
-    torch.cuda.set_per_process_memory_fraction((torch.cuda.memory_reserved() + 150e6) / total)
-    try:
-        return agreement(runtime.predict(posts), expected) >= LEAST_AGREEMENT and runtime.budget < budget
-    finally:
-        torch.cuda.set_per_process_memory_fraction(1.0)
-
-
-def run(load: Callable[[], tuple[ClaimNetwork, Batcher]], device: torch.device, count: int) -> dict[str, bool]:
-    """Print the speed, and return each check's outcome."""
-    posts, (network, batcher) = make_posts(count), load()
-    few = posts[: max(8, count // 200)]
-    exact = TorchRuntime(network, batcher).predict(few)
-    checks = {"training lowers the loss": _learns(network.eval(), batcher, posts[:4], device)}
-
-    runtime = ready_to_scan(*(loaded := load()), device)
-    share = agreement(runtime.predict(few), exact)
-    checks[f"{share:.2%} of word decisions equal the CPU's"] = share >= LEAST_AGREEMENT
-    warm_up = runtime.predict(posts[: count // 10])
-    rate = count / _seconds(lambda: runtime.predict(posts))
-    pieces = np.mean([len(batcher.split(post).ids) + 2 for post in few])
-    operations = 2 * pieces * sum(weights.numel() for weights in loaded[0].layers.parameters())
-    print(
-        f"{rate:,.0f} posts/s at {pieces:.0f} pieces a post: {rate * operations / matrix_peak(device):.0%} of the peak"
-    )
+def limit_memory(device: torch.device, spare: float | None) -> None:
+    """Leave a card so many bytes beyond what it holds, or with None all that it has."""
     if device.type == "cuda":
-        checks["out of memory halves the batch"] = _recovers(runtime, posts[: count // 10], warm_up)
-    return checks
+        torch.cuda.empty_cache()
+        share = 1.0 if spare is None else (torch.cuda.memory_reserved() + spare) / torch.cuda.mem_get_info()[1]
+        torch.cuda.set_per_process_memory_fraction(share)
 
 
 def main() -> None:
     """Exit with an error if a check fails."""
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--device", default="cuda", help="cpu tries this script itself out")
-    parser.add_argument("--posts", type=int, default=100_000)
-    parser.add_argument("--backbone", help="RoBERTa-base's folder or name, to run the shipped model")
+    parser.add_argument("--device", default="cuda")
+    parser.add_argument("--posts", type=int, default=200_000)
+    parser.add_argument("--model", help="a shipped model, whose backbone has to be there; default: random weights")
     options = parser.parse_args()
-    device = choose_device(options.device)
+    device, failed = choose_device(options.device), False
     with tempfile.TemporaryDirectory() as scratch:
-
-        def load() -> tuple[ClaimNetwork, Batcher]:
-            return (
-                load_bundle(find_bundle("default"), options.backbone)[1:]
-                if options.backbone
-                else _random_model(Path(scratch))
-            )
-
-        print(f"{describe_device(device)}, {'shipped' if options.backbone else 'random'} weights")
-        checks = run(load, device, options.posts)
-    for name, passed in checks.items():
-        print(f"{'ok' if passed else 'FAILED'}: {name}")
-    raise SystemExit(not all(checks.values()))
+        os.environ["CLAIMSCAN_HOME"] = scratch
+        print(f"{describe_device(device)}, {options.model or 'random weights'}, {options.posts:,} posts")
+        bundle = find_bundle(options.model) if options.model else make_bundle(Path(scratch))
+        for name, (passed, figure) in Trial(bundle, device, options.posts).rows():
+            print(f"{'left out' if passed is None else 'ok' if passed else 'FAILED':<10}{name:<32}{figure}", flush=True)
+            failed |= passed is False
+    raise SystemExit(failed)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import json
 import os
+import random
 import shutil
 import signal
 import subprocess
@@ -15,6 +16,7 @@ from statistics import median
 import typer
 from playwright.sync_api import Page, sync_playwright
 
+from benchmarks.scan import time_scan
 from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.posts import browse, ingest
 from claimscan_core.desk.workspace import Workspace
@@ -23,7 +25,7 @@ from claimscan_core.settings import Settings
 from claimscan_core.text.types import Post
 from claimscan_core.training.corpora import read_examples
 
-_PORT, _PASTES, _BACKLOG_SECONDS = 8598, 15, 20
+_PORT, _PASTES, _BACKLOG_SECONDS, _IDLE_SECONDS = 8598, 15, 40, 30
 
 
 def _pastes(page: Page, workspace: Workspace, texts: Iterator[str]) -> str:
@@ -67,9 +69,26 @@ def _backlog_rate(workspace: Workspace) -> float:
     return (before - browse.backlog(workspace)) / _BACKLOG_SECONDS
 
 
-def main(tweets: Path = Path("../shared/data/posts/lesa-train.jsonl")) -> None:
+def _idle_share(server: int) -> float:
+    """Of one core, for the server and its worker together."""
+
+    def seconds() -> float:
+        children = " ".join(file.read_text() for file in Path(f"/proc/{server}/task").glob("*/children"))
+        fields = [
+            Path(f"/proc/{one}/stat").read_text().rpartition(")")[2].split() for one in [server, *children.split()]
+        ]
+        return sum(int(own[11]) + int(own[12]) for own in fields) / os.sysconf("SC_CLK_TCK")
+
+    time.sleep(15)
+    before = seconds()
+    time.sleep(_IDLE_SECONDS)
+    return (seconds() - before) / _IDLE_SECONDS
+
+
+def main(tweets: Path) -> None:
     """The baseline for a paste is an idle worker. Scan once with each model first, so that the caches are warm."""
     texts = list(dict.fromkeys(example.text for example in read_examples(tweets)))
+    texts, rates = random.Random(0).sample(texts, len(texts)), {}
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:
         workspace, pasted = Workspace(Settings(home=Path(scratch))), iter(texts[-4 * _PASTES :])
         flags = ["--disable-background-networking", "--disable-component-update", "--disable-gpu"]
@@ -85,20 +104,24 @@ def main(tweets: Path = Path("../shared/data/posts/lesa-train.jsonl")) -> None:
                 print(f"listening after {listening:.1f} s, first page after {time.perf_counter() - began:.1f} s")
                 page.get_by_text("Model ready").wait_for(timeout=300_000)
                 print(f"model ready after {time.perf_counter() - began:.1f} s")
+                print(f"idle, with a page open: {_idle_share(server.pid):.1%} of a core", flush=True)
                 print(f"a paste, idle: {_pastes(page, workspace, pasted)}", flush=True)
 
-                backlog = [f"{text} {number}" for number in (1, 2) for text in texts[: -4 * _PASTES]]
+                backlog = [f"{text} {number}" for number in (1, 2, 3, 4) for text in texts[: -4 * _PASTES]]
                 (file := Path(scratch, "posts.jsonl")).write_text(
                     "\n".join(json.dumps({"text": one}) for one in backlog)
                 )
                 with file.open("rb") as stream:
                     ingest.import_file(workspace, stream, file.name)
                 print(f"a paste, with a backlog: {_pastes(page, workspace, pasted)}", flush=True)
-                print(f"backlog, default: {_backlog_rate(workspace):.0f} posts/s", flush=True)
-                workspace.models.activate(FAST)
-                print(f"backlog, fast: {_backlog_rate(workspace):.0f} posts/s")
+                for model, count in (("default", 510), (FAST, 3070)):
+                    workspace.models.activate(model)
+                    rates[model] = _backlog_rate(workspace), backlog[:count]
             finally:
                 server.send_signal(signal.SIGINT)
+    for model, (rate, some) in rates.items():
+        alone = time_scan(some, model)[1]
+        print(f"backlog, {model}: {rate:.0f} posts/s, {rate / alone:.0%} of scan's {alone:.0f}")
 
 
 if __name__ == "__main__":

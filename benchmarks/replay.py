@@ -58,7 +58,7 @@ def _desk(data: Path, rng: random.Random) -> tuple[list[Example], list[Example]]
     return rng.sample(mixed[:_POOL], _POOL), mixed[_POOL : _POOL + _TESTED]
 
 
-def main(data: Path = Path("../shared/data"), seeds: int = 3, chart: Path = Path("docs/replay.svg")) -> None:
+def main(data: Path, seeds: int = 3, chart: Path = Path("docs/replay.svg")) -> None:
     """Print each order's token F1 after each round, and draw the chart, which needs vl-convert-python."""
     bundle = train(_START, data, Path("runs/replay"), lambda *_: None)
     manifest, network, batcher = load_bundle(bundle)

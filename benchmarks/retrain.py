@@ -13,6 +13,8 @@ import typer
 
 from benchmarks.files import measure
 
+_TESTS = {"spans/forum-test.jsonl": "token_f1", "claims/en-test.jsonl": "whole_claim_f1"}
+
 
 def _run(folder: Path, *arguments: str | Path) -> str:
     command = [sys.executable, "-m", "claimscan_core", *map(str, arguments)]
@@ -29,17 +31,17 @@ def _write_reviews(source: Path, target: Path, count: int) -> None:
             print(json.dumps(record | {"text": text}), file=file)
 
 
-def main(reviews: Annotated[list[int] | None, typer.Argument()] = None, data: Path = Path("../shared/data")) -> None:
+def main(data: Path, reviews: Annotated[list[int] | None, typer.Argument()] = None) -> None:
     """Retrain on each number of forum corrections. At 200, also score both models."""
     for count in reviews or [200, 2000]:
         with tempfile.TemporaryDirectory() as scratch:
             _write_reviews(data / "spans/forum-corrections.jsonl", file := Path(scratch, "reviews.jsonl"), count)
             _run(file.parent, "import", file, "--as-reviews")
             measure(f"retrain, {count:,} reviews", file.parent, "-m", "claimscan_core", "retrain")
-            for name in ("forum-test.jsonl", "curt-dev.csv") if count == 200 else ():
+            for name, measure_name in _TESTS.items() if count == 200 else ():
                 for model in (["--model", "default"], []):
-                    report = json.loads(_run(file.parent, "evaluate", data / "spans" / name, *model))
-                    print(f"  {name:<18}{report['model']:<20}token F1 {report['token_f1']:.3f}", flush=True)
+                    report = json.loads(_run(file.parent, "evaluate", data / name, *model))
+                    print(f"  {name:<24}{report['model']:<20}{measure_name} {report[measure_name]:.3f}", flush=True)
 
 
 if __name__ == "__main__":

@@ -21,10 +21,9 @@ from claimscan_core.text.sentences import segment
 from claimscan_core.training.corpora import read_examples
 
 app = typer.Typer()
-Tweets = Annotated[Path, typer.Option(help="Any file of posts.")]
+Tweets = Annotated[Path, typer.Argument(help="Any file of 3,070 posts or more.")]
 
-_TWEETS = Path("../shared/data/spans/curt-train.csv")
-_POSTS = {"default": 510, "fast": 3070}  # Each ends with a whole chunk.
+_POSTS = {"default": 510, "multilingual": 510, "fast": 3070}  # Each ends with a whole chunk.
 _WARM_UP, _BASELINE_POSTS = 62, 96
 
 
@@ -32,7 +31,7 @@ def _texts(file: Path) -> list[str]:
     return list(dict.fromkeys(example.text for example in read_examples(file)))
 
 
-def _scan(texts: list[str], model: str, **settings: str) -> tuple[float, float, float]:
+def time_scan(texts: list[str], model: str, **settings: str) -> tuple[float, float, float]:
     """Seconds to the first line, posts a second after the warm-up, and peak MB."""
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "posts.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
@@ -58,7 +57,7 @@ def _operations(texts: list[str], model: str) -> float:
 
 
 @app.command()
-def speed(tweets: Tweets = _TWEETS, rounds: int = 3) -> None:
+def speed(tweets: Tweets, rounds: int = 3) -> None:
     """Posts a second, on distinct posts. The contestants take turns, since a shared machine's speed drifts."""
     import torch
     from transformers import pipeline
@@ -76,9 +75,13 @@ def speed(tweets: Tweets = _TWEETS, rounds: int = 3) -> None:
     best = max(trials, key=trials.__getitem__)
     print("pipeline by batch size:", ", ".join(f"{size}: {rate:.1f}" for size, rate in trials.items()), flush=True)
     for model in _POSTS:
-        _scan(texts[: 2 * _WARM_UP], model)  # Builds the runtime.
+        time_scan(texts[: 2 * _WARM_UP], model)  # Builds the runtime.
     runs = [
-        (baseline(best), matrix_peak(torch.device("cpu")), {name: _scan(texts[:n], name) for name, n in _POSTS.items()})
+        (
+            baseline(best),
+            matrix_peak(torch.device("cpu")),
+            {name: time_scan(texts[:n], name) for name, n in _POSTS.items()},
+        )
         for _ in range(rounds)
     ]
     peak = median(run[1] for run in runs)
@@ -93,11 +96,11 @@ def speed(tweets: Tweets = _TWEETS, rounds: int = 3) -> None:
 
 
 @app.command()
-def memory(tweets: Tweets = Path("../shared/data/posts/everyday-train.jsonl"), model: str = "fast") -> None:
+def memory(tweets: Tweets, model: str = "fast") -> None:
     """Peak memory at 10,000 and 100,000 posts, which a number in each makes distinct."""
     for count in (10_000, 100_000):
         texts = [f"{text} {number}" for number, text in enumerate(islice(cycle(_texts(tweets)), count))]
-        _, rate, peak = _scan(texts, model)
+        _, rate, peak = time_scan(texts, model)
         print(f"{count:,} posts: {peak:.0f} MB, {rate:.0f} posts/s", flush=True)
 
 

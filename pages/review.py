@@ -12,13 +12,8 @@ if not imports.names(workspace()):
     st.stop()
 
 languages = browse.languages(workspace())
-left, right, *rest = st.columns(2 + (len(languages) > 1))
-with left:
+with st.container(horizontal=True, key="side-by-side"):
     import_id = choose_import()
-with right:
     order = choose_order(import_id, first=browse.Order.LIKELY)
-lang = None
-for column in rest:
-    with column:
-        lang = choose_language(languages)
+    lang = choose_language(languages) if len(languages) > 1 else None
 editor.queue(import_id, lang, order)

@@ -9,7 +9,7 @@ from claimscan_core.desk.posts import browse, imports
 from claimscan_core.desk.posts.ingest import import_paste
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.text.paste import Split, guess_split, split_paste
+from claimscan_core.text.paste import Split, guess_split, has_turns, split_paste
 from claimscan_core.ui import editor
 from claimscan_core.ui.examples import EXAMPLES
 from claimscan_core.ui.widgets import attempt, plural, show_error, workspace
@@ -75,7 +75,7 @@ with st.container():
                 state.split = scanned.how
                 st.segmented_control(
                     "Split",
-                    list(Split),
+                    [how for how in Split if how != Split.TURNS or has_turns(scanned.paste)],
                     key="split",
                     required=True,
                     on_change=split_again,

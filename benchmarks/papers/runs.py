@@ -14,7 +14,7 @@ from claimscan_core.models.bundle.manifest import Architecture
 from claimscan_core.models.nn.batching import Batch
 from claimscan_core.models.nn.network import ClaimNetwork
 
-DATA, RUNS = Path("../shared/data"), Path("runs/papers")
+DATA, RUNS = Path("data"), Path("runs/papers")
 SHAPE = Architecture()
 
 

@@ -4,14 +4,16 @@ import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.locations import PACKAGE
 from claimscan_core.models.runtime import cores
+from claimscan_core.store.database import FILE
 
-_MARKER = "activity"
+_MARKER, _BELL = "activity", "bell"
 
 
 def spawn(workspace: Workspace, module: str, *arguments: str, **pipes: Any) -> subprocess.Popen[bytes]:
@@ -20,9 +22,18 @@ def spawn(workspace: Workspace, module: str, *arguments: str, **pipes: Any) -> s
     paths = os.pathsep.join([str(PACKAGE.parent), *filter(None, [os.environ.get("PYTHONPATH")])])
     settings = {"CLAIMSCAN_HOME": str(workspace.home), "HF_HUB_DISABLE_TELEMETRY": "1"}
     environment = os.environ | settings | {"PYTHONPATH": paths, "PYTHONUTF8": "1"}
-    # In its own process group, Ctrl+C reaches only the parent.
-    # A session of its own would do that too, but Linux would then ignore its low priority.
-    return subprocess.Popen([sys.executable, "-P", "-m", module, *arguments], env=environment, process_group=0, **pipes)
+    command = [sys.executable, "-P", "-m", module, *arguments]
+    return subprocess.Popen(command, env=environment, **_set_apart(), **pipes)
+
+
+def _set_apart() -> dict[str, Any]:
+    """In a process group of its own, a child does not get Ctrl+C. Windows has its own flag for that, and no `nice`.
+
+    A session of its own would do too, but Linux would then ignore its low priority.
+    """
+    if sys.platform == "win32":
+        return {"creationflags": subprocess.CREATE_NEW_PROCESS_GROUP | subprocess.BELOW_NORMAL_PRIORITY_CLASS}
+    return {"process_group": 0}
 
 
 def lower_priority(by: int) -> None:
@@ -35,6 +46,25 @@ def note_activity(workspace: Workspace) -> None:
     """Record that someone has just opened a page or saved a review."""
     with suppress(OSError):
         (workspace.home / _MARKER).touch()
+
+
+def ring(workspace: Workspace) -> None:
+    """Wake a resting worker at once. It hears any write to SQLite by itself, but none to PostgreSQL."""
+    with suppress(OSError):
+        (workspace.home / _BELL).touch()
+
+
+def signs_of_work(workspace: Workspace) -> Callable[[], list[int]]:
+    """A look that costs microseconds. Its answer changes when there may be new work."""
+    paths = [str(workspace.home / name) for name in (_MARKER, _BELL, f"{FILE}-wal", "models")]
+    return lambda: list(map(_changed_at, paths))
+
+
+def _changed_at(path: str) -> int:
+    try:
+        return os.stat(path).st_mtime_ns  # noqa: PTH116
+    except OSError:
+        return 0
 
 
 def share_cores(workspace: Workspace) -> None:

@@ -10,6 +10,7 @@ from transformers import AutoModel, AutoTokenizer
 
 from claimscan_core.models.nn.batching import pad
 from claimscan_core.models.nn.network import load_pretrained
+from claimscan_core.models.runtime.torch import turn_on
 
 _MAX_PIECES, _TEXTS_AT_ONCE = 128, 32
 
@@ -19,11 +20,16 @@ class Embedder:
 
     def __init__(self, folder: Path, device: torch.device) -> None:
         self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
-        self._encoder = load_pretrained(AutoModel, folder, add_pooling_layer=False).to(device).eval()
+        options = {"attn_implementation": "sdpa", "dtype": torch.float32}
+        self._encoder = load_pretrained(AutoModel, folder, add_pooling_layer=False, **options).to(device).eval()
 
     @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
         """A unit vector for each text, from its first 128 pieces."""
+        with turn_on(self._encoder.device):
+            return self._embed(texts)
+
+    def _embed(self, texts: Sequence[str]) -> np.ndarray:
         vectors = np.zeros((len(texts), self._encoder.config.hidden_size), np.float32)
         ids = self._tokenizer(list(texts), truncation=True, max_length=_MAX_PIECES)["input_ids"] if texts else []
         order = sorted(range(len(ids)), key=lambda index: len(ids[index]))

@@ -34,6 +34,11 @@ def guess_split(paste: str) -> Split:
     return Split.NOWHERE if not rest or (runs_on and len(text) <= _TWEET_LENGTH) else Split.LINES
 
 
+def has_turns(paste: str) -> bool:
+    """Whether a split by speaker would find any."""
+    return any(turn.speaker for turn in turns(clean(paste).splitlines()))
+
+
 def split_paste(paste: str, how: Split) -> list[Post]:
     """The posts in a paste."""
     text = clean(paste)

@@ -48,7 +48,7 @@ class MaskedLanguageModel(nn.Module):
         device = next(self.network.parameters()).device
         states = self.network.encode(ids.to(device), batch.attention.to(device))
         # Only the chosen pieces meet the vocabulary, which costs half as much as the whole encoder.
-        yield cross_entropy(self.head(states[chosen.to(device)]), batch.ids[chosen].to(device))
+        yield cross_entropy(self.head(states[chosen]), batch.ids[chosen].to(device))
 
 
 def opinion_batches(stage: LanguageModelStage, data: Path, batcher: Batcher, rng: random.Random) -> list[list[Pieces]]:

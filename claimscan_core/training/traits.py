@@ -26,7 +26,7 @@ Marked = tuple[str, Span]
 
 LEAST_OF_A_KIND = 10
 """A desk's own kind is learned once so many of the claims that Retrain learns from have it."""
-# How far a claim's logit is expected to move. `python -m benchmarks.worth --tune` shows the choice for worth.
+# How far a claim's logit is expected to move.
 KIND_SPREAD, WORTH_SPREAD = 3.0, 1.5
 _CONTEXT_CHARACTERS, _PIECES_AT_ONCE = 300, 2048
 
@@ -64,7 +64,8 @@ def learn_kinds(network: ClaimNetwork, batcher: Batcher, claims: Sequence[Marked
     if not (known and network.shape.starts):
         return
     old = _layer(network)
-    network.shape, layer = replace(network.shape, kinds=kinds), nn.Linear(old.in_features, 1 + len(kinds))
+    network.shape = replace(network.shape, kinds=kinds)
+    layer = nn.Linear(old.in_features, 1 + len(kinds), device=old.weight.device)
     for new, stored in ((layer.weight, old.weight), (layer.bias, old.bias)):
         average = stored[1 : 1 + len(KINDS)].mean(dim=0, keepdim=True)
         new.data = torch.cat([stored, *[average] * len(own)]).detach()
@@ -74,14 +75,14 @@ def learn_kinds(network: ClaimNetwork, batcher: Batcher, claims: Sequence[Marked
     _fit(layer, slice(1, None), states, lambda logits: cross_entropy(logits, labels, reduction="sum"), KIND_SPREAD)
 
 
-def learn_worth(network: ClaimNetwork, states: Tensor, chosen: Sequence[bool], spread: float = WORTH_SPREAD) -> None:
+def learn_worth(network: ClaimNetwork, states: Tensor, chosen: Sequence[bool]) -> None:
     """Fit the worth to which of these claims a desk took up."""
     labels = torch.tensor(chosen, dtype=torch.float)[:, None]
 
     def loss(logits: Tensor) -> Tensor:
         return binary_cross_entropy_with_logits(logits, labels, reduction="sum")
 
-    _fit(_layer(network), slice(0, 1), states, loss, spread)
+    _fit(_layer(network), slice(0, 1), states, loss, WORTH_SPREAD)
 
 
 @torch.no_grad()

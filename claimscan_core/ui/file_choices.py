@@ -30,7 +30,6 @@ def _choose(file_id: str, field: str, value: Any) -> None:
 
 def _select(file_id: str, label: str, field: str, titles: Mapping[Any, str], taken: Any) -> None:
     key, options = f"{file_id}-{field}-{hash((taken, *titles))}", list(titles)
-    st.session_state[key] = options.index(taken) if taken in options else None
 
     def changed() -> None:
         if (index := st.session_state[key]) is not None:
@@ -39,7 +38,7 @@ def _select(file_id: str, label: str, field: str, titles: Mapping[Any, str], tak
     st.selectbox(
         label,
         range(len(options)),
-        index=None,
+        index=options.index(taken) if taken in options else None,
         format_func=lambda index: titles[options[index]],
         key=key,
         on_change=changed,

@@ -25,9 +25,10 @@ def chromium():
         missing("there is no Chromium on PATH or in the variable CHROMIUM")
     expect.set_options(timeout=PATIENCE_MS)
     with sync_playwright() as playwright:
-        yield playwright.chromium.launch(
-            executable_path=path, args=[*QUIET, f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
-        )
+        flags = [*QUIET, f"--host-resolver-rules=MAP {PLAIN_HOST} 127.0.0.1"]
+        opened = playwright.chromium.launch(executable_path=path, args=flags)
+        opened.firefox = playwright.firefox
+        yield opened
 
 
 @pytest.fixture(scope="package")
@@ -36,16 +37,26 @@ def browser():
         yield opened
 
 
+@pytest.fixture(scope="package")
+def firefox(browser):
+    """Debian's own, driven over WebDriver BiDi."""
+    if not (path := shutil.which("firefox-esr") or shutil.which("firefox")):
+        missing("there is no Firefox on PATH")
+    return browser.firefox.launch(channel="moz-firefox", executable_path=path)
+
+
 @pytest.fixture
-def new_page(browser):
+def new_page(browser, request):
     """Opens pages, and fails the test if one throws an error or asks for anything outside this machine."""
     contexts, faults = [], []
+    if getattr(request, "param", None) == "firefox":
+        browser = request.getfixturevalue("firefox")
 
-    def check(request):
-        if not request.url.startswith(
+    def check(sent):
+        if not sent.url.startswith(
             ("http://127.0.0.1:", "https://127.0.0.1:", f"http://{PLAIN_HOST}:", "data:", "blob:")
-        ) or request.url.endswith("/x.png"):
-            faults.append(request.url)
+        ) or sent.url.endswith("/x.png"):
+            faults.append(sent.url)
 
     def open_page(**options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 1000}} | options))

@@ -1,10 +1,14 @@
+import pytest
 from playwright.sync_api import expect
 
 from claimscan_core.desk.reviewing import cards
 from tests.browser.actions import centre, click, drag, marks, open_queue, press, wait_until_saved, word
 from tests.helpers import add, add_texts, claims, exported, score_all
 
+in_firefox_too = pytest.mark.parametrize("new_page", ["chromium", "firefox"], indirect=True)
 
+
+@in_firefox_too
 def test_the_mouse_marks_resizes_removes_and_undoes(page, server, desk):
     add_texts(desk, "Wow.\n\nCrime  fell\u00a0fast and TAXES ROSE by half")
     score_all(desk)
@@ -24,6 +28,7 @@ def test_the_mouse_marks_resizes_removes_and_undoes(page, server, desk):
     assert list(claims(desk).values()) == [["Crime  fell\u00a0fast", "TAXES ROSE by half"]]
 
 
+@in_firefox_too
 def test_everything_works_without_a_mouse(page, server, desk):
     ids = add_texts(
         desk, "Wow. TAXES ROSE by half", "Hello there. Rents fell.", "Skip me", "NOT REALLY", "Last one here"

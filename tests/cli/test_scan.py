@@ -4,6 +4,7 @@ import os
 import random
 import subprocess
 import sys
+from functools import partial
 
 import psutil
 import pyarrow.parquet as pq
@@ -11,6 +12,8 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from claimscan_core import Scanner
+from claimscan_core.batch import local
 from claimscan_core.batch.files import Named, in_chunks
 from claimscan_core.formats.scans_parquet import records
 from tests import tiny
@@ -68,6 +71,17 @@ def test_chunks_keep_every_post_and_stay_small(sizes):
     assert all(
         0 < len(chunk) <= 2 << at and sum(len(post.text) for post in chunk) < 1.2e6 for at, chunk in enumerate(chunks)
     )
+
+
+def test_helper_processes_give_the_same_lines_in_order(scanner, bundle, monkeypatch):
+    posts = [Named(str(at), f"{tiny.post(random.Random(at))['text']} {at}") for at in range(90)]
+    load = partial(Scanner, bundle, device="cpu")
+    expected = [line for part in local.scan_stream(posts, scanner, load, 0) for line in part.lines]
+    monkeypatch.setattr(local, "ALONE_FOR_POSTS", 6)
+    monkeypatch.setattr(local, "GPU_CHUNK_POSTS", 8)
+    parts = list(local.scan_stream(posts, scanner, load, 2))
+    assert ([len(part.lines) for part in parts[:4]], len(expected)) == ([2, 4, 8, 8], 90)
+    assert [line for part in parts for line in part.lines] == expected
 
 
 def actors(process):

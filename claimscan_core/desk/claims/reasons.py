@@ -7,27 +7,35 @@ from claimscan_core.store.claims import Status, StoredClaim
 from claimscan_core.store.matches import Match
 from claimscan_core.store.totals import RECENT, is_growing
 
+_UNCHECKED = "not checked before"
 _KINDS = {
     "number": "a figure",
     "quote": "a quotation",
-    "cause": "a cause or an effect",
-    "rule": "a law or a plan",
+    "cause": "a cause",
+    "rule": "a law or plan",
     "event": "an event",
-    "other": "a statement of fact",
+    "other": "a statement",
 }
 
 
 def reasons(claim: StoredClaim, matches: Sequence[Match], now: datetime) -> list[str]:
-    """Such as "a figure", "14 posts since Monday" and "not checked before". Times are in UTC."""
+    """Such as "a figure", "14 posts since Monday" and "not checked before"; an earlier check leads. Times are UTC."""
     current = claim.last_seen is not None and now - claim.last_seen < RECENT
     parts = [
         claim.kind and _KINDS.get(claim.kind, claim.kind),
         _spread(claim, _local(now)),
-        claim.reach and f"reach {claim.reach:,}",
+        claim.reach and f"reach {_roughly(claim.reach)}",
         current and is_growing(claim.posts, claim.recent) and "growing",
-        _history(claim, matches),
     ]
+    history = _history(claim, matches)
+    parts.insert(len(parts) if history == _UNCHECKED else 0, history)
     return [part for part in parts if part and isinstance(part, str)]
+
+
+def _roughly(count: int) -> str:
+    if count < 10_000:
+        return f"{count:,}"
+    return f"{count / 1e3:.0f}k" if count < 999_500 else f"{count / 1e6:,.1f}M"
 
 
 def _local(moment: datetime) -> date:
@@ -53,7 +61,7 @@ def _history(claim: StoredClaim, matches: Sequence[Match]) -> str:
         return f"checked by your desk: {claim.verdict}"
     standing = [match for match in matches if match.confirmed is not False]
     if not (best := max(standing, key=lambda match: (bool(match.confirmed), match.sure), default=None)):
-        return "not checked before"
+        return _UNCHECKED
     if not (best.confirmed or best.sure):
         return "possibly checked before"
     verdict = f": {best.check.verdict}" * bool(best.check.verdict)

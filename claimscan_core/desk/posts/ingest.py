@@ -13,7 +13,7 @@ from typing import Any, BinaryIO
 from sqlalchemy import Connection
 
 from claimscan_core.desk import rules
-from claimscan_core.desk.background import give_way, people_are_saving
+from claimscan_core.desk.background import give_way, people_are_saving, ring
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.posts.identity import Identifier, Origin, Row, hash_file, origin_of
 from claimscan_core.desk.posts.report import Report
@@ -82,6 +82,7 @@ def import_paste(workspace: Workspace, pasted: Sequence[Post], name: str | None 
     first = browse.page(workspace, browse.Selection(report.import_id), browse.Order.IMPORTED, HURRIED)
     with workspace.database.write() as connection:
         suggestions.hurry(connection, first, workspace.model)
+    ring(workspace)
     return report
 
 

@@ -17,6 +17,7 @@ from claimscan_core.desk.retrain.runs import is_training
 from claimscan_core.desk.worker import scan_requests
 from claimscan_core.desk.worker.claim_jobs import ClaimJobs
 from claimscan_core.desk.worker.pace import Pace
+from claimscan_core.desk.worker.resting import Rest
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.runtime.device import gpu_hint
@@ -28,7 +29,7 @@ from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Scan
 
 _WANTED_AT_ONCE, _CHARACTERS_A_POST = 4, 300
-_LOOK_SECONDS, _IDLE_SECONDS, _RETRY_SECONDS = 0.03, 0.05, 10
+_RETRY_SECONDS = 10
 
 
 def score_next(
@@ -81,6 +82,7 @@ def _work(workspace: Workspace, claim_jobs: ClaimJobs, check_lease: Callable[[],
     scanner.scan(["The first scan also loads the model that tells languages apart."])
     claim_jobs.download_first()
     leaving, pace, hint = threading.Event(), Pace(), gpu_hint()
+    rest = Rest(workspace, leaving)
     reported: object = ()
     with ThreadPoolExecutor(1) as thread, ExitStack() as stack:
         stack.callback(leaving.set)
@@ -95,14 +97,15 @@ def _work(workspace: Workspace, claim_jobs: ClaimJobs, check_lease: Callable[[],
                 continue
             giving_way = _someone_waits(workspace) or is_training(workspace)
             if giving_way or not pace.share(partial(score_next, workspace, model, scanner.scan), claim_jobs.step):
-                time.sleep(_IDLE_SECONDS)
+                rest()
     hurrying.result()
 
 
 def _hurry(workspace: Workspace, model: str, scanner: Scanner, leaving: threading.Event) -> None:
+    rest = Rest(workspace, leaving)
     while not leaving.is_set() and workspace.model == model:
         if not score_next(workspace, model, scanner.scan, _WANTED_AT_ONCE, only_wanted=True):
-            leaving.wait(_LOOK_SECONDS)
+            rest()
 
 
 def _someone_waits(workspace: Workspace) -> bool:

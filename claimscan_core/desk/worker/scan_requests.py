@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from datetime import timedelta
 from typing import Any
 
+from claimscan_core.desk.background import ring
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.annotation.jsonl import scan_record
 from claimscan_core.store import scans
@@ -17,7 +18,9 @@ _BATCH = 16
 def submit(workspace: Workspace, texts: Sequence[str]) -> list[int]:
     """Queue texts in short batches, between which a paste still gets its turn."""
     with workspace.database.write() as connection:
-        return [scans.add(connection, texts[start : start + _BATCH]) for start in range(0, len(texts), _BATCH)]
+        ids = [scans.add(connection, texts[start : start + _BATCH]) for start in range(0, len(texts), _BATCH)]
+    ring(workspace)
+    return ids
 
 
 def collect(workspace: Workspace, ids: Sequence[int]) -> list[dict[str, Any]] | None:

@@ -62,6 +62,8 @@ class Supervisor:
     def __exit__(self, *_: object) -> None:
         self._stopping.set()
         self._process.kill()
+        if self._process.stdin:  # On Windows, the process that was killed may be only a launcher of the worker.
+            self._process.stdin.close()
         self._thread.join(timeout=5)
         self._serving.close()
 

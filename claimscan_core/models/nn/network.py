@@ -26,7 +26,8 @@ def load_pretrained(kind: Any, backbone: Path, **options: Any) -> Any:
     logging.set_verbosity_error()
     logging.disable_progress_bar()
     try:
-        return kind.from_pretrained(backbone, local_files_only=True, use_safetensors=True, **options)
+        # Left to itself, transformers would fetch GPU kernels from the hub, and run them.
+        return kind.from_pretrained(backbone, local_files_only=True, use_safetensors=True, use_kernels=False, **options)
     finally:
         logging.set_verbosity(verbosity)
         if bars:

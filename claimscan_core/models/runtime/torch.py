@@ -3,7 +3,7 @@
 import threading
 from collections import deque
 from collections.abc import Mapping, Sequence
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 
 import torch
 from torch import Tensor
@@ -21,10 +21,14 @@ _PIECES_PER_BATCH = {"cpu": 1024, "mps": 4096, "cuda": 32768}
 _POSTS_PER_ROUND = 4096
 _ROUNDS_TO_RECOVER = 8
 
-MPS_TURN = threading.RLock()
-"""Held for any work on Apple's GPU, which is not safe from two threads."""
+_MPS_TURN = threading.RLock()
 
 _Launched = list[tuple[dict[int, Pieces], Tensor, Tensor]]
+
+
+def turn_on(device: torch.device) -> AbstractContextManager[object]:
+    """Held for any work on a device. Apple's GPU is not safe from two threads, and the worker has two."""
+    return _MPS_TURN if device.type == "mps" else nullcontext()
 
 
 class TorchRuntime:
@@ -37,7 +41,7 @@ class TorchRuntime:
 
     def predict(self, documents: Sequence[Document]) -> list[Scores]:
         """Score documents, in their order."""
-        with MPS_TURN if self._device.type == "mps" else nullcontext(), torch.inference_mode():
+        with turn_on(self._device), torch.inference_mode():
             return self._in_rounds(documents)
 
     def _in_rounds(self, documents: Sequence[Document]) -> list[Scores]:

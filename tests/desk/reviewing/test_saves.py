@@ -75,16 +75,18 @@ def test_skipping_is_not_a_label(workspace, post):
 
 
 def test_saves_go_through_during_a_large_import(workspace, post):
-    content = lines(*({"text": f"Post {number}"} for number in range(10_000)))
+    answers = [{"id": None}]
+
+    def save_from_another_thread(report):
+        answers.append(pool.submit(save, workspace, post, [], supersedes=answers[-1]["id"]).result(timeout=20))
+        assert browse.progress(workspace).total == 1 + report.added
+
     with ThreadPoolExecutor() as pool:
-        importing, last, count = pool.submit(add, workspace, content), None, 0
-        while not importing.done():
-            answer = save(workspace, post, [], supersedes=last)
-            assert answer["outcome"] == "saved"
-            last, count = answer["id"], count + 1
-            pool.submit(browse.progress, workspace).result()
-    assert importing.result().added == 10_000
-    assert len(cards.history(workspace, post)) == count
+        report = add(
+            workspace, lines(*({"text": f"Post {at}"} for at in range(2300))), on_progress=save_from_another_thread
+        )
+    assert (report.added, {answer["outcome"] for answer in answers[1:]}) == (2300, {"saved"})
+    assert len(cards.history(workspace, post)) == len(answers) - 1 > 1, "the import took one transaction"
 
 
 def test_only_web_links_reach_the_editor(workspace):

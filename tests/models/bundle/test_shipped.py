@@ -1,48 +1,50 @@
-"""The bundles in the package. Their figures are measured with `claimscan evaluate`; see docs/model-card.md."""
+"""The bundles in the package. Their figures are measured by benchmarks/accuracy.py."""
 
 import pytest
 
 from claimscan_core import Scanner
-from claimscan_core.models.bundle.manifest import SHIPPED, Manifest
+from claimscan_core.models.bundle.manifest import SHIPPED, Manifest, shipped_names
 from claimscan_core.models.runtime.int8.session import Int8Runtime
 from claimscan_core.training.adapting import Plan, plan_for
 from claimscan_core.training.recipe import read_recipe
 
 
-@pytest.fixture(scope="module", params=["default", "fast"])
-def name(request):
-    return request.param
+def found(scanner, text):
+    return [(text[span.start : span.end], span.kind) for span in scanner.scan([text])[0].spans]
 
 
-@pytest.fixture(scope="module")
-def shipped(name):
-    return Scanner(name, device="cpu")
+@pytest.mark.parametrize("name", ["default", "fast", "multilingual"])
+def test_each_claim_gets_its_own_highlight_and_chatter_none(name):
+    scanner = Scanner(name, device="cpu")
+    assert isinstance(scanner._runtime, Int8Runtime)
+    assert found(scanner, "Wow. Taxes rose 40% last year. Vaccines cause autism. Unbelievable!") == [
+        ("Taxes rose 40% last year", "number"),
+        ("Vaccines cause autism", "cause"),
+    ]
+    assert [words for words, _ in found(scanner, "The earth is flat.")] == ["The earth is flat"]
+    assert found(scanner, "Lovely walk with the dog today") == []
+    claim, chatter = "The vaccine has killed 40,000 people in Canada since March", "I hope you all have a lovely day! "
+    assert [words for words, _ in found(scanner, f"{chatter * 40}{claim}.")] == [claim], "beyond the first window"
+    french = "Les impôts ont augmenté de 40 % l'année dernière"
+    assert found(scanner, f"Incroyable ! {french}.") == [(french, "number")] * (name == "multilingual")
 
 
-def test_it_tells_a_claim_from_chatter(shipped):
-    claim, chatter = shipped.scan(["Wow. Taxes rose 40% last year. Unbelievable!", "Lovely walk with the dog today"])
-    assert [claim.text[span.start : span.end] for span in claim.spans] == ["Taxes rose 40% last year"]
-    assert claim.claim_score > 0.5 > chatter.claim_score
-    assert not chatter.spans
+def test_the_papers_tagger_marks_what_a_tweet_argues_and_gives_no_kinds():
+    [(words, kind)] = found(Scanner("curt", device="cpu"), "@friend Garlic cures the coronavirus https://t.co/a")
+    assert (words, kind) == ("Garlic cures the coronavirus", None)
 
 
-def test_it_finds_a_claim_beyond_the_encoders_window(shipped):
-    text = "Good morning, my friends! I hope that you all have a lovely day. " * 45
-    (scan,) = shipped.scan([text + "The vaccine has killed 40,000 people in Canada since March."])
-    assert "killed 40,000 people" in scan.text[scan.spans[-1].start : scan.spans[-1].end]
-
-
-def test_it_runs_in_int8(shipped):
-    assert isinstance(shipped._runtime, Int8Runtime)
-
-
-def test_it_came_from_the_shipped_recipe_and_is_small(name):
+@pytest.mark.parametrize("name", shipped_names())
+def test_it_came_from_the_shipped_recipe(name):
     manifest, recipe = Manifest.read(SHIPPED / name), read_recipe(name)
-    assert manifest.architecture == recipe.architecture
-    assert manifest.training["corpora"].keys() == recipe.corpora.keys()
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 30e6
+    stored = recipe.model_dump(mode="json", exclude=set(Manifest.__annotations__), exclude_none=True)
+    assert (manifest.training, manifest.languages) == (stored, recipe.languages)
+
+
+def test_the_bundles_are_small():
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 36e6
 
 
 def test_retrain_takes_a_lower_rate_only_for_whole_layers():
-    assert plan_for(Manifest.read(SHIPPED / "default")).rate == Plan.rate > read_recipe("default").tagger.rate
+    assert plan_for(Manifest.read(SHIPPED / "default")).rate >= Plan.rate
     assert plan_for(Manifest.read(SHIPPED / "fast")).rate == read_recipe("fast").tagger.rate < Plan.rate

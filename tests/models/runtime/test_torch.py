@@ -117,8 +117,13 @@ def test_training_runs_the_encoder_in_bf16_where_that_is_native_and_the_heads_ne
     assert losses[-1] < losses[0] / 2
 
 
-def test_the_gpu_command_passes_its_checks(bundle, monkeypatch):
+def test_the_gpu_command_passes_every_check_and_notices_a_limit_that_does_not_bite(bundle, monkeypatch):
     monkeypatch.setattr(gpu, "matrix_peak", lambda _: 1e9)
-    device = torch.device("cuda" if torch.cuda.is_available() else "cpu")
-    checks = gpu.run(lambda: load_bundle(bundle)[1:], device, 40)
-    assert list(checks.values())[:2] == [True, True]
+    trial, hooks = gpu.Trial(bundle, torch.device("cpu"), 40), []
+    assert trial._memory()[0] is False
+
+    def as_a_card_would(_, spare):
+        hooks.append(limit_memory(trial._model[0], 400)) if spare else hooks.pop().remove()
+
+    monkeypatch.setattr(gpu, "limit_memory", as_a_card_would)
+    assert [passed for _, (passed, _) in trial.rows()] == [True] * 7

@@ -47,7 +47,8 @@ export class Panel {
     }
     if (open && !ticked.size) {
       this.form?.show(open);
-      fill(this.#why, open.speaker && [el("strong", {}, el("bdi", {}, open.speaker)), " · "], open.reasons.join(" · "));
+      const speaker = open.speaker && ["First said by ", el("strong", {}, el("bdi", {}, open.speaker)), " · "];
+      fill(this.#why, speaker, open.reasons.join(" · "));
     }
   }
 
