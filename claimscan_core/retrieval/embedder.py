@@ -22,6 +22,7 @@ class Embedder:
         self._tokenizer = AutoTokenizer.from_pretrained(folder, local_files_only=True)
         options = {"attn_implementation": "sdpa", "dtype": torch.float32}
         self._encoder = load_pretrained(AutoModel, folder, add_pooling_layer=False, **options).to(device).eval()
+        self._longest = min(_MAX_PIECES, self._encoder.config.max_position_embeddings - 2)
 
     @torch.inference_mode()
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
@@ -31,7 +32,7 @@ class Embedder:
 
     def _embed(self, texts: Sequence[str]) -> np.ndarray:
         vectors = np.zeros((len(texts), self._encoder.config.hidden_size), np.float32)
-        ids = self._tokenizer(list(texts), truncation=True, max_length=_MAX_PIECES)["input_ids"] if texts else []
+        ids = self._tokenizer(list(texts), truncation=True, max_length=self._longest)["input_ids"] if texts else []
         order = sorted(range(len(ids)), key=lambda index: len(ids[index]))
         for start in range(0, len(order), _TEXTS_AT_ONCE):
             chosen = order[start : start + _TEXTS_AT_ONCE]

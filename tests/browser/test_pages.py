@@ -119,7 +119,8 @@ def test_a_long_import_is_offered_the_fast_model(page, server, desk):
     click(page, "Import")
     expect(page.get_by_text("0 of 120 posts scored, about 20 minutes left")).to_be_visible()
     expect(page.get_by_text(f"The fast model would take about {round(20 / FAST_MODEL_GAIN)} minutes")).to_be_visible()
-    click(page, "Use the fast model")
+    with page.expect_response("**/_desk/use-fast"):
+        click(page, "Use the fast model")
     expect(page.get_by_role("button", name="Use the fast model")).to_be_hidden()
     assert desk.models.active == "fast"
     page.unroute_all(behavior="ignoreErrors")

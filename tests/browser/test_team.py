@@ -104,6 +104,7 @@ def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, ow
         expect(lead.get_by_text("There is no dispute to settle.")).to_be_visible()
         assert list(claims(workspace).values()) == [["TAXES ROSE"]]
         go(lead, "Export")
+        lead.get_by_text("To keep a record").click()
         with lead.expect_download() as started:
             lead.get_by_role("button", name="Raw reviews").click()
         assert len(started.value.path().read_text().splitlines()) == 4

@@ -124,7 +124,7 @@ def test_the_encoding_is_found_from_a_late_accent(encoding):
     ("encoding", "text"),
     [
         ("cp1251", "Цены"),
-        ("cp1252", "£5"),
+        ("cp1252", "Bus fares rose to £5"),
         ("cp1251", "Налоги выросли на сорок процентов"),
         ("cp1256", "ارتفعت الضرائب هذا العام"),
         ("cp932", "税金が上がりました"),

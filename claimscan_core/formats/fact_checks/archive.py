@@ -70,6 +70,8 @@ def _guess(header: Sequence[str]) -> Columns:
 def _read(entry: Entry, header: Sequence[str], columns: Columns) -> tuple[Entry, FactCheck | None]:
     if not entry.post:
         return entry._replace(remark=entry.remark.replace("The post has no text", "The row has no claim")), None
+    if not any(map(str.isalnum, entry.post.text)):
+        return entry._replace(post=None, remark="The row has no claim."), None
     cells = {name: unprotect(clean(cell)) for name, cell in zip(header, entry.cells, strict=False)}
     fields = {role: next(filter(None, map(cells.get, names)), "") for role, names in columns.items() if role != "text"}
     fields |= {role: html.unescape(fields[role]) for role in ("title", "summary", "verdict", "publisher")}

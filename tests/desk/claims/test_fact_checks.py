@@ -38,7 +38,7 @@ def test_a_match_is_shown_only_when_close_and_a_rejection_holds(workspace):
     import_checks(workspace, "claim\nCats can fly\n")
     assert listed(workspace, matched=True) == []
     curation.judge_match(workspace, bridge.id, match["id"], True)
-    assert listed(workspace, matched=True)[0].reasons[-1] == "checked before: False"
+    assert listed(workspace, matched=True)[0].reasons[0] == "checked before: False"
 
 
 def test_a_claim_review_names_the_desk_the_speaker_and_the_place(workspace):

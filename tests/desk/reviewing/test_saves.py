@@ -11,6 +11,7 @@ from claimscan_core.desk.posts.ingest import import_paste
 from claimscan_core.desk.reviewing import cards, saves
 from claimscan_core.desk.worker import loop
 from claimscan_core.store import tables
+from claimscan_core.text.types import Post
 from tests.helpers import add, add_texts, claims, lines, save, score_all, stand_in_scan
 
 
@@ -104,7 +105,7 @@ def test_a_post_that_someone_waits_for_is_scored_before_the_backlog(workspace):
 
 def test_a_paste_goes_first_before_any_page_has_shown_it(workspace):
     add_texts(workspace, "An older post")
-    import_paste(workspace, ["TAXES ROSE"])
+    import_paste(workspace, [Post("TAXES ROSE")])
     assert loop.score_next(workspace, workspace.model, stand_in_scan, only_wanted=True) == 1
     assert [bool(card["suggestion"]) for card in cards.load_cards(workspace, [1, 2])] == [False, True]
 

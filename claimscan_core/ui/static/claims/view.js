@@ -57,7 +57,8 @@ class ClaimsPage {
       listenForKeys(view, HELP, (event, meant) => (meant ? this.#command(event) : this.#leave(event))),
     );
     const both = el("div", { class: "beside" }, this.table, this.panel.element);
-    view.root.append(this.toolbar.element, both, this.#notice, ...Object.values(this.#suggestions));
+    const title = el("h1", { class: "unseen" }, "Claims");
+    view.root.append(title, this.toolbar.element, both, this.#notice, ...Object.values(this.#suggestions));
   }
 
   #draw() {
