@@ -75,11 +75,6 @@ def _graded(span: Span, record: object) -> Span:
     return replace(span, worth=worth / _TOP_GRADE if isinstance(worth, int) else worth)
 
 
-def as_choice(example: Example) -> Example:
-    """Take a post's label for whether it is worth checking."""
-    return replace(example, has_claim=example.has_claim or None, worth=_WORTH_OF_CHOICE[bool(example.has_claim)])
-
-
 def _opening(text: str) -> str:
     """The first 60 letters, which a post shares with its copies in every corpus."""
     return "".join(filter(str.isalpha, text.lower()))[:60]

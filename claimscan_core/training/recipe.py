@@ -18,7 +18,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.manifest import ENGLISH, Architecture
 
 SHIPPED = Path(__file__).parent / "recipes"
-_FORMER_NAMES = {"second-stage": "default"}  # Released, so scripts may use it.
+_FORMER_NAMES = {"first-stage": "default", "second-stage": "default"}  # Released, so scripts may use them.
 
 
 class _Section(BaseModel):
@@ -63,8 +63,6 @@ class Corpus(_Section):
     sentence_weight: NonNegativeFloat = 0.25
     partial: bool = False
     """The corpus marks one claim a post, so its other sentences may be claims too."""
-    checkworthy: bool | None = None
-    """Its labels say what is worth checking, so a post with 0 may still hold a claim."""
     unlabelled: bool = False
     """Nothing is known of the posts but what the teacher says. Otherwise a post without a label holds no claim."""
     joined: float = Field(default=0.0, ge=0, le=1)

@@ -41,8 +41,7 @@ def make_target(document: Document, example: Example, trim: bool = True) -> Targ
     """
     starts = [UNKNOWN] * len(document.words)
     if example.worth is not None:
-        claims = [Claim(range(0), example.worth)]
-        return Target(example.has_claim or UNKNOWN, starts, [UNKNOWN] * len(document.sentences), starts, claims)
+        return Target(UNKNOWN, starts, [UNKNOWN] * len(document.sentences), starts, [Claim(range(0), example.worth)])
     if not example.spans:
         label = UNKNOWN if example.has_claim else 0
         return Target(bool(example.has_claim), [label] * len(starts), [label] * len(document.sentences), starts)

@@ -18,7 +18,7 @@ from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.nn.parts_of_speech import PartsOfSpeech
 from claimscan_core.models.runtime.device import choose_device
 from claimscan_core.training.brown import unigram_tags
-from claimscan_core.training.corpora import Example, Reported, as_choice, is_held_out, read_examples
+from claimscan_core.training.corpora import Example, Reported, is_held_out, read_examples
 from claimscan_core.training.distilling import teach
 from claimscan_core.training.language_model import MaskedLanguageModel, opinion_batches
 from claimscan_core.training.loop import fit, keeping
@@ -93,7 +93,6 @@ def _split_corpora(recipe: Recipe, data: Path) -> tuple[dict[str, list[Example]]
     reported = Reported(example for path in recipe.reported for example in read_examples(data / path))
     for name, corpus in recipe.corpora.items():
         examples = [example for example in read_examples(corpus.file(data)) if example not in reported]
-        examples = list(map(as_choice, examples)) if corpus.checkworthy else examples
         learned[name] = [example for example in examples if not is_held_out(example, recipe.held_out)]
         if not corpus.unlabelled:
             held_out[name] = [example for example in examples if is_held_out(example, recipe.held_out)]

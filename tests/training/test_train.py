@@ -11,7 +11,7 @@ from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.models.nn.batching import Batcher
 from claimscan_core.text.sentences import segment
 from claimscan_core.training import augmentation, loop
-from claimscan_core.training.corpora import Example, Reported, as_choice, is_held_out, read_examples
+from claimscan_core.training.corpora import Example, Reported, is_held_out, read_examples
 from claimscan_core.training.recipe import Corpus, Schedule, read_recipe
 from claimscan_core.training.tagger import tagger_batches
 from claimscan_core.training.targets import UNKNOWN, make_target
@@ -104,13 +104,6 @@ def test_labels_spread_over_words_and_sentences():
     assert [(claim.words, claim.kinds[0]) for claim in placed.claims] == [(range(2, 4), 1), (range(4, 6), 0)]
     assert make_target(document, Example(text, False)).sentences == [0, 0]
     assert make_target(document, Example(text, True)).words == [UNKNOWN] * 7
-
-
-def test_what_is_not_worth_checking_is_not_taught_as_no_claim():
-    document = segment(text := "Taxes rose")
-    passed, taken = (make_target(document, as_choice(Example(text, label))) for label in (False, True))
-    assert (passed.has_claim, passed.words, passed.sentences) == (UNKNOWN, [UNKNOWN] * 2, [UNKNOWN])
-    assert (taken.has_claim, taken.claims[0].worth, passed.claims[0].worth) == (True, 1, 0.35)
 
 
 def test_joined_and_cut_posts_keep_their_claims(data):
