@@ -34,7 +34,7 @@ class Scale(NamedTuple):
 
 ENGLISH = Scale((4.5, 21.0, 6.3), 18.0, 22.0, 4.0, 0.7)
 """Its features are BM25, the cosine and the date."""
-WORLD = Scale((2.5, 7.0, 4.5, 15.0, 2.0), 9.0, 12.0, 2.0, 0.8)
+WORLD = Scale((4.0, 4.0, 5.0, 10.0, 2.0), 12.0, 18.5, 2.0, 0.8)
 """Its features are BM25 of stems and of letters, the cosine, a close cosine across languages, and the date."""
 
 _NEAR_DAYS = 14
