@@ -6,7 +6,7 @@ import pytest
 
 from claimscan_core import ClaimScanError
 from claimscan_core.desk.apart import written_by
-from claimscan_core.desk.claims import fact_checks, listing
+from claimscan_core.desk.claims import fact_checks, listing, meeting
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.posts import browse, export, imports, ingest, raw_reviews
 from claimscan_core.desk.retrain import runs, versions
@@ -105,10 +105,11 @@ FOR_LEADS = [
     (partial(written_by, export.export), "jsonl"),
     (team.reopen, 1),
     (raw_reviews.export, io.BytesIO()),
-    (listing.export, listing.Selection(), listing.Order.POSTS, False),
+    (meeting.write_list, io.BytesIO(), listing.Selection(), listing.Order.POSTS, False),
+    (meeting.write_sheet, io.BytesIO(), listing.Selection(), "html"),
     (fact_checks.import_checks, io.BytesIO(b"claim\nCats fly"), "a.csv"),
     (fact_checks.remove_imported,),
-    (fact_checks.export_claim_reviews, ""),
+    (fact_checks.write_claim_reviews, io.BytesIO()),
     (runs.start,),
     (runs.cancel,),
     *((action, "desk-1") for action in (versions.activate, versions.delete, versions.download, versions.load)),
