@@ -14,7 +14,7 @@ from tests.helpers import add, lines, score_all
 
 TRANSLATIONS = {
     "Drinking hot lemon water cures cancer": "Los médicos no te lo dirán: beber agua caliente con limón cura el cáncer",
-    "The government will ban cash payments next year": "El gobierno va a prohibir los pagos en efectivo el año que viene",
+    "The government will ban cash payments next year": "El gobierno prohibirá los pagos en efectivo el año que viene",
     "A shark was seen swimming on a flooded highway": "Han visto un tiburón nadando por una autopista inundada",
     "Immigrants receive a higher pension than retired workers": "Los inmigrantes cobran más pensión que los jubilados",
 }
