@@ -8,6 +8,7 @@ from statistics import fmean
 from claimscan_core.formats.markup import html_text, is_html
 from claimscan_core.formats.reading import Columns
 from claimscan_core.formats.values import as_count
+from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.words import LINK
 
 
@@ -169,7 +170,7 @@ class Guesser:
 
     def _is_unique(self, name: str, text: str | None) -> bool:
         """A column that gives many texts one value is the author's id, the parent's or the page's."""
-        pairs = set(zip(self._cells[name], self._cells[text or name], strict=True))
+        pairs = set(zip(self._cells[name], map(normalise, self._cells[text or name]), strict=True))
         values = [value for value, words in pairs if value and words and "e+" not in value.lower()]
         return len(set(values)) >= 0.8 * len(values)
 
