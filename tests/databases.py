@@ -1,5 +1,8 @@
 """Every test of the desk or the store that has a workspace runs on both databases."""
 
+from urllib.parse import urlsplit
+
+import psycopg
 import pytest
 
 from benchmarks import postgres
@@ -23,4 +26,11 @@ def pytest_generate_tests(metafunc):
 @pytest.fixture(autouse=True)
 def database(request, home, monkeypatch):
     if getattr(request, "param", None) == "postgresql":
-        monkeypatch.setenv("CLAIMSCAN_DATABASE_URL", request.getfixturevalue("new_postgresql")())
+        monkeypatch.setenv("CLAIMSCAN_DATABASE_URL", url := request.getfixturevalue("new_postgresql")())
+        request.addfinalizer(lambda: drop(url))
+
+
+def drop(url):
+    """At once, since deleting hundreds of databases takes minutes when they have reached the disk."""
+    with psycopg.connect(url, dbname="postgres", autocommit=True) as connection:
+        connection.execute(f"DROP DATABASE {urlsplit(url).path[1:]} WITH (FORCE)")

@@ -129,7 +129,7 @@ def test_identical_texts_are_scored_once(bundle, monkeypatch):
     assert scanner.scan(POSTS[::-1]) == first[: len(POSTS)][::-1]
     assert [document.text for document in scored] == POSTS
 
-    scanner.scan(f"Post {number}" for number in range(60))
+    scanner.scan(f"Post {number}" for number in range(200))
     assert scanner.scan(POSTS[:1]) == first[:1]
     assert scored[-1].text == POSTS[0]
 

@@ -7,6 +7,7 @@ import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -97,7 +98,7 @@ def fit(
             for group in optimizer.param_groups:
                 group["lr"] = group["peak"] * slanted_triangle(step, len(batches), schedule.warm_up)
             loss = 0.0
-            for part in _within(mixed_precision(device), losses_of(batches[step])):
+            for part in _within(mixed_precision(device), partial(losses_of, batches[step])):
                 part.backward()
                 loss += part.item()
             nn.utils.clip_grad_norm_(parameters.values(), 1.0)
@@ -111,9 +112,10 @@ def fit(
             on_step(step + 1, len(batches), loss)
 
 
-def _within(context: torch.autocast, losses: Iterable[Tensor]) -> Iterator[Tensor]:
+def _within(context: torch.autocast, losses: Callable[[], Iterable[Tensor]]) -> Iterator[Tensor]:
     """Compute each loss in the context, but leave it before the backward pass."""
-    parts = iter(losses)
+    with context:
+        parts = iter(losses())
     while True:
         with context:
             part = next(parts, None)
