@@ -11,7 +11,7 @@ from tests.browser.actions import check_accessibility, click, drag, go, marks, p
 from tests.helpers import ROOT, add_texts, claims, hire, missing, score_all
 from tests.server import free_port, wait_for
 
-TITLES = {"review": "Review", "claims": "Claims", "posts": "Posts", "account": "Your account"}
+TITLES = {"review": "Review", "claims": "Claims", "posts": "Find posts", "account": "Your account"}
 
 
 @contextmanager
