@@ -115,7 +115,7 @@ def main(tweets: Path) -> None:
                     ingest.import_file(workspace, stream, file.name)
                 print(f"a paste, with a backlog: {_pastes(page, workspace, pasted)}", flush=True)
                 for model, count in (("default", 510), (FAST, 3070)):
-                    workspace.models.activate(model)
+                    workspace.models.activate(model if model == FAST else None)
                     rates[model] = _backlog_rate(workspace), backlog[:count]
             finally:
                 server.send_signal(signal.SIGINT)

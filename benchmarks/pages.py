@@ -20,11 +20,11 @@ _DISTINCT = 10_000
 _COMMAND = [sys.executable, "-m", "claimscan_core"]
 # What the user waits for on each page.
 _DRAWN = {
-    "Scan": "[data-testid=stFormSubmitButton]",
-    "Upload": "[data-testid=stFileUploader]",
+    "Add posts": "[data-testid=stFormSubmitButton]",
     "Review": ".queue .text",
-    "Posts": ".list .text",
-    "Export": "[data-testid=stDownloadButton]",
+    "Claims": "tbody tr",
+    "Find posts": ".list .text",
+    "Export": "[data-testid=stRadio]",
 }
 _OPEN = """([name, selector]) => new Promise(done => {
   const roots = () => [document, ...[...document.querySelectorAll("[data-testid=stBidiComponentIsolated]")]
