@@ -32,7 +32,7 @@ class Scale(NamedTuple):
     """The least cosine with a claim's first span. `python -m benchmarks.grouping accuracy --tune` shows the choice."""
 
 
-ENGLISH = Scale((4.5, 21.0, 6.3), 18.0, 22.0, 4.0, 0.7)
+ENGLISH = Scale((4.5, 21.0, 6.3), 18.0, 21.0, 4.0, 0.7)
 """Its features are BM25, the cosine and the date."""
 WORLD = Scale((4.0, 4.0, 5.0, 10.0, 2.0), 12.0, 18.5, 2.0, 0.8)
 """Its features are BM25 of stems and of letters, the cosine, a close cosine across languages, and the date."""
