@@ -11,8 +11,8 @@ import typer
 
 from benchmarks.corpora import debates, overlap, records
 from claimscan_core import Scanner
-from claimscan_core.training.corpora import Example, read_examples
-from claimscan_core.training.metrics import measure
+from claimscan_core.training.data.corpora import Example, read_examples
+from claimscan_core.training.judging.metrics import measure
 
 app = typer.Typer()
 _JOINED, _UNSEEN = 8, {"el", "ko", "ro", "cs"}

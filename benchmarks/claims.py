@@ -12,7 +12,7 @@ from claimscan_core.desk.posts import browse
 from claimscan_core.desk.posts.ingest import import_file
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.settings import Settings
-from claimscan_core.store import totals
+from claimscan_core.store.claims import totals
 
 _CASES = {
     "the shortlist": (Selection(View.SHORTLIST), 0),

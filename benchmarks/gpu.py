@@ -120,8 +120,8 @@ class Trial:
         return cosine > 0.999, f"{len(texts) / _seconds(lambda: embed(texts)):,.0f} texts/s, on the scanner's backbone"
 
     def _retrain(self) -> Outcome:
-        from claimscan_core.training.adapting import adapt
-        from claimscan_core.training.corpora import Example
+        from claimscan_core.training.data.corpora import Example
+        from claimscan_core.training.fitting.adapting import adapt
 
         _, network, batcher = load_bundle(self.bundle)
         examples = [Example(post.text, True, (post.span(post.sentences[0]),)) for post in self.posts[:200]]

@@ -22,7 +22,8 @@ from claimscan_core.desk.posts.ingest import import_file, import_paste
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.retrieval.ranking import ENGLISH, Embed
 from claimscan_core.settings import Settings
-from claimscan_core.store import mentions, suggestions
+from claimscan_core.store.claims import mentions
+from claimscan_core.store.posts import suggestions
 from claimscan_core.text.copies import copy_key
 from claimscan_core.text.types import Post
 

@@ -22,7 +22,7 @@ from claimscan_core.models.pieces import Specials, Splitter, by_length
 from claimscan_core.models.runtime.base import FIRST_KIND, Scores
 from claimscan_core.scanner import Scanner
 from claimscan_core.text.types import Document
-from claimscan_core.training.corpora import read_examples
+from claimscan_core.training.data.corpora import read_examples
 
 _PIECES_PER_BATCH = 32_768
 

@@ -23,7 +23,7 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.bundle.manifest import FAST
 from claimscan_core.settings import Settings
 from claimscan_core.text.types import Post
-from claimscan_core.training.corpora import read_examples
+from claimscan_core.training.data.corpora import read_examples
 
 _PORT, _PASTES, _BACKLOG_SECONDS, _IDLE_SECONDS = 8598, 15, 40, 30
 

@@ -19,12 +19,12 @@ from claimscan_core.models.bundle.weights import load_bundle, load_weights
 from claimscan_core.models.decoding import decode
 from claimscan_core.models.runtime.base import Scores
 from claimscan_core.models.runtime.torch import TorchRuntime
-from claimscan_core.store.suggestions import doubt
+from claimscan_core.store.posts.suggestions import doubt
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document, Scan
-from claimscan_core.training.adapting import Plan, adapt
-from claimscan_core.training.corpora import Example, is_held_out, read_examples
-from claimscan_core.training.metrics import measure
+from claimscan_core.training.data.corpora import Example, is_held_out, read_examples
+from claimscan_core.training.fitting.adapting import Plan, adapt
+from claimscan_core.training.judging.metrics import measure
 from claimscan_core.training.recipe import Recipe
 from claimscan_core.training.train import train
 

@@ -18,7 +18,7 @@ from claimscan_core.models.bundle.backbone import fetch_backbone
 from claimscan_core.models.bundle.manifest import Manifest, find_bundle
 from claimscan_core.models.bundle.weights import load_bundle
 from claimscan_core.text.sentences import segment
-from claimscan_core.training.corpora import read_examples
+from claimscan_core.training.data.corpora import read_examples
 
 app = typer.Typer()
 Tweets = Annotated[Path, typer.Argument(help="Any file of 3,070 posts or more.")]

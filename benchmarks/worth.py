@@ -19,8 +19,8 @@ from claimscan_core.models.bundle.manifest import find_bundle
 from claimscan_core.models.bundle.weights import load_bundle, load_weights
 from claimscan_core.models.decoding import sigmoid
 from claimscan_core.settings import Settings
-from claimscan_core.training.corpora import Example, is_held_out
-from claimscan_core.training.traits import claim_states, learn_worth, worth_logits
+from claimscan_core.training.data.corpora import Example, is_held_out
+from claimscan_core.training.fitting.traits import claim_states, learn_worth, worth_logits
 
 app = typer.Typer()
 _CHOICES, _DRAWS, _POOL = 100, 10, 300

@@ -14,9 +14,9 @@ from claimscan_core.models.nn.batching import Batch, Batcher, pad
 from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.nn.sentence_head import SentenceHead
 from claimscan_core.text.sentences import segment
-from claimscan_core.training import imho
-from claimscan_core.training.language_model import MaskedLanguageModel
-from claimscan_core.training.loop import fit, shuffled_batches
+from claimscan_core.training.data import imho
+from claimscan_core.training.fitting.language_model import MaskedLanguageModel
+from claimscan_core.training.fitting.loop import fit, shuffled_batches
 from claimscan_core.training.recipe import Schedule
 
 _PER_SUBREDDIT = 300

@@ -21,7 +21,7 @@ from claimscan_core.models.bundle.backbone import EMBEDDER, fetch_backbone
 from claimscan_core.models.nn.batching import Batch, Batcher
 from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.text.sentences import segment
-from claimscan_core.training.loop import fit, shuffled_batches
+from claimscan_core.training.fitting.loop import fit, shuffled_batches
 from claimscan_core.training.recipe import Schedule
 
 SYSTEMS = {

@@ -19,11 +19,11 @@ from claimscan_core.models.nn.batching import Batch, Batcher, pad
 from claimscan_core.models.nn.pooling import Pooling, pool
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document, Scan
-from claimscan_core.training.corpora import Example, read_examples
-from claimscan_core.training.loop import fit, shuffled_batches
-from claimscan_core.training.metrics import token_f1, word_marks
+from claimscan_core.training.data.corpora import Example, read_examples
+from claimscan_core.training.fitting.loop import fit, shuffled_batches
+from claimscan_core.training.fitting.tagger import make_lesson
+from claimscan_core.training.judging.metrics import token_f1, word_marks
 from claimscan_core.training.recipe import Schedule
-from claimscan_core.training.tagger import make_lesson
 
 HEADS = {
     "linear": "Linear",

@@ -71,9 +71,9 @@ def evaluate(
 ) -> None:
     """Measure a model on a labelled file, and print the metrics as JSON."""
     from claimscan_core.formats.annotation.jsonl import dump
-    from claimscan_core.training.corpora import read_examples
-    from claimscan_core.training.metrics import measure
-    from claimscan_core.training.mistakes import mistakes
+    from claimscan_core.training.data.corpora import read_examples
+    from claimscan_core.training.judging.metrics import measure
+    from claimscan_core.training.judging.mistakes import mistakes
 
     if explain and not errors:
         raise ClaimScanError("--explain adds to the list of mistakes. Name a file for that with --errors.")
@@ -104,7 +104,7 @@ def mine_imho(
 ) -> None:
     """Write the opinion sentences of a Reddit dump (.zst, .gz or NDJSON), one a line."""
     from claimscan_core.formats.platforms.reddit_dump import read_comments
-    from claimscan_core.training.imho import mine
+    from claimscan_core.training.data.imho import mine
 
     with (
         open_output(output, sources=[dump]) as target,

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import preferences
+from claimscan_core.store.people import preferences
 from claimscan_core.text.cleaning import clean
 from claimscan_core.text.types import KINDS
 

@@ -17,14 +17,14 @@ from claimscan_core.models.nn.batching import Batcher
 from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.nn.parts_of_speech import PartsOfSpeech
 from claimscan_core.models.runtime.device import choose_device
-from claimscan_core.training.brown import unigram_tags
-from claimscan_core.training.corpora import Example, Reported, is_held_out, read_examples
-from claimscan_core.training.distilling import teach
-from claimscan_core.training.language_model import MaskedLanguageModel, opinion_batches
-from claimscan_core.training.loop import fit, keeping
+from claimscan_core.training.data.brown import unigram_tags
+from claimscan_core.training.data.corpora import Example, Reported, is_held_out, read_examples
+from claimscan_core.training.fitting.distilling import teach
+from claimscan_core.training.fitting.language_model import MaskedLanguageModel, opinion_batches
+from claimscan_core.training.fitting.loop import fit, keeping
+from claimscan_core.training.fitting.tagger import tagger_batches, tagger_losses
+from claimscan_core.training.fitting.tuning import tune
 from claimscan_core.training.recipe import Recipe
-from claimscan_core.training.tagger import tagger_batches, tagger_losses
-from claimscan_core.training.tuning import tune
 
 OnProgress = Callable[[str, int, int, float], None]
 """Called with the stage's name, its steps done, its steps in all, and the last loss."""

@@ -3,7 +3,7 @@ import pytest
 import torch
 
 from claimscan_core.models.nn.sentence_head import SentenceHead
-from claimscan_core.training.calibration import fit_scaling, rescaled
+from claimscan_core.training.fitting.calibration import fit_scaling, rescaled
 
 
 def sigmoid(logits):

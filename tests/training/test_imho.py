@@ -7,7 +7,7 @@ import zstandard
 
 from claimscan_core import ClaimScanError
 from claimscan_core.formats.platforms.reddit_dump import Comment, read_comments
-from claimscan_core.training.imho import mine, opinion_sentences
+from claimscan_core.training.data.imho import mine, opinion_sentences
 from tests.helpers import lines
 
 

@@ -1,8 +1,8 @@
 import pytest
 
 from claimscan_core import Scan, Span
-from claimscan_core.training.corpora import Example, read_examples
-from claimscan_core.training.metrics import calibration_error, claim_f1, measure, token_f1
+from claimscan_core.training.data.corpora import Example, read_examples
+from claimscan_core.training.judging.metrics import calibration_error, claim_f1, measure, token_f1
 from tests.helpers import SHARED, needs_shared
 
 

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from claimscan_core.training.promotion import Outcome, Trial, judge, judge_worth
+from claimscan_core.training.judging.promotion import Outcome, Trial, judge, judge_worth
 
 
 def marks(rng, length=20):

@@ -10,11 +10,12 @@ from claimscan_core import ClaimScanError, Scanner, Span
 from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.models.nn.batching import Batcher
 from claimscan_core.text.sentences import segment
-from claimscan_core.training import augmentation, loop
-from claimscan_core.training.corpora import Example, Reported, is_held_out, read_examples
+from claimscan_core.training.data import augmentation
+from claimscan_core.training.data.corpora import Example, Reported, is_held_out, read_examples
+from claimscan_core.training.data.targets import UNKNOWN, make_target
+from claimscan_core.training.fitting import loop
+from claimscan_core.training.fitting.tagger import tagger_batches
 from claimscan_core.training.recipe import Corpus, Schedule, read_recipe
-from claimscan_core.training.tagger import tagger_batches
-from claimscan_core.training.targets import UNKNOWN, make_target
 from claimscan_core.training.train import train
 from tests.helpers import lines
 

@@ -7,7 +7,8 @@ from claimscan_core.desk import rules
 from claimscan_core.desk.claims import listing
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import accounts, claims, mentions
+from claimscan_core.store.claims import claims, mentions
+from claimscan_core.store.people import accounts
 from claimscan_core.text.language import language_name
 from claimscan_core.text.words import web_address
 

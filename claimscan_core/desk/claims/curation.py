@@ -10,9 +10,9 @@ from sqlalchemy import Connection
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import accounts as stored_accounts
-from claimscan_core.store import checks, claims, matches, mentions
-from claimscan_core.store.claims import Status, StoredClaim
+from claimscan_core.store.claims import checks, claims, matches, mentions
+from claimscan_core.store.claims.claims import Status, StoredClaim
+from claimscan_core.store.people import accounts as stored_accounts
 from claimscan_core.store.tables import now
 from claimscan_core.text.cleaning import clean
 from claimscan_core.text.types import MAX_NOTE_LENGTH, FactCheck

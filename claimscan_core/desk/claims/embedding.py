@@ -13,7 +13,8 @@ from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.retrieval.ranking import ENGLISH, WORLD, Embed
 from claimscan_core.retrieval.wording import spell_out
 from claimscan_core.settings import Settings
-from claimscan_core.store import checks, claims, preferences
+from claimscan_core.store.claims import checks, claims
+from claimscan_core.store.people import preferences
 
 
 def fetch_embedder(settings: Settings, on_download: OnDownload | None = None) -> Path:

@@ -14,7 +14,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.fact_checks import claim_review
 from claimscan_core.formats.fact_checks.archive import open_checks
 from claimscan_core.formats.reading import Choices, TextColumnError
-from claimscan_core.store import checks, mentions
+from claimscan_core.store.claims import checks, mentions
 from claimscan_core.text.dates import parse_date
 from claimscan_core.text.types import FactCheck
 from claimscan_core.text.words import web_address

@@ -6,7 +6,7 @@ from typing import Any
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.retrieval.differences import changes
-from claimscan_core.store import claims, matches, mentions
+from claimscan_core.store.claims import claims, matches, mentions
 from claimscan_core.text.spans import outline
 from claimscan_core.text.words import web_address
 

@@ -15,9 +15,10 @@ from claimscan_core.desk.claims.embedding import Embedding
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.retrieval.differences import conflict, overlap
 from claimscan_core.retrieval.wording import unsign
-from claimscan_core.store import claims, counting, mentions, totals
-from claimscan_core.store.mentions import Words
-from claimscan_core.store.posts import StoredPost
+from claimscan_core.store.claims import claims, mentions, totals
+from claimscan_core.store.claims.mentions import Words
+from claimscan_core.store.posts.posts import StoredPost
+from claimscan_core.store.reviews import counting
 from claimscan_core.store.tables import now
 from claimscan_core.text.dates import parse_date
 from claimscan_core.text.spans import Spans

@@ -9,9 +9,9 @@ from sqlalchemy import Connection
 
 from claimscan_core.desk.claims.reasons import reasons
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import claims, matches, mentions, shortlist
-from claimscan_core.store.claims import Status
-from claimscan_core.store.shortlist import Order, Selection, View
+from claimscan_core.store.claims import claims, matches, mentions, shortlist
+from claimscan_core.store.claims.claims import Status
+from claimscan_core.store.claims.shortlist import Order, Selection, View
 from claimscan_core.store.tables import now
 from claimscan_core.text.words import web_address
 

@@ -10,7 +10,7 @@ from claimscan_core.desk.claims.embedding import Embedding
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.retrieval.differences import conflict
 from claimscan_core.retrieval.ranking import Ranked, Ranker
-from claimscan_core.store import checks, claims, matches, mentions
+from claimscan_core.store.claims import checks, claims, matches, mentions
 from claimscan_core.text.dates import parse_date
 from claimscan_core.text.language import identify
 from claimscan_core.text.sentences import segment

@@ -9,8 +9,8 @@ from sqlalchemy import Connection
 from claimscan_core.desk.claims.curation import curate, publish
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import claims, matches, mentions
-from claimscan_core.store.claims import Status, StoredClaim
+from claimscan_core.store.claims import claims, matches, mentions
+from claimscan_core.store.claims.claims import Status, StoredClaim
 
 _FURTHEST_FIRST = [Status.CHECKED, Status.CHECKING, Status.TO_CHECK, Status.NOT_WORTH, Status.NEW]
 _LENT = ("verdict", "link", "title", "owner", "due", "note")

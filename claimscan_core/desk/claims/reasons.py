@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 
-from claimscan_core.store.claims import Status, StoredClaim
-from claimscan_core.store.matches import Match
-from claimscan_core.store.totals import RECENT, is_growing
+from claimscan_core.store.claims.claims import Status, StoredClaim
+from claimscan_core.store.claims.matches import Match
+from claimscan_core.store.claims.totals import RECENT, is_growing
 
 _UNCHECKED = "not checked before"
 _KINDS = {

@@ -6,7 +6,7 @@ from typing import Any
 from claimscan_core.desk.claims.listing import Filters
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import shortlist, watchlists
+from claimscan_core.store.claims import shortlist, watchlists
 from claimscan_core.text.cleaning import clean
 
 MAX_WATCHLISTS, MAX_NAME = 50, 60

@@ -10,7 +10,8 @@ from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Role, Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import accounts, holds, reviews
+from claimscan_core.store.people import accounts
+from claimscan_core.store.reviews import holds, reviews
 from claimscan_core.text.cleaning import clean, storable
 
 MIN_PASSWORD, MAX_PASSWORD, MAX_NAME = 10, 1000, 64

@@ -9,8 +9,8 @@ from typing import Literal
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.workspace import Role, User, Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import accounts as stored
-from claimscan_core.store import holds
+from claimscan_core.store.people import accounts as stored
+from claimscan_core.store.reviews import holds
 from claimscan_core.store.tables import now
 from claimscan_core.text.cleaning import clean, storable
 

@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import reviews, search, suggestions
-from claimscan_core.store.search import Order, Progress, Selection, Status
+from claimscan_core.store.posts import search, suggestions
+from claimscan_core.store.posts.search import Order, Progress, Selection, Status
+from claimscan_core.store.reviews import reviews
 
 __all__ = [
     "Order",

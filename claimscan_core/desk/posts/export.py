@@ -7,7 +7,7 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.sheets.xlsx import EXCEL_CELL, EXCEL_ROWS
 from claimscan_core.formats.writers import write_posts
-from claimscan_core.store import imports, search
+from claimscan_core.store.posts import imports, search
 from claimscan_core.text.spans import Spans
 from claimscan_core.text.types import DETAILS, Post, Source
 

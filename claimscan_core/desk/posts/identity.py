@@ -10,7 +10,7 @@ from typing import BinaryIO, NamedTuple
 from sqlalchemy import Connection
 
 from claimscan_core.formats.reading import Choices, Entry, Reading
-from claimscan_core.store import imports, posts
+from claimscan_core.store.posts import imports, posts
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import DETAILS, Post
 

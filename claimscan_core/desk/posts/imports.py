@@ -7,7 +7,7 @@ from datetime import UTC
 from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import imports
+from claimscan_core.store.posts import imports
 from claimscan_core.text.cleaning import clean
 
 _POSTS_PER_TRANSACTION = 2000

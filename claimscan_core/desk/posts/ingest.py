@@ -23,7 +23,8 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.checking import check_entry
 from claimscan_core.formats.reader import find_date_order, open_posts
 from claimscan_core.formats.reading import Choices, Entry
-from claimscan_core.store import counting, imports, posts, reviews, suggestions
+from claimscan_core.store.posts import imports, posts, suggestions
+from claimscan_core.store.reviews import counting, reviews
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
 from claimscan_core.text.spans import move_spans, says_the_same

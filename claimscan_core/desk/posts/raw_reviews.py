@@ -5,7 +5,8 @@ from typing import Any, BinaryIO
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.annotation import jsonl
-from claimscan_core.store import posts, reviews
+from claimscan_core.store.posts import posts
+from claimscan_core.store.reviews import reviews
 from claimscan_core.text.types import Source
 
 _AT_ONCE = 1000

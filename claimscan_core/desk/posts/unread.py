@@ -5,7 +5,7 @@ from typing import NamedTuple
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.bundle.backbone import WORLD_BACKBONE, WORLD_EMBEDDER, downloaded, pinned
 from claimscan_core.models.bundle.manifest import MULTILINGUAL
-from claimscan_core.store import search
+from claimscan_core.store.posts import search
 from claimscan_core.text.language import name_languages
 
 

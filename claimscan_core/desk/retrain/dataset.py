@@ -4,7 +4,7 @@ from collections.abc import Collection, Mapping
 from typing import NamedTuple, TypeVar
 
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import runs
+from claimscan_core.store.reviews import runs
 from claimscan_core.text.copies import copy_key
 from claimscan_core.text.spans import Spans, says_the_same
 from claimscan_core.text.types import Span

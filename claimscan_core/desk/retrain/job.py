@@ -17,14 +17,14 @@ from claimscan_core.desk.retrain.progress import READING, TESTING, CancelledErro
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.manifest import Manifest
-from claimscan_core.store import runs as stored_runs
-from claimscan_core.store.runs import State
+from claimscan_core.store.reviews import runs as stored_runs
+from claimscan_core.store.reviews.runs import State
 from claimscan_core.store.tables import now
 from claimscan_core.text.spans import to_stored
 from claimscan_core.text.types import Scan
-from claimscan_core.training.corpora import Example
-from claimscan_core.training.metrics import claims_right, token_f1, word_marks
-from claimscan_core.training.promotion import Outcome, Trial, Verdict, judge, judge_worth
+from claimscan_core.training.data.corpora import Example
+from claimscan_core.training.judging.metrics import claims_right, token_f1, word_marks
+from claimscan_core.training.judging.promotion import Outcome, Trial, Verdict, judge, judge_worth
 
 if TYPE_CHECKING:
     from claimscan_core.models.nn.batching import Batcher
@@ -105,7 +105,7 @@ def _save(draft: Path, manifest: Manifest, network: "ClaimNetwork") -> None:
 
 
 def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter: Reporter) -> None:
-    from claimscan_core.training.adapting import adapt, plan_for
+    from claimscan_core.training.fitting.adapting import adapt, plan_for
 
     manifest, network, batcher = _load(workspace, workspace.models.bundle(workspace.models.parent))
     examples = [_example(label) for label in learned]
@@ -127,7 +127,7 @@ def _test(
 
 def _learn_worth(workspace: Workspace, start: Path, draft: Path) -> Verdict | None:
     """The result becomes the draft if it is better, or if there is no other. None for a model without worth."""
-    from claimscan_core.training.traits import claim_states, learn_worth, worth_logits
+    from claimscan_core.training.fitting.traits import claim_states, learn_worth, worth_logits
 
     if not Manifest.read(start).architecture.starts:
         return None

@@ -6,8 +6,8 @@ from typing import Any
 
 from claimscan_core.desk.background import share_cores
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import runs
-from claimscan_core.store.runs import State
+from claimscan_core.store.reviews import runs
+from claimscan_core.store.reviews.runs import State
 
 OnProgress = Callable[[dict[str, Any]], None]
 

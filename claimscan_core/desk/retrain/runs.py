@@ -12,8 +12,8 @@ from claimscan_core.desk.background import spawn
 from claimscan_core.desk.retrain import dataset
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import runs
-from claimscan_core.store.runs import State as State
+from claimscan_core.store.reviews import runs
+from claimscan_core.store.reviews.runs import State as State
 from claimscan_core.store.tables import now
 
 UNCHANGED = "The active model is unchanged."

@@ -16,10 +16,12 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.manifest import CURT, FAST, MULTILINGUAL, Manifest
 from claimscan_core.models.bundle.zip import pack, unpack
 from claimscan_core.models.sensitivity import Sensitivity
-from claimscan_core.store import posts, preferences, runs
+from claimscan_core.store.people import preferences
+from claimscan_core.store.posts import posts
+from claimscan_core.store.reviews import runs
 from claimscan_core.text.spans import to_stored
-from claimscan_core.training.metrics import matched_claims
-from claimscan_core.training.promotion import Outcome, Verdict
+from claimscan_core.training.judging.metrics import matched_claims
+from claimscan_core.training.judging.promotion import Outcome, Verdict
 
 _PREFIX = "desk-"
 _FEWEST_REVIEWS, _LATEST_REVIEWS = 10, 300

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import counting, reviews, team
-from claimscan_core.store.posts import StoredPost
+from claimscan_core.store.posts.posts import StoredPost
+from claimscan_core.store.reviews import counting, reviews, team
 from claimscan_core.store.tables import Agreement
 
 

@@ -5,8 +5,9 @@ from typing import Any
 
 from claimscan_core.desk.reviewing import blinding, copies
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import imports, posts, reviews, suggestions
-from claimscan_core.store.posts import StoredPost
+from claimscan_core.store.posts import imports, posts, suggestions
+from claimscan_core.store.posts.posts import StoredPost
+from claimscan_core.store.reviews import reviews
 from claimscan_core.store.tables import Agreement
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.spans import from_stored, outline, to_stored

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection
 
-from claimscan_core.store import counting
-from claimscan_core.store.posts import StoredPost
+from claimscan_core.store.posts.posts import StoredPost
+from claimscan_core.store.reviews import counting
 from claimscan_core.text.spans import Spans
 
 

@@ -5,8 +5,9 @@ from dataclasses import replace
 from datetime import timedelta
 
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store import holds, search
-from claimscan_core.store.search import Order, Selection, Status
+from claimscan_core.store.posts import search
+from claimscan_core.store.posts.search import Order, Selection, Status
+from claimscan_core.store.reviews import holds
 from claimscan_core.store.tables import now
 
 HELD_EACH = 20

@@ -13,9 +13,10 @@ from claimscan_core.desk.reviewing import blinding, copies
 from claimscan_core.desk.reviewing.cards import own_review, review_of
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import counting, holds, posts, reviews, suggestions, team
-from claimscan_core.store.posts import StoredPost
-from claimscan_core.store.reviews import Review
+from claimscan_core.store.posts import posts, suggestions
+from claimscan_core.store.posts.posts import StoredPost
+from claimscan_core.store.reviews import counting, holds, reviews, team
+from claimscan_core.store.reviews.reviews import Review
 from claimscan_core.store.tables import Agreement
 from claimscan_core.text.cleaning import clean
 from claimscan_core.text.spans import from_stored, tidy_spans

@@ -9,7 +9,8 @@ from sqlalchemy import Connection
 from claimscan_core.desk.reviewing import blinding
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.retrieval.tfidf import TfIdf
-from claimscan_core.store import posts, reviews
+from claimscan_core.store.posts import posts
+from claimscan_core.store.reviews import reviews
 from claimscan_core.text.spans import outline
 
 SHOWN, LATEST = 2, 5000

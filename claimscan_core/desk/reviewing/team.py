@@ -10,11 +10,12 @@ from typing import Any, NamedTuple
 from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store import counting, posts, reviews, team
+from claimscan_core.store.posts import posts
+from claimscan_core.store.reviews import counting, reviews, team
+from claimscan_core.store.reviews.team import Policy as Policy
 from claimscan_core.store.tables import Agreement
-from claimscan_core.store.team import Policy as Policy
 from claimscan_core.text.words import content_marks
-from claimscan_core.training.metrics import claim_f1, krippendorff_alpha
+from claimscan_core.training.judging.metrics import claim_f1, krippendorff_alpha
 
 MEASURED_POSTS = 2000
 _SEE = "see the team's figures"

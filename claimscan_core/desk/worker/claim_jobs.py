@@ -11,7 +11,7 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.retrieval.ranking import Embed
 from claimscan_core.settings import Settings
-from claimscan_core.store import checks, matches, mentions
+from claimscan_core.store.claims import checks, matches, mentions
 
 _RETRY_SECONDS = 60
 _FAULT = "Claims are not being grouped or matched. {}"

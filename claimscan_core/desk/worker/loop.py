@@ -22,8 +22,8 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.runtime.device import gpu_hint
 from claimscan_core.scanner import Scanner
-from claimscan_core.store import suggestions
 from claimscan_core.store.engines import LeaseLostError
+from claimscan_core.store.posts import suggestions
 from claimscan_core.text.language import identify
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Scan

@@ -7,7 +7,7 @@ from typing import Any
 from claimscan_core.desk.background import ring
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.annotation.jsonl import scan_record
-from claimscan_core.store import scans
+from claimscan_core.store.posts import scans
 from claimscan_core.store.tables import now
 from claimscan_core.text.types import Scan
 

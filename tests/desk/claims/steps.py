@@ -3,7 +3,7 @@ import io
 from claimscan_core import Scan, Span
 from claimscan_core.desk.claims import curation, fact_checks, listing
 from claimscan_core.desk.claims.listing import Order, Selection
-from claimscan_core.store import suggestions
+from claimscan_core.store.posts import suggestions
 from tests.helpers import as_bytes, score_all, sort_all
 
 BRIDGE = "THE COUNCIL SPENT FOUR MILLION ON ONE BRIDGE"

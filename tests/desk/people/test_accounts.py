@@ -12,7 +12,7 @@ from claimscan_core.desk.posts import browse, export, imports, ingest, raw_revie
 from claimscan_core.desk.retrain import runs, versions
 from claimscan_core.desk.reviewing import team
 from claimscan_core.desk.workspace import NotAllowedError, Role
-from claimscan_core.store import accounts as stored
+from claimscan_core.store.people import accounts as stored
 from claimscan_core.store.tables import now, tokens, users
 from tests.helpers import PASSWORD, add_texts, hire, save
 

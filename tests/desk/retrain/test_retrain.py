@@ -20,8 +20,8 @@ from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.settings import Settings
-from claimscan_core.training.adapting import _passages
-from claimscan_core.training.corpora import Example
+from claimscan_core.training.data.corpora import Example
+from claimscan_core.training.fitting.adapting import _passages
 from tests import tiny
 from tests.helpers import add, add_texts, claims, lines, save, score_all, sort_all, stand_in_scan
 from tests.server import wait_for

@@ -11,9 +11,9 @@ from claimscan_core.desk.posts import browse, raw_reviews
 from claimscan_core.desk.retrain import dataset
 from claimscan_core.desk.reviewing import cards, queues, team
 from claimscan_core.desk.workspace import Role, User
-from claimscan_core.store import holds
+from claimscan_core.store.reviews import holds
 from claimscan_core.store.tables import now
-from claimscan_core.training.metrics import krippendorff_alpha
+from claimscan_core.training.judging.metrics import krippendorff_alpha
 from tests.helpers import add_texts, claims, save, score_all
 
 TEXT = "Wow TAXES ROSE today."

@@ -5,7 +5,7 @@ import pytest
 from claimscan_core import Scanner
 from claimscan_core.models.bundle.manifest import SHIPPED, Manifest, shipped_names
 from claimscan_core.models.runtime.int8.session import Int8Runtime
-from claimscan_core.training.adapting import Plan, plan_for
+from claimscan_core.training.fitting.adapting import Plan, plan_for
 from claimscan_core.training.recipe import read_recipe
 
 

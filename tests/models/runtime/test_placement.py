@@ -12,8 +12,9 @@ from claimscan_core.models.bundle.weights import load_bundle
 from claimscan_core.models.runtime import torch as torch_runtime
 from claimscan_core.retrieval.embedder import Embedder
 from claimscan_core.text.sentences import segment
-from claimscan_core.training import adapting, loop, train, traits
-from claimscan_core.training.corpora import Example
+from claimscan_core.training import train
+from claimscan_core.training.data.corpora import Example
+from claimscan_core.training.fitting import adapting, loop, traits
 from claimscan_core.training.recipe import read_recipe
 from tests import tiny
 

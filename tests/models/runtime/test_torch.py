@@ -12,7 +12,7 @@ from claimscan_core.models.runtime import select
 from claimscan_core.models.runtime import torch as torch_runtime
 from claimscan_core.models.runtime.torch import TorchRuntime
 from claimscan_core.text.sentences import segment
-from claimscan_core.training import loop
+from claimscan_core.training.fitting import loop
 from claimscan_core.training.recipe import Schedule
 from tests import tiny
 

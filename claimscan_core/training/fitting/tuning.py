@@ -15,9 +15,9 @@ from claimscan_core.models.nn.sentence_head import SentenceHead
 from claimscan_core.models.runtime.base import Scores
 from claimscan_core.models.runtime.torch import TorchRuntime
 from claimscan_core.text.sentences import segment
-from claimscan_core.training.calibration import fit_scaling, rescaled
-from claimscan_core.training.corpora import Example
-from claimscan_core.training.metrics import measure
+from claimscan_core.training.data.corpora import Example
+from claimscan_core.training.fitting.calibration import fit_scaling, rescaled
+from claimscan_core.training.judging.metrics import measure
 
 Reports = dict[str, dict[str, float]]
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, func, select, update
 
-from claimscan_core.store.counting import OWN
 from claimscan_core.store.records import fetch
+from claimscan_core.store.reviews.counting import OWN
 from claimscan_core.store.tables import Agreement, posts, reviews, suggestions, workspace
 
 

@@ -6,8 +6,8 @@ from claimscan_core.formats.annotation.jsonl import span_record
 from claimscan_core.formats.reading import Record
 from claimscan_core.retrieval.tfidf import TfIdf
 from claimscan_core.text.types import Scan
-from claimscan_core.training.corpora import Example
-from claimscan_core.training.metrics import claims_right, token_f1, word_marks
+from claimscan_core.training.data.corpora import Example
+from claimscan_core.training.judging.metrics import claims_right, token_f1, word_marks
 
 
 def mistakes(examples: Sequence[Example], scans: Sequence[Scan], corpus: Sequence[str] = ()) -> Iterator[Record]:

@@ -14,10 +14,10 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, func, select, update
 
-from claimscan_core.store import reviews as history
-from claimscan_core.store.posts import LABELLED, StoredPost
+from claimscan_core.store.posts.posts import LABELLED, StoredPost
 from claimscan_core.store.records import fetch
-from claimscan_core.store.reviews import Review
+from claimscan_core.store.reviews import reviews as history
+from claimscan_core.store.reviews.reviews import Review
 from claimscan_core.store.tables import Agreement, now, posts, reviews
 from claimscan_core.text.copies import align_spans
 from claimscan_core.text.spans import Spans, tidy_spans

@@ -8,7 +8,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from claimscan_core.training.metrics import token_f1
+from claimscan_core.training.judging.metrics import token_f1
 
 ACCEPTED_WEIGHT = 0.5
 CONFIDENCE = 0.9

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
-from claimscan_core.store import mentions, totals
+from claimscan_core.store.claims import mentions, totals
 from claimscan_core.store.engines import upsert
 from claimscan_core.store.records import fetch, stream
 from claimscan_core.store.tables import import_posts, imports, posts, reviews

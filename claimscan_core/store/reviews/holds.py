@@ -5,8 +5,8 @@ from datetime import datetime
 
 from sqlalchemy import ColumnElement, Connection, delete, select
 
-from claimscan_core.store import counting
 from claimscan_core.store.engines import upsert
+from claimscan_core.store.reviews import counting
 from claimscan_core.store.tables import holds, now, posts
 
 

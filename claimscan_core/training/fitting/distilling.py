@@ -11,8 +11,8 @@ from claimscan_core.models.bundle.manifest import Decoding, Manifest
 from claimscan_core.models.decoding import find_claims, mean_traits, sigmoid
 from claimscan_core.models.runtime.base import Scores
 from claimscan_core.scanner import load_runtime
-from claimscan_core.training.tagger import Lesson
-from claimscan_core.training.targets import UNKNOWN, Claim
+from claimscan_core.training.data.targets import UNKNOWN, Claim
+from claimscan_core.training.fitting.tagger import Lesson
 
 _POSTS_A_FILE = 1024
 _LABEL_SHARE = 0.3

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from claimscan_core.text.types import KINDS, Document
 from claimscan_core.text.words import has_content, mark_words
-from claimscan_core.training.corpora import Example
+from claimscan_core.training.data.corpora import Example
 
 UNKNOWN = -1
 NO_KIND = (0.0,) * len(KINDS)

@@ -7,10 +7,10 @@ from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select, true
 
-from claimscan_core.store import totals
-from claimscan_core.store.claims import Status
-from claimscan_core.store.matches import OF_OTHERS
-from claimscan_core.store.search import contains, terms
+from claimscan_core.store.claims import totals
+from claimscan_core.store.claims.claims import Status
+from claimscan_core.store.claims.matches import OF_OTHERS
+from claimscan_core.store.posts.search import contains, terms
 from claimscan_core.store.tables import claims, import_posts, matches, mentions, now, posts, tags
 
 

@@ -14,12 +14,12 @@ from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.pieces import Pieces, by_length
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document
-from claimscan_core.training.augmentation import disguise, excerpts, joined
-from claimscan_core.training.corpora import Example
-from claimscan_core.training.loop import shuffled_batches
-from claimscan_core.training.losses import joint_loss
+from claimscan_core.training.data.augmentation import disguise, excerpts, joined
+from claimscan_core.training.data.corpora import Example
+from claimscan_core.training.data.targets import UNKNOWN, Target, make_target
+from claimscan_core.training.fitting.loop import shuffled_batches
+from claimscan_core.training.fitting.losses import joint_loss
 from claimscan_core.training.recipe import Corpus, Recipe
-from claimscan_core.training.targets import UNKNOWN, Target, make_target
 
 _PIECES_AT_ONCE = 2048
 

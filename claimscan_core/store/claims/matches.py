@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, func, insert, select, update
 
-from claimscan_core.store.checks import DETAILS
+from claimscan_core.store.claims.checks import DETAILS
 from claimscan_core.store.records import fetch
 from claimscan_core.store.tables import checks, claims, matches, now
 from claimscan_core.text.types import FactCheck

@@ -15,8 +15,8 @@ from claimscan_core.models.nn.batching import Batcher
 from claimscan_core.models.nn.network import ClaimNetwork, load_pretrained
 from claimscan_core.models.pieces import Pieces
 from claimscan_core.text.sentences import segment
-from claimscan_core.training.imho import mine
-from claimscan_core.training.loop import shuffled_batches
+from claimscan_core.training.data.imho import mine
+from claimscan_core.training.fitting.loop import shuffled_batches
 from claimscan_core.training.recipe import LanguageModelStage
 
 _CHOSEN_SHARE = 0.15

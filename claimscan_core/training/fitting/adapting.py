@@ -22,12 +22,12 @@ from claimscan_core.models.pieces import Pieces
 from claimscan_core.models.samples import sample_posts
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import KINDS
-from claimscan_core.training.corpora import Example
-from claimscan_core.training.loop import OnStep, fit, keeping, shuffled_batches
-from claimscan_core.training.losses import distillation_loss, joint_loss
+from claimscan_core.training.data.corpora import Example
+from claimscan_core.training.fitting.loop import OnStep, fit, keeping, shuffled_batches
+from claimscan_core.training.fitting.losses import distillation_loss, joint_loss
+from claimscan_core.training.fitting.tagger import make_lesson
+from claimscan_core.training.fitting.traits import learn_kinds
 from claimscan_core.training.recipe import Schedule
-from claimscan_core.training.tagger import make_lesson
-from claimscan_core.training.traits import learn_kinds
 
 _PASSAGE_CHARACTERS = 1500
 _KINDS_FITTED_ON = 1000

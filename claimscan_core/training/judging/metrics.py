@@ -8,7 +8,7 @@ from statistics import fmean
 
 from claimscan_core.text.types import Scan, Span
 from claimscan_core.text.words import content_marks, mark_words
-from claimscan_core.training.corpora import Example
+from claimscan_core.training.data.corpora import Example
 
 _CALIBRATION_BINS = 10
 

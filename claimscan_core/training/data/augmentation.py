@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Span
-from claimscan_core.training.corpora import Example
+from claimscan_core.training.data.corpora import Example
 
 _DISGUISED_SHARE = 0.3
 _MOST_JOINED, _JOINED_CHARACTERS = 8, 1000

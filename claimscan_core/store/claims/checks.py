@@ -7,8 +7,8 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
+from claimscan_core.store.posts.search import contains, terms
 from claimscan_core.store.records import Query
-from claimscan_core.store.search import contains, terms
 from claimscan_core.store.tables import checks, claims
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import FactCheck

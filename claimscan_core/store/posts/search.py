@@ -8,10 +8,11 @@ from typing import NamedTuple
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select, true
 
-from claimscan_core.store import records, totals
-from claimscan_core.store.counting import has_review, is_veiled
-from claimscan_core.store.posts import LABELLED
+from claimscan_core.store import records
+from claimscan_core.store.claims import totals
+from claimscan_core.store.posts.posts import LABELLED
 from claimscan_core.store.records import Query, Record
+from claimscan_core.store.reviews.counting import has_review, is_veiled
 from claimscan_core.store.tables import claims, import_posts, mentions, posts, reviews, suggestions
 from claimscan_core.text.cleaning import clean
 

@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import BigInteger, Connection, case, cast, delete, func, insert, select, update
 
-from claimscan_core.store import totals
-from claimscan_core.store.posts import LABELLED, StoredPost
+from claimscan_core.store.claims import totals
+from claimscan_core.store.posts.posts import LABELLED, StoredPost
 from claimscan_core.store.records import fetch
 from claimscan_core.store.tables import claims, mentions, posts
 

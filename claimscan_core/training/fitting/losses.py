@@ -10,7 +10,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits, kl_div, softpl
 from claimscan_core.models.nn.batching import Batch, pad
 from claimscan_core.models.nn.pooling import pool
 from claimscan_core.models.runtime.base import FIRST_KIND, INSIDE, START, WORTH
-from claimscan_core.training.targets import UNKNOWN, Target
+from claimscan_core.training.data.targets import UNKNOWN, Target
 
 # A post that is labelled "claim" has a claim of at least this share of its average sentence.
 _CLAIM_SHARE = 0.6

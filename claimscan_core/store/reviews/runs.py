@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from claimscan_core.store.claims import Status
-from claimscan_core.store.counting import TEACHES
+from claimscan_core.store.claims.claims import Status
 from claimscan_core.store.records import fetch, fetch_one
+from claimscan_core.store.reviews.counting import TEACHES
 from claimscan_core.store.tables import claims, mentions, posts, reviews, runs, sides, suggestions
 from claimscan_core.text.spans import Spans
 

@@ -4,7 +4,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select, update
 
-from claimscan_core.store import claims
+from claimscan_core.store.claims import claims
 from claimscan_core.store.records import fetch
 from claimscan_core.store.tables import watchlists
 

@@ -1,0 +1,1 @@
+"""Claims, the posts that make them, and earlier fact-checks."""

@@ -1,0 +1,1 @@
+"""Accounts, and what the desk has set up."""

@@ -1,0 +1,1 @@
+"""Posts, their imports and what the model suggested for them."""

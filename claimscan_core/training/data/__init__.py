@@ -1,0 +1,1 @@
+"""Examples to learn from: corpora, mined sentences and further examples made from them."""

@@ -1,0 +1,1 @@
+"""The training loop, its losses, and the stages that use them."""

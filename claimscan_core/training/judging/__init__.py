@@ -1,0 +1,1 @@
+"""Metrics, and the rule that says whether a retrained model is better."""
