@@ -34,6 +34,21 @@ def conflict(one: str, other: str, languages: tuple[str | None, str | None] = ("
     return (_lacks(*amounts) and _lacks(*amounts[::-1])) or _swaps_a_name(written, first, second)
 
 
+def are_copies(one: str, other: str) -> bool:
+    """Whether two claims have the same words and signs in the same order, whatever their case or punctuation."""
+    return _compared(LINK.sub(" ", one))[1] == _compared(LINK.sub(" ", other))[1]
+
+
+def quantities_differ(one: str, other: str, languages: tuple[str | None, str | None] = ("en", "en")) -> bool:
+    """Whether each of two claims gives a quantity that the other lacks."""
+    texts = [LINK.sub(" ", text[:_LONGEST]) for text in (one, other)]
+    ours, theirs = map(_lexicon_for, texts, languages)
+    if not (ours and theirs):
+        return False
+    amounts = ours.quantities(_fold(texts[0])), theirs.quantities(_fold(texts[1]))
+    return _lacks(*amounts) and _lacks(*amounts[::-1])
+
+
 def _lexicon_for(text: str, lang: str | None) -> Lexicon | None:
     """A short text's language is often in doubt."""
     return lexicon(lang or ("en" if all(letter.isascii() for letter in text if letter.isalpha()) else None))

@@ -2,19 +2,21 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import replace
+from operator import attrgetter
 from typing import Any
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.text.types import Span
+from claimscan_core.text.types import ASSERTS, Span
 
 Spans = tuple[Span, ...]
+_FIELDS = attrgetter(*Span.__slots__)
 
 
 def to_stored(spans: Iterable[Span]) -> list[list[Any]]:
     """As the database and the editor hold them: each span's fields in order, less the unknown ones at the end."""
     stored = []
     for span in spans:
-        fields = [span.start, span.end, rounded(span.score), span.kind, rounded(span.worth)]
+        fields = [rounded(value) if isinstance(value, float) else value for value in _FIELDS(span)]
         while fields[-1] is None:
             fields.pop()
         stored.append(fields)
@@ -37,9 +39,10 @@ def outline(spans: Iterable[Span]) -> list[list[int]]:
 
 
 def says_the_same(new: Sequence[Span], old: Sequence[Span]) -> bool:
-    """Whether the new spans are the old ones, and give no kind that the old ones do not."""
+    """Whether the new spans are the old ones, and give no kind or stance that the old ones do not."""
     return outline(new) == outline(old) and all(
-        one.kind in (None, other.kind) for one, other in zip(new, old, strict=True)
+        one.kind in (None, other.kind) and one.stance in (None, other.stance or ASSERTS)
+        for one, other in zip(new, old, strict=True)
     )
 
 
@@ -54,7 +57,9 @@ def tidy_spans(text: str, spans: Iterable[Span]) -> Spans:
         if start >= end:
             continue
         if tidy and start < tidy[-1].end:
-            tidy[-1] = Span(tidy[-1].start, max(end, tidy[-1].end), kind=tidy[-1].kind or span.kind)
+            first = tidy[-1]
+            labels = {name: getattr(first, name) or getattr(span, name) for name in ("kind", "stance", "topic")}
+            tidy[-1] = Span(first.start, max(end, first.end), **labels)
         else:
             tidy.append(replace(span, start=start, end=end))
     return tuple(tidy)

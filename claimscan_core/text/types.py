@@ -8,6 +8,13 @@ MAX_POST_LENGTH = 100_000
 MAX_NOTE_LENGTH = 10_000
 KINDS = ("quote", "number", "cause", "rule", "event", "other")
 """What a claim's point can be. desk/guideline.md defines them."""
+STANCES = ASSERTS, DENIES, SUPPOSES = ("asserts", "denies", "supposes")
+"""What a writer does with a claim: says it, calls it untrue, or only imagines it or asks about it."""
+TOPICS = (
+    *("health", "economy", "elections", "politics", "migration", "crime"),
+    *("conflict", "environment", "science", "society", "leisure", "other"),
+)
+"""What a desk would file a claim under."""
 DETAILS = ("author", "date", "url", "reach", "quoted", "title", "time")
 """The fields of `Post` that say where it came from. All are text but reach."""
 
@@ -23,6 +30,12 @@ class Span:
     kind: str | None = None
     worth: float | None = None
     """From 0 to 1, how much a desk would want to check it."""
+    stance: str | None = None
+    """One of `STANCES`. A claim whose stance is unknown is treated as asserted."""
+    alone: bool | None = None
+    """Whether its words can be understood without the text around them."""
+    topic: str | None = None
+    """One of `TOPICS`."""
 
 
 class Source(StrEnum):

@@ -1,0 +1,71 @@
+"""Decides whether two claims that look alike are the same claim."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from claimscan_core.domain.pairs import Pair, Relation, Wording
+from claimscan_core.retrieval.differences import are_copies, quantities_differ
+
+
+class Chances(NamedTuple):
+    """A model's probabilities that two claims are the same, and that one denies the other."""
+
+    same: float
+    opposite: float
+
+
+Rate = Callable[[Sequence[Pair]], list[Chances]]
+
+
+@dataclass(frozen=True)
+class Thresholds:
+    """The least chance at which the judge gives each answer."""
+
+    same: float = 0.9
+    perhaps: float = 0.1
+    opposite: float = 0.9
+
+
+LEAST_COSINE = 0.55
+"""Claims that are less alike than this are apart, and no model reads them."""
+_OFFERED_ABROAD = 0.8
+
+
+class Judge:
+    """Relates pairs of claims. `rate` is the model, which reads English. Without it, only copies are the same."""
+
+    def __init__(self, rate: Rate | None = None, thresholds: Thresholds = Thresholds()) -> None:
+        self._rate, self._thresholds = rate, thresholds
+
+    def __call__(self, pairs: Sequence[Pair]) -> list[Relation]:
+        """Return a relation for each pair, in order."""
+        relations = [self._without_model(pair) for pair in pairs]
+        unsettled = [pair for pair, relation in zip(pairs, relations, strict=True) if relation is None]
+        rated = map(self._decide, unsettled, self._rate(unsettled) if self._rate and unsettled else ())
+        return [relation or next(rated) for relation in relations]
+
+    def _without_model(self, pair: Pair) -> Relation | None:
+        if are_copies(pair.one.text, pair.other.text):
+            return Relation.SAME
+        if pair.cosine < LEAST_COSINE:
+            return Relation.APART
+        if self._rate and _is_english(pair.one) and _is_english(pair.other):
+            return None
+        return Relation.PERHAPS if pair.cosine >= _OFFERED_ABROAD and not _vetoed(pair) else Relation.APART
+
+    def _decide(self, pair: Pair, chances: Chances) -> Relation:
+        if chances.opposite >= self._thresholds.opposite:
+            return Relation.OPPOSITE
+        if chances.same >= self._thresholds.same and not _vetoed(pair):
+            return Relation.SAME
+        return Relation.PERHAPS if chances.same >= self._thresholds.perhaps else Relation.APART
+
+
+def _is_english(wording: Wording) -> bool:
+    """The language of a short text is often in doubt, and then its letters have to tell."""
+    return wording.lang == "en" if wording.lang else all(sign.isascii() for sign in wording.text if sign.isalpha())
+
+
+def _vetoed(pair: Pair) -> bool:
+    return quantities_differ(pair.one.text, pair.other.text, (pair.one.lang, pair.other.lang))
