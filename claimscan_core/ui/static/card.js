@@ -303,7 +303,8 @@ export class Card {
     const { saves, problems } = this.desk.outbox;
     if (this.#edited) return ["edited", "Edited, not saved"];
     if (review && saves.get(review.id)) return ["sending", "Saving…"];
-    if (review && problems.values().some(({ save }) => save.post === id)) return ["edited", "Another review counts"];
+    const refused = problems.values().some(({ save }) => "post" in save && save.post === id);
+    if (review && refused) return ["edited", "Another review counts"];
     if (review?.carried) return ["saved", "✓ Carried over from a copy"];
     if (review) return ["saved", review.spans.length ? "✓ Saved" : "✓ Saved: no claim"];
     if (skipped) return ["skipped", "Skipped"];

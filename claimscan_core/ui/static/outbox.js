@@ -1,11 +1,19 @@
-// Saves wait here, across reloads and restarts, until the server has answered for each one.
-// Every save has a UUID and the server ignores one that it has seen, so sending twice is harmless.
+// Changes wait here, across reloads and restarts, until the server has answered for each one, in their order.
+// Every change has a UUID and the server ignores one that it has seen, so sending twice is harmless.
 //
-// Events: "change" whenever the waiting saves or the problems change, "stored" with a save that the server
-// has taken, and "review" with a post's id and the review that now counts for it.
+// A change is either an edit, which any page can send to any route, or a save of a review. Saves go in batches.
+//
+// Events: "change" whenever the waiting changes or the problems change, "answered" with the `Outcome` of an edit,
+// "stored" with a save that the server has taken, and "review" with a post's id and the review that now counts for it.
 
 import { messageOf } from "./dom.js";
 import { Stored } from "./storage.js";
+
+/**
+ * @typedef {{id: string, at: number, route: string, fields: any, what: string}} Edit `what` lets a problem name it.
+ * @typedef {{save: Save | Edit, reason?: string, current?: Review | null}} Problem
+ * @typedef {{edit: Edit, answer?: any, problem?: Problem}} Outcome It has a problem if the server refused the edit.
+ */
 
 const BATCH = 100;
 const RETRY_MS = 500;
@@ -17,7 +25,15 @@ function uuid() {
   return `${digits(8)}-${digits(4)}-4${digits(3)}-a${digits(3)}-${digits(12)}`;
 }
 
+/** @param {Save | Edit} change @returns {change is Edit} */
+export const isEdit = (change) => "route" in change;
+
 export class Outbox extends EventTarget {
+  /**
+   * The edits whose answer this page awaits. Another tab may send one first, and this one then sends it again.
+   * @type {Map<string, {edit: Edit, resolve(outcome: Outcome): void}>}
+   */
+  #awaited = new Map();
   #sending = false;
   #clock = 0;
   failure = "";
@@ -26,9 +42,9 @@ export class Outbox extends EventTarget {
   constructor(desk, prefix) {
     super();
     this.desk = desk;
-    /** @type {Stored<Save>} */
+    /** @type {Stored<Save | Edit>} */
     this.saves = new Stored(`${prefix}:save:`);
-    /** @type {Stored<Problem>} */
+    /** @type {Stored<any>} */
     this.problems = new Stored(`${prefix}:problem:`);
     /** The posts that any tab has saved or skipped while this page was open. */
     this.handled = new Set(this.waiting().map((save) => save.post));
@@ -40,19 +56,50 @@ export class Outbox extends EventTarget {
     setInterval(() => this.#send(), RETRY_MS);
   }
 
-  waiting() {
-    return this.saves.values().sort((a, b) => a.at - b.at);
+  #inOrder() {
+    const forgotten = [...this.#awaited.values()].map(({ edit }) => edit).filter(({ id }) => !this.saves.get(id));
+    return [...this.saves.values(), ...forgotten].sort((a, b) => a.at - b.at);
   }
 
-  /** @param {Omit<Save, "id" | "at">} fields */
-  add(fields) {
+  /** The saves of reviews that the server does not have yet, the oldest first. */
+  waiting() {
+    return /** @type {Save[]} */ (this.#inOrder().filter((change) => !isEdit(change)));
+  }
+
+  /** The edits for a route that the server does not have yet, the oldest first. @param {string} route */
+  waitingEdits(route) {
+    return this.#inOrder()
+      .filter(isEdit)
+      .filter((edit) => edit.route === route);
+  }
+
+  /** @template {Omit<Save, "id" | "at"> | Omit<Edit, "id" | "at">} Fields @param {Fields} fields */
+  #keep(fields) {
     this.#clock = Math.max(Date.now(), this.#clock + 1);
-    const save = { ...fields, id: uuid(), at: this.#clock };
-    this.saves.set(save.id, save);
-    this.handled.add(save.post);
+    const change = { ...fields, id: uuid(), at: this.#clock };
+    this.saves.set(change.id, change);
     this.#announce("change");
     if (!this.failure) requestAnimationFrame(() => setTimeout(() => this.#send())); // The next post is painted first.
-    return save;
+    return change;
+  }
+
+  /** Sends a review or a skip. @param {Omit<Save, "id" | "at">} fields @returns {Save} */
+  add(fields) {
+    this.handled.add(fields.post);
+    return this.#keep(fields);
+  }
+
+  /**
+   * Sends `fields` to a route, with the edit's UUID as `edit_id`, however long that takes.
+   *
+   * A refusal is listed among the problems until it is dismissed.
+   * @param {string} route @param {object} fields
+   * @param {string} what Starts the sentence "… was not saved."
+   * @returns {Promise<Outcome>}
+   */
+  edit(route, fields, what) {
+    const edit = this.#keep({ route, fields, what });
+    return new Promise((resolve) => this.#awaited.set(edit.id, { edit, resolve }));
   }
 
   /** @param {Save} save @returns {Review} */
@@ -70,7 +117,7 @@ export class Outbox extends EventTarget {
     return posts.map((post) => ({ ...post, review: latest.get(post.id) ?? post.review }));
   }
 
-  /** @param {"change" | "stored" | "review"} name @param {(detail: any) => unknown} react @param {AbortSignal} signal */
+  /** @param {"change" | "answered" | "stored" | "review"} name @param {(detail: any) => unknown} react @param {AbortSignal} signal */
   on(name, react, signal) {
     this.addEventListener(name, (event) => react(/** @type {CustomEvent} */ (event).detail), { signal });
   }
@@ -83,6 +130,7 @@ export class Outbox extends EventTarget {
 
   /** Sends an outdated save again, this time in place of the review that beat it. @param {Problem} problem */
   insist(problem) {
+    if (isEdit(problem.save)) return;
     const save = this.add({ ...problem.save, supersedes: problem.current?.id ?? null });
     this.#announce("review", { post: save.post, review: this.reviewOf(save) });
     this.dismiss(problem);
@@ -92,10 +140,10 @@ export class Outbox extends EventTarget {
     if (this.#sending) return;
     this.#sending = true;
     try {
-      while (this.waiting().length) {
-        const batch = this.waiting().slice(0, BATCH);
-        const answers = await this.desk.call("saves", { saves: batch });
-        for (const [index, save] of batch.entries()) this.#settle(save, answers[index]);
+      for (let changes = this.#inOrder(); changes.length; changes = this.#inOrder()) {
+        const [first, nextEdit] = [changes[0], changes.findIndex(isEdit)];
+        if (isEdit(first)) await this.#sendEdit(first);
+        else await this.#sendSaves(this.waiting().slice(0, nextEdit < 0 ? BATCH : Math.min(nextEdit, BATCH)));
         this.failure = "";
         this.#announce("change");
       }
@@ -106,6 +154,26 @@ export class Outbox extends EventTarget {
     } finally {
       this.#sending = false;
     }
+  }
+
+  /** @param {Edit} edit */
+  async #sendEdit(edit) {
+    /** @type {Outcome} */
+    const outcome = await this.desk.call(edit.route, { ...edit.fields, edit_id: edit.id }).then(
+      (answer) => ({ edit, answer }),
+      (error) => (error.refused ? { edit, problem: { save: edit, reason: messageOf(error) } } : Promise.reject(error)),
+    );
+    if (outcome.problem) this.problems.set(edit.id, outcome.problem);
+    this.saves.delete(edit.id);
+    this.#awaited.get(edit.id)?.resolve(outcome);
+    this.#awaited.delete(edit.id);
+    this.#announce("answered", outcome);
+  }
+
+  /** @param {Save[]} saves */
+  async #sendSaves(saves) {
+    const answers = await this.desk.call("saves", { saves });
+    for (const [index, save] of saves.entries()) this.#settle(save, answers[index]);
   }
 
   /** @param {Save} save @param {{outcome: string, reason?: string, current?: Review | null}} answer */
