@@ -63,7 +63,7 @@ def main() -> None:
             print(f"{count:,} claims")
             for name, (selection, last) in _CASES.items():
                 print(f"  {name:<30}{_milliseconds(workspace, selection, last * (count - 100)):6.0f} ms", flush=True)
-            ask = partial(browse.page, workspace, browse.Selection(), browse.Order.WORTH, 400)
+            ask = partial(browse.page, workspace, browse.PostFilter(), browse.PostOrder.WORTH, 400)
             queue = repeat(ask, number=1, repeat=3)
             print(f"  {'posts, most worth checking':<30}{1000 * min(queue):6.0f} ms")
 

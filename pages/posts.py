@@ -24,11 +24,11 @@ PAGE_SIZE, MOST_FOUND = 20, 10_000
 state = st.session_state
 STATUSES = {
     None: "Any",
-    browse.Status.OPEN: "Not reviewed",
-    browse.Status.REVIEWED: "Reviewed",
-    browse.Status.CLAIM: "Reviewed: has a claim",
-    browse.Status.NO_CLAIM: "Reviewed: no claim",
-    browse.Status.SKIPPED: "Skipped",
+    browse.PostStatus.OPEN: "Not reviewed",
+    browse.PostStatus.REVIEWED: "Reviewed",
+    browse.PostStatus.CLAIM: "Reviewed: has a claim",
+    browse.PostStatus.NO_CLAIM: "Reviewed: no claim",
+    browse.PostStatus.SKIPPED: "Skipped",
 }
 
 
@@ -81,17 +81,17 @@ def kept(name: str) -> dict[str, Any]:
     return {"key": f"posts-{name}", "persist_state": "session"}
 
 
-def choose_filters(text: str) -> tuple[browse.Selection, browse.Order]:
+def choose_filters(text: str) -> tuple[browse.PostFilter, browse.PostOrder]:
     """Everything but the search."""
     import_id, languages = choose_import(), browse.languages(workspace())
     status = st.selectbox("Status", STATUSES, format_func=STATUSES.__getitem__, **kept("status"))
     lang = choose_language(languages) if len(languages) > 1 else None
-    order = choose_order(import_id, first=browse.Order.IMPORTED)
+    order = choose_order(import_id, first=browse.PostOrder.IMPORTED)
     reviewer = st.selectbox("Reviewer", browse.reviewers(workspace()), None, placeholder="Anyone", **kept("reviewer"))
     low, high = st.slider("Claim score", 0, 100, (0, 100), format="%d%%", **kept("score"))
     differs = st.checkbox("Only reviews that differ from the model", **kept("differs"))
     scores = None if (low, high) == (0, 100) else (low / 100, high / 100)
-    return browse.Selection(import_id, status, text, scores, reviewer, differs, lang), order
+    return browse.PostFilter(import_id, status, text, scores, reviewer, differs, lang), order
 
 
 st.title("Find posts")
@@ -118,7 +118,7 @@ with st.container(horizontal=True, vertical_alignment="center"):
     with st.popover("Filters", icon=":material/filter_list:"):
         selection, order = choose_filters(text)
 count = browse.count(workspace(), selection)
-heading.markdown(f"**{plural(count, 'post')}**" + ", filtered" * (selection != browse.Selection(text=text)))
+heading.markdown(f"**{plural(count, 'post')}**" + ", filtered" * (selection != browse.PostFilter(text=text)))
 with st.container():
     if selection.import_id and workspace().is_lead:
         manage(selection.import_id)

@@ -60,7 +60,7 @@ with st.form("paste-form", border=False):
 known = {str(import_id): import_id for import_id in imports.names(workspace())}
 import_id = known.get(st.query_params.get("paste", ""))
 report = imports.report(workspace(), import_id) if import_id else None
-selection = browse.Selection(import_id)
+selection = browse.PostFilter(import_id)
 count = browse.count(workspace(), selection) if report else 0
 
 # Always there, so that a message does not move, and so remount, the editor below it.
@@ -85,7 +85,7 @@ with st.container():
 
 if report:
     editor.unread(report.import_id)
-    editor.post_list(browse.page(workspace(), selection, browse.Order.IMPORTED, SHOWN))
+    editor.post_list(browse.page(workspace(), selection, browse.PostOrder.IMPORTED, SHOWN))
     if count > SHOWN:
         label = f"These are the first {SHOWN}. Review all {count:,}"
         st.page_link(

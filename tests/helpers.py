@@ -81,7 +81,7 @@ def add(workspace, content, name="posts.jsonl", **options):
 def add_texts(workspace, *texts, name="posts.jsonl"):
     """Import texts, and return their posts' ids."""
     report = add(workspace, lines(*({"text": text} for text in texts)), name)
-    return browse.page(workspace, browse.Selection(report.import_id), browse.Order.IMPORTED, 10_000)
+    return browse.page(workspace, browse.PostFilter(report.import_id), browse.PostOrder.IMPORTED, 10_000)
 
 
 def exported(workspace, everything=False):

@@ -40,8 +40,8 @@ class Call(calls.Call):
     saves: list[Any] = Field([], max_length=MAX_POSTS_PER_CALL)
     import_id: RowId | None = None
     lang: str | None = Field(None, pattern="^[a-z]{2,3}$")
-    order: browse.Order = browse.Order.IMPORTED
-    status: browse.Status = browse.Status.OPEN
+    order: browse.PostOrder = browse.PostOrder.IMPORTED
+    status: browse.PostStatus = browse.PostStatus.OPEN
     limit: int = Field(1, ge=1, le=MAX_POSTS_PER_CALL)
     names: list[str] = Field([], max_length=100)
     post: RowId = 0
@@ -52,7 +52,7 @@ class Call(calls.Call):
 
 
 def _queue(workspace: Workspace, call: Call) -> list[cards.Card]:
-    selection = browse.Selection(call.import_id, call.status, lang=call.lang)
+    selection = browse.PostFilter(call.import_id, call.status, lang=call.lang)
     ids = queues.next_posts(workspace, selection, call.order, call.limit, on_screen=call.ids)
     return cards.load_cards(workspace, ids)
 

@@ -2,16 +2,30 @@
 
 from typing import Annotated, Any, Literal
 
-from pydantic import BaseModel, Field
+from pydantic import BaseModel, Field, create_model
 
 from claimscan_core.desk.claims.curation import Changes, Plan
 from claimscan_core.desk.claims.listing import Claim, Filters
-from claimscan_core.text.types import MAX_POST_LENGTH
+from claimscan_core.domain.declarations import optional_fields
+from claimscan_core.text.provenance import Provenance
+from claimscan_core.text.types import MAX_POST_LENGTH, Span
 
 MAX_TEXTS, MAX_CHARACTERS, MAX_POSTS, MAX_REVIEWS, MAX_CLAIMS = 1000, 300_000, 5000, 1000, 1000
 
 Detail = Annotated[str | None, Field(max_length=2000)]
 _ABSENT: Any = Field(None, exclude_if=lambda value: value is None, description="Absent where unknown.")
+_LIMITED: dict[type, Any] = {str: Detail, int: Annotated[int | None, Field(ge=0, le=10**15)]}
+
+
+def _optional_fields_of(record: type, base: type[BaseModel], incoming: bool = False) -> Any:
+    """Make a base model with a record's optional fields. Those that come in are limited in size."""
+    fields: dict[str, Any] = {
+        name: (_LIMITED.get(kind, kind | None if default is None else kind), default)
+        if incoming
+        else (kind | None, _ABSENT)
+        for name, kind, default in optional_fields(record)
+    }
+    return create_model(f"{record.__name__}Fields", __base__=base, **fields)
 
 
 class Texts(BaseModel):
@@ -27,11 +41,10 @@ class Stretch(BaseModel):
     end: int
 
 
-class Marked(Stretch):
+class Marked(_optional_fields_of(Span, Stretch)):  # type: ignore[misc]
     """A claim that a person marked."""
 
     text: str
-    kind: str | None = _ABSENT
 
 
 class Sentence(Stretch):
@@ -44,7 +57,6 @@ class Suggested(Marked):
     """A claim that the model found."""
 
     score: float
-    worth: float | None = _ABSENT
 
 
 class Scanned(BaseModel):
@@ -66,15 +78,11 @@ class Scans(BaseModel):
     results: list[Scanned]
 
 
-class NewPost(BaseModel):
+class NewPost(_optional_fields_of(Provenance, BaseModel, incoming=True)):  # type: ignore[misc]
     """A post to review."""
 
     text: str
     id: Detail = Field(None, coerce_numbers_to_str=True)
-    author: Detail = None
-    date: Detail = None
-    url: Detail = None
-    reach: int | None = Field(None, ge=0, le=10**15)
 
 
 class NewPosts(BaseModel):

@@ -6,10 +6,13 @@ from typing import BinaryIO
 import pyarrow as pa
 import pyarrow.parquet as pq
 
+from claimscan_core.domain.declarations import optional_fields
 from claimscan_core.formats.reading import Record
+from claimscan_core.text.types import Span
 
 _OFFSETS = [("start", pa.int64()), ("end", pa.int64())]
-_CLAIM = [("text", pa.string()), ("score", pa.float64()), ("kind", pa.string()), ("worth", pa.float64())]
+_TYPES = {str: pa.string(), float: pa.float64(), bool: pa.bool_()}
+_CLAIM = [("text", pa.string()), *((field.name, _TYPES[field.type]) for field in optional_fields(Span))]
 SCHEMA = pa.schema(
     {
         "id": pa.string(),

@@ -2,14 +2,18 @@
 
 import json
 import re
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from datetime import UTC, date, datetime, time, timedelta
 from typing import Any
+
+from claimscan_core.domain.declarations import optional_fields
 
 _COUNT = re.compile(r"(\d{1,3}(?:[.,'\s]\d{3})+|\d+)(?:[.,](\d+))?\s*([kmb]?)", re.IGNORECASE)
 _EXPONENT = re.compile(r"\d(?:[.,]\d+)?e\+?\d\d?", re.IGNORECASE)
 _UNIX_TIME = re.compile(r"[0-9]{10}(?:[0-9]{3}|[0-9]{6}|\.[0-9]+)?")
 _DAY_NUMBER = re.compile(r"[3-5][0-9]{4}(?:[.,][0-9]+)?")
+_FLAGS = dict.fromkeys(("true", "yes", "1"), True) | dict.fromkeys(("false", "no", "0"), False)
 _MAX_COUNT = 10**15
 _EXACT_FLOATS = 10**15
 
@@ -61,6 +65,25 @@ def as_count(*values: Any) -> int | None:
             number = float(f"{''.join(filter(str.isdecimal, whole))}.{fraction or 0}")
             counts.append(round(number * 1000 ** " kmb".index(unit.lower() or " ")))
     return min(sum(counts), _MAX_COUNT) if counts else None
+
+
+def as_flag(value: Any) -> bool | None:
+    """Read true or false as JSON, a CSV or a spreadsheet writes it. Anything else is unknown."""
+    return _FLAGS.get(as_cell(value).strip().lower())
+
+
+def as_figure(value: Any) -> float | None:
+    """Read a share from 0 to 1, which a spreadsheet may have written with a decimal comma."""
+    with suppress(ValueError):
+        return figure if 0 <= (figure := float(as_cell(value).replace(",", "."))) <= 1 else None
+    return None
+
+
+def read_fields(record: type, values: Mapping[str, Any]) -> dict[str, Any]:
+    """Read each optional field of a record that is among these values, as the type that the record declares."""
+    readers: dict[type, Callable[[Any], object]] = {str: as_text, int: as_count, float: as_figure, bool: as_flag}
+    found = ((name, readers[kind](values[name])) for name, kind, _ in optional_fields(record) if name in values)
+    return {name: value for name, value in found if value is not None}
 
 
 def as_date(value: Any) -> str | None:

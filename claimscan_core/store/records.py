@@ -1,26 +1,30 @@
-"""Runs queries into typed records. A record is a named tuple, whose fields are among its query's columns."""
+"""Runs queries into typed records. A record is a named tuple or a dataclass whose fields are its query's columns."""
 
 from collections.abc import Iterator
-from itertools import starmap
-from typing import Any, NamedTuple, TypeVar
+from dataclasses import fields, is_dataclass
+from typing import Any, TypeVar
 
 from sqlalchemy import Connection, Select
 
 Query = Select[*tuple[Any, ...]]
-Record = TypeVar("Record", bound=NamedTuple)
+Record = TypeVar("Record")
 
 
 def stream(connection: Connection, kind: type[Record], query: Query) -> Iterator[Record]:
-    """Only the record's own columns are read."""
-    columns = (query.selected_columns[name] for name in kind._fields)
-    return starmap(kind, connection.execute(query.with_only_columns(*columns, maintain_column_froms=True)))
+    """Yield a record for each row. Only the record's own columns are read."""
+    names = [field.name for field in fields(kind)] if is_dataclass(kind) else vars(kind)["_fields"]
+    columns = (query.selected_columns[name] for name in names)
+    rows = connection.execute(query.with_only_columns(*columns, maintain_column_froms=True))
+    if is_dataclass(kind):
+        return (kind(**dict(zip(names, row, strict=True))) for row in rows)
+    return (kind(*row) for row in rows)
 
 
 def fetch(connection: Connection, kind: type[Record], query: Query) -> list[Record]:
-    """Every row."""
+    """Return a record for each row."""
     return list(stream(connection, kind, query))
 
 
 def fetch_one(connection: Connection, kind: type[Record], query: Query) -> Record | None:
-    """The first row, if there is one."""
+    """Return the first row's record, if there is a row."""
     return next(iter(fetch(connection, kind, query.limit(1))), None)

@@ -27,6 +27,8 @@ from sqlalchemy import (
     text,
 )
 
+from claimscan_core.domain.declarations import optional_fields
+from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.spans import Spans, from_stored, outline, to_stored
 
 metadata = MetaData(
@@ -67,6 +69,15 @@ def _outline() -> Column[str]:
         return json.dumps(outline(context.get_current_parameters()["spans"]))
 
     return Column("outline", Text, nullable=False, default=of_row, server_default="[]")
+
+
+def _columns_of(record: type) -> list[Column[Any]]:
+    """Make a column for each optional field of a record. Only a flag that is false by default may not be null."""
+    types = {str: Text, int: BigInteger, float: Float, bool: Boolean}
+    return [
+        Column(name, types[kind], nullable=default is None, server_default=None if default is None else false())
+        for name, kind, default in optional_fields(record)
+    ]
 
 
 class Agreement(StrEnum):
@@ -120,18 +131,10 @@ posts = Table(
     Column("skipped_at", DateTime),
     Column("skip_note", Text),
     Column("wanted_at", DateTime, index=True),  # Set while someone waits for its suggestion.
-    # What was imported. A later import may fill in what is missing, and changes nothing else.
-    Column("reach", BigInteger),
+    # What was imported.
     Column("source_id", Text, nullable=False),
-    Column("author", Text),
-    Column("date", Text),
-    Column("url", Text),
     Column("text", Text, nullable=False),
-    Column("quoted", Text),
-    Column("title", Text),
-    Column("time", Text),
-    Column("day_first", Boolean),  # How its file wrote dates such as 01/02/2024, if that is known.
-    Column("repost", Boolean, nullable=False, server_default=false()),
+    *_columns_of(Provenance),
     Column("copy_key", BigInteger, nullable=False, server_default="0", index=True),
     Column("group_due", DateTime),  # Set from a change of its spans until they are grouped into claims.
     Column("agreement", Text),  # Set if it is in double review.

@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from enum import StrEnum
 
+from claimscan_core.text.provenance import Provenance
+
 MAX_POST_LENGTH = 100_000
 """Characters in one post. Facebook, the most generous platform, allows 63,206."""
 MAX_NOTE_LENGTH = 10_000
@@ -15,8 +17,6 @@ TOPICS = (
     *("conflict", "environment", "science", "society", "leisure", "other"),
 )
 """What a desk would file a claim under."""
-DETAILS = ("author", "date", "url", "reach", "quoted", "title", "time")
-"""The fields of `Post` that say where it came from. All are text but reach."""
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -47,32 +47,19 @@ class Source(StrEnum):
 
 
 @dataclass(frozen=True, slots=True)
-class Post:
+class Post(Provenance):
     """A post as it travels in a file. `spans` is None if it came without any, and empty for "no claim"."""
 
     text: str
     id: str | None = None
     spans: tuple[Span, ...] | None = None
     source: Source | None = None
-    author: str | None = None
-    date: str | None = None
-    url: str | None = None
-    reach: int | None = None
-    quoted: str | None = None
     note: str | None = None
     reviewer: str | None = None
     claim_score: float | None = None
     tokens: tuple[Span, ...] | None = None
     """A corpus's own tokens, over which its metrics are defined."""
     lang: str | None = None
-    title: str | None = None
-    """Set if it is a paragraph or a turn of a document."""
-    time: str | None = None
-    """When it is said, in a recording."""
-    repost: bool = False
-    """Its reach is the original's."""
-    day_first: bool | None = None
-    """How to read a date such as 01/02/2024."""
     former_text: str | None = None
     """What the first release took for its text, if that was worse. A workspace may hold it so."""
     picture: bytes | None = None

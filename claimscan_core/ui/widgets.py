@@ -19,11 +19,11 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.language import language_name
 
 _ORDERS = {
-    browse.Order.LIKELY: "Most likely claim first",
-    browse.Order.WORTH: "Most worth checking",
-    browse.Order.REACH: "Widest reach first",
-    browse.Order.DOUBT: "Teaches the model most",
-    browse.Order.IMPORTED: "As imported",
+    browse.PostOrder.LIKELY: "Most likely claim first",
+    browse.PostOrder.WORTH: "Most worth checking",
+    browse.PostOrder.REACH: "Widest reach first",
+    browse.PostOrder.DOUBT: "Teaches the model most",
+    browse.PostOrder.IMPORTED: "As imported",
 }
 _OUTCOMES = {"skipped": "Skipped", "warned": "Added with a warning", "repeated": "Repeated"}
 
@@ -121,12 +121,12 @@ def choose_language(codes: list[str]) -> str | None:
     return None if choice == "all" else choice
 
 
-def choose_order(import_id: int | None, first: browse.Order) -> browse.Order:
+def choose_order(import_id: int | None, first: browse.PostOrder) -> browse.PostOrder:
     """The order of posts. Reach is offered only where some post has one."""
     titles = {first: _ORDERS[first]} | _ORDERS
     if not browse.has_reach(workspace(), import_id):
-        del titles[browse.Order.REACH]
-    return browse.Order(_remembered("Order", {order.value: title for order, title in titles.items()}))
+        del titles[browse.PostOrder.REACH]
+    return browse.PostOrder(_remembered("Order", {order.value: title for order, title in titles.items()}))
 
 
 def show_report(report: Report) -> None:

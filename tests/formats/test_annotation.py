@@ -2,6 +2,7 @@ import csv
 import io
 import json
 import re
+from dataclasses import astuple
 
 import openpyxl
 import pytest
@@ -60,7 +61,20 @@ TOUCHING = Post("税收增加房租下降 Wow", "1", (Span(0, 4, kind="number", 
 def test_touching_claims_come_back_as_two_and_kinds_where_the_format_has_them(name, kinds):
     kept = name != "curt" and (kinds or name not in ("doccano", "label-studio"))
     [back] = read(written(name, TOUCHING, kinds=kinds))
-    assert back.spans == (Span(0, 4, kind="number" if kept else None), Span(4, 8))
+    assert [(span.start, span.end, span.kind) for span in back.spans] == [
+        (0, 4, "number" if kept else None),
+        (4, 8, None),
+    ]
+
+
+@pytest.mark.parametrize("name", ["jsonl", "csv", "xlsx", "csv-posts", "xlsx-posts"])
+def test_the_plain_formats_carry_every_field_of_a_span_and_of_where_a_post_came_from(name):
+    span = Span(0, 5, 0.9, "number", 0.8, stance="denies", alone=False, topic="economy")
+    origin = {"author": "Ann", "date": "03/04/2024", "url": "https://example.org/1", "reach": 42, "quoted": "Is it?"}
+    origin |= {"title": "Budget", "time": "0:04", "day_first": True, "repost": True}
+    post = Post("Taxes rose", "1", (span,), Source.REVIEW, **origin)
+    assert None not in (*astuple(span), *post.provenance().values())
+    assert read(written(name, post)) == [post]
 
 
 @pytest.mark.parametrize("name", ["jsonl", "csv", "csv-posts"])

@@ -4,7 +4,7 @@ import pytest
 
 from claimscan_core.desk.claims import listing
 from claimscan_core.desk.posts import browse, imports, raw_reviews
-from claimscan_core.desk.posts.browse import Selection, Status
+from claimscan_core.desk.posts.browse import PostFilter, PostStatus
 from claimscan_core.desk.retrain import dataset
 from claimscan_core.desk.reviewing import cards, team
 from claimscan_core.desk.workspace import NotAllowedError, Role, User
@@ -80,11 +80,11 @@ def test_a_settlement_keeps_the_notes_and_can_be_taken_back(workspace, pair, peo
 def test_the_first_opinion_shows_in_no_copy_filter_search_or_claim(workspace, pair, people):
     one, two, lead = people
     save(one, pair[0], [[15, 25]], carry=True, note="landlords")
-    telling = [Selection(status=Status.CLAIM), Selection(differs=True), Selection(text="landlords")]
+    telling = [PostFilter(status=PostStatus.CLAIM), PostFilter(differs=True), PostFilter(text="landlords")]
 
     def seen_by(person):
         sort_all(workspace)
-        wordings = [claim.text for claim in listing.page(person, listing.Selection(), listing.Order.POSTS, 9)]
+        wordings = [claim.text for claim in listing.page(person, listing.PostFilter(), listing.PostOrder.POSTS, 9)]
         shown = [bool(card["review"] or cards.history(person, card["id"])) for card in cards.load_cards(person, pair)]
         return shown, [bool(browse.count(person, selection)) for selection in telling], wordings
 
@@ -108,6 +108,6 @@ def test_a_deleted_reviews_number_is_not_given_again(workspace, pair):
 def test_a_skip_keeps_its_note_until_the_review(workspace, pair):
     save(workspace, pair[0], None, note="Ask the treasury")
     assert cards.load_cards(workspace, pair)[0]["skipNote"] == "Ask the treasury"
-    assert browse.count(workspace, Selection(text="treasury")) == 1
+    assert browse.count(workspace, PostFilter(text="treasury")) == 1
     save(workspace, pair[0], [])
     assert cards.load_cards(workspace, pair)[0]["skipNote"] == ""

@@ -151,7 +151,7 @@ def test_the_next_page_of_posts_skips_none_after_some_were_reviewed(workspace, m
     ids, shown = add_texts(workspace, *(f"Post {number}" for number in range(30))), []
     monkeypatch.setattr(editor, "post_list", lambda listed, folded: shown.append(listed))
     page = open_page("posts")
-    page.selectbox("posts-status").select(browse.Status.OPEN).run()
+    page.selectbox("posts-status").select(browse.PostStatus.OPEN).run()
     for post in ids[:5]:
         save(workspace, post, [])
     monkeypatch.setattr("streamlit.pagination", lambda *_, **__: 2)

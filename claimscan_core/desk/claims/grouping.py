@@ -7,6 +7,7 @@ hardly grows with the workspace.
 import ctypes
 from collections.abc import Mapping, Sequence, Set
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 from sqlalchemy import Connection
@@ -53,7 +54,7 @@ class Grouper:
         with self._workspace.database.read() as connection:
             due = mentions.due(connection, _POSTS_AT_ONCE)
             veiled = counting.veiled(connection, [post.id for post in due], None)
-            due = [post._replace(review_id=None, reviewed=None) if post.id in veiled else post for post in due]
+            due = [replace(post, review_id=None, reviewed=None) if post.id in veiled else post for post in due]
             kin = {post.id: mentions.kin(connection, post.id, post.copy_key) for post in due}
         # Embedding is the slow part, so it is done before the write lock is taken.
         new = {one.text for post in due for one in _said(post) if not _known(one.text, self._lang(post), kin[post.id])}

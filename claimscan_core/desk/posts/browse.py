@@ -4,14 +4,14 @@ from dataclasses import replace
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store.posts import search, suggestions
-from claimscan_core.store.posts.search import Order, Progress, Selection, Status
+from claimscan_core.store.posts.search import PostFilter, PostOrder, PostStatus, Progress
 from claimscan_core.store.reviews import reviews
 
 __all__ = [
-    "Order",
+    "PostFilter",
+    "PostOrder",
+    "PostStatus",
     "Progress",
-    "Selection",
-    "Status",
     "backlog",
     "count",
     "has_reach",
@@ -21,18 +21,20 @@ __all__ = [
     "reviewers",
 ]
 
+Order = PostOrder
 
-def _as_seen(workspace: Workspace, selection: Selection) -> Selection:
+
+def _as_seen(workspace: Workspace, selection: PostFilter) -> PostFilter:
     return replace(selection, viewer=workspace.user.name if workspace.user else None)
 
 
-def page(workspace: Workspace, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[int]:
+def page(workspace: Workspace, selection: PostFilter, order: PostOrder, limit: int, offset: int = 0) -> list[int]:
     """The ids of one page of posts."""
     with workspace.database.read() as connection:
         return search.page(connection, _as_seen(workspace, selection), order, limit, offset)
 
 
-def count(workspace: Workspace, selection: Selection) -> int:
+def count(workspace: Workspace, selection: PostFilter) -> int:
     """How many posts are selected."""
     with workspace.database.read() as connection:
         return search.count(connection, _as_seen(workspace, selection))
@@ -41,13 +43,13 @@ def count(workspace: Workspace, selection: Selection) -> int:
 def progress(workspace: Workspace, import_id: int | None = None, lang: str | None = None) -> Progress:
     """How much of an import, or of everything, is scored and reviewed."""
     with workspace.database.read() as connection:
-        return search.progress(connection, Selection(import_id, lang=lang), workspace.model)
+        return search.progress(connection, PostFilter(import_id, lang=lang), workspace.model)
 
 
 def has_reach(workspace: Workspace, import_id: int | None) -> bool:
     """Whether ordering an import, or everything, by reach would mean anything."""
     with workspace.database.read() as connection:
-        return search.has_reach(connection, Selection(import_id))
+        return search.has_reach(connection, PostFilter(import_id))
 
 
 def languages(workspace: Workspace) -> list[str]:

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 from claimscan_core.formats.reading import Choices, Entry, Reading
 from claimscan_core.store.posts import imports, posts
 from claimscan_core.text.cleaning import normalise
-from claimscan_core.text.types import DETAILS, Post
+from claimscan_core.text.types import Post
 
 _MOST_COLUMNS_TRIED = 200
 
@@ -83,7 +83,7 @@ class Identifier:
             suffix = f"-{_hash(repr((post.title, post.date, post.url)))[:3].hex()}"
         identity = posts.identify(post, suffix)
         if not post.id:
-            cells = entry.cells or [*(str(getattr(post, name)) for name in DETAILS), str(post.title and entry.row)]
+            cells = entry.cells or [*map(str, post.provenance().values()), str(post.title and entry.row)]
             places = self._alike[identity.key]
             if (place := places.setdefault(hash(tuple(cells)), len(places) + 1)) > 1:
                 return Row(entry, post, posts.identify(post, f"{suffix}-{place}"), None)

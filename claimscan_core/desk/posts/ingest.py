@@ -28,7 +28,7 @@ from claimscan_core.store.reviews import counting, reviews
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
 from claimscan_core.text.spans import move_spans, says_the_same
-from claimscan_core.text.types import MAX_POST_LENGTH, Post, Span
+from claimscan_core.text.types import MAX_POST_LENGTH, Post
 
 _SHORT_CHUNK_ROWS, _CHUNK_ROWS, _LONG_CHUNK_ROWS, _CHUNK_CHARACTERS = 125, 2000, 16_000, 4_000_000
 _EARLIER_REPORTS = 5
@@ -80,7 +80,7 @@ def import_paste(workspace: Workspace, pasted: Sequence[Post], name: str | None 
     origin = Origin(hashlib.sha256("\0".join(["paste", *(post.text for post in pasted)]).encode()).hexdigest())
     report = _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", origin)
     # The worker can then begin while the page is still being drawn.
-    first = browse.page(workspace, browse.Selection(report.import_id), browse.Order.IMPORTED, HURRIED)
+    first = browse.page(workspace, browse.PostFilter(report.import_id), browse.PostOrder.IMPORTED, HURRIED)
     with workspace.database.write() as connection:
         suggestions.hurry(connection, first, workspace.model)
     ring(workspace)
@@ -197,7 +197,7 @@ def _add_reviews(connection: Connection, labelled: Sequence[tuple[int, Post]], r
     new, kinds = [], rules.kinds_in(connection)
     for post_id, post in labelled:
         moved = move_spans(post.spans or (), post.text, texts[post_id])
-        spans = tuple(Span(span.start, span.end, kind=span.kind if span.kind in kinds else None) for span in moved)
+        spans = tuple(replace(span, score=None, kind=span.kind if span.kind in kinds else None) for span in moved)
         if not any(says_the_same(spans, old) for old in seen[post_id]):
             note = post.note and storable(post.note)
             name = storable(post.reviewer or reviewer)

@@ -11,7 +11,6 @@ from claimscan_core.store.reviews import reviews
 from claimscan_core.store.tables import Agreement
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.spans import from_stored, outline, to_stored
-from claimscan_core.text.types import DETAILS
 from claimscan_core.text.words import has_content, web_address, word_offsets
 
 Card = dict[str, Any]
@@ -69,7 +68,7 @@ def _card(post: StoredPost, others: copies.Others, labels: dict[str, Any]) -> Ca
     shown = labels["review"] or labels["offer"]
     words = word_offsets(post.text, from_stored(shown["spans"]) if shown else ())
     document = segment(post.text)
-    return {name: getattr(post, name) for name in DETAILS} | {
+    return post.provenance() | {
         "id": post.id,
         "sourceId": post.source_id,
         "text": post.text,

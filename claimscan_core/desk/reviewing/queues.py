@@ -6,7 +6,7 @@ from datetime import timedelta
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store.posts import search
-from claimscan_core.store.posts.search import Order, Selection, Status
+from claimscan_core.store.posts.search import PostFilter, PostOrder, PostStatus
 from claimscan_core.store.reviews import holds
 from claimscan_core.store.tables import now
 
@@ -16,14 +16,14 @@ HOLD_LASTS = timedelta(minutes=2)
 
 
 def next_posts(
-    workspace: Workspace, selection: Selection, order: Order, limit: int, on_screen: Sequence[int] = ()
+    workspace: Workspace, selection: PostFilter, order: PostOrder, limit: int, on_screen: Sequence[int] = ()
 ) -> list[int]:
     """The ids of the next posts, one for each group of copies. The post `on_screen` stays held wherever it ranks."""
     if not workspace.user:
         with workspace.database.read() as connection:
             return search.queue(connection, selection, order, limit)
     name = workspace.user.name
-    wanted = holds.wanted_from(name, skipped=selection.status == Status.SKIPPED)
+    wanted = holds.wanted_from(name, skipped=selection.status == PostStatus.SKIPPED)
     while True:
         # The search is slow, so it is done without the write lock, and again if someone else was quicker.
         with workspace.database.read() as connection:

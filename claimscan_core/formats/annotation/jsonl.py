@@ -4,14 +4,16 @@ import json
 from collections.abc import Iterable
 from typing import Any, BinaryIO
 
-from claimscan_core.formats.annotation.labels import kind_of
+from claimscan_core.domain.declarations import known_fields
+from claimscan_core.formats.annotation.labels import labelled_span
 from claimscan_core.formats.annotation.offsets import with_spans
 from claimscan_core.formats.reading import Record, Shape
-from claimscan_core.formats.values import as_count, as_text, dig
+from claimscan_core.formats.values import as_text, dig, read_fields
+from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.spans import rounded
-from claimscan_core.text.types import DETAILS, Post, Scan, Source, Span
+from claimscan_core.text.types import Post, Scan, Source, Span
 
-_FIELDS = (*DETAILS, "note", "reviewer")
+_REVIEW_FIELDS = ("note", "reviewer")
 # Valid inside a JSON string, but many tools take them for the end of the line.
 _LINE_BREAKS = {ord(letter): f"\\u{ord(letter):04x}" for letter in "\x85\u2028\u2029"}
 
@@ -30,18 +32,18 @@ def read_source(value: Any) -> Source | None:
 
 
 def read_span(span: Any, start: str = "start", end: str = "end") -> Span:
-    """A span given as an object, or as a list that starts with its offsets."""
+    """Read a span that is given as an object, or as a list that starts with its offsets."""
     if isinstance(span, dict):
-        offsets, label = (span[start], span[end]), dig(span, "kind", "label", "labels")
+        offsets, traits = (span[start], span[end]), span | {"kind": dig(span, "kind", "label", "labels")}
     else:
-        offsets, label = span[:2], span[2:]
+        offsets, traits = span[:2], {"kind": span[2:]}
     first, last = (int(str(offset).removesuffix(".0")) for offset in offsets)
-    return Span(first, last, kind=kind_of(label))
+    return labelled_span(first, last, traits)
 
 
 def read_details(record: Record) -> dict[str, Any]:
-    """The fields of a post that our own formats carry beside its text and spans."""
-    return {name: (as_count if name == "reach" else as_text)(record.get(name)) for name in _FIELDS}
+    """Read the fields of a post that our own formats carry beside its text and spans."""
+    return read_fields(Provenance, record) | {name: as_text(record.get(name)) for name in _REVIEW_FIELDS}
 
 
 def marked(post: Post, marks: Iterable[Any]) -> Post:
@@ -62,17 +64,16 @@ SHAPE = Shape("JSONL with spans", lambda record: "text" in record and isinstance
 def span_record(text: str, span: Span) -> Record:
     """A span with its text, and what else is known of it."""
     record: Record = {"start": span.start, "end": span.end, "text": text[span.start : span.end]}
-    known = {"score": rounded(span.score), "kind": span.kind, "worth": rounded(span.worth)}
-    return record | {name: value for name, value in known.items() if value is not None}
+    known = known_fields(span, Span)
+    return record | {name: rounded(value) if isinstance(value, float) else value for name, value in known.items()}
 
 
 def write(posts: Iterable[Post], stream: BinaryIO) -> None:
     """Write posts, leaving out the details that they lack."""
     for post in posts:
         spans = [span_record(post.text, span) for span in post.spans or ()]
-        details = {
-            name: value for name in (*_FIELDS, "claim_score", "lang") if (value := getattr(post, name)) is not None
-        }
+        labels = {name: getattr(post, name) for name in (*_REVIEW_FIELDS, "claim_score", "lang")}
+        details = known_fields(post, Provenance) | {name: value for name, value in labels.items() if value is not None}
         stream.write(dump({"id": post.id, "text": post.text, "spans": spans, "source": post.source} | details))
 
 

@@ -2,20 +2,21 @@
 
 import hashlib
 from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
 from sqlalchemy import Connection, insert, select, update
 
+from claimscan_core.domain.declarations import known_fields
 from claimscan_core.store.engines import upsert
 from claimscan_core.store.records import fetch
 from claimscan_core.store.tables import Agreement, now, pictures, posts, reviews, suggestions
 from claimscan_core.text.cleaning import normalise, storable
 from claimscan_core.text.copies import copy_key
+from claimscan_core.text.provenance import PROVENANCE_FIELDS, Provenance
 from claimscan_core.text.spans import Spans
-from claimscan_core.text.types import DETAILS, Post
-
-_FILLED_IN = (*DETAILS, "day_first")
+from claimscan_core.text.types import Post
 
 LABELLED = select(
     posts,
@@ -33,22 +34,14 @@ LABELLED = select(
 )
 
 
-class StoredPost(NamedTuple):
-    """A row of LABELLED. `tables` explains the columns."""
+@dataclass(frozen=True, slots=True, kw_only=True)
+class StoredPost(Provenance):
+    """A post with its current suggestion and the review that counts: a row of LABELLED."""
 
     id: int
     source_id: str
     text: str
     copy_key: int
-    author: str | None
-    date: str | None
-    url: str | None
-    reach: int | None
-    quoted: str | None
-    title: str | None
-    time: str | None
-    day_first: bool | None
-    repost: bool
     skipped_at: datetime | None
     skip_note: str | None
     wanted_at: datetime | None
@@ -96,8 +89,8 @@ def add(connection: Connection, new: Mapping[Identity, Post]) -> dict[bytes, int
 
 
 def _content(post: Post) -> dict[str, object]:
-    values = ((name, getattr(post, name)) for name in ("text", "repost", *_FILLED_IN))
-    return {name: storable(value) if isinstance(value, str) else value for name, value in values}
+    values = {"text": post.text, **post.provenance()}
+    return {name: storable(value) if isinstance(value, str) else value for name, value in values.items()}
 
 
 def fill_in(connection: Connection, again: Mapping[int, Post]) -> int:
@@ -105,14 +98,14 @@ def fill_in(connection: Connection, again: Mapping[int, Post]) -> int:
 
     The same text from another author or date lends nothing.
     """
-    filled, stored = 0, select(posts.c.id, posts.c.repost, *posts.c[_FILLED_IN]).where(posts.c.id.in_(again))
-    for row in connection.execute(stored).mappings().all() if again else ():
-        given = {name: value for name, value in _content(again[row["id"]]).items() if value is not None}
-        new = {name: given[name] for name in _FILLED_IN if name in given and row[name] is None}
-        new |= {"repost": True} if given["repost"] and not row["repost"] else {}
-        other = any(row[name] not in (None, given.get(name, row[name])) for name in ("author", "date"))
-        if new and (again[row["id"]].id or not other):
-            connection.execute(update(posts).where(posts.c.id == row["id"]).values(**new, group_due=now()))
+    filled, stored = 0, select(posts.c.id, *posts.c[PROVENANCE_FIELDS]).where(posts.c.id.in_(again))
+    for row in connection.execute(stored).all() if again else ():
+        post, held = again[row.id], known_fields(row, Provenance)
+        given = {name: _content(post)[name] for name in known_fields(post, Provenance)}
+        new = {name: value for name, value in given.items() if name not in held}
+        other = any(held[name] != given[name] for name in ("author", "date") if name in held and name in given)
+        if new and (post.id or not other):
+            connection.execute(update(posts).where(posts.c.id == row.id).values(**new, group_due=now()))
             filled += 1
     return filled
 

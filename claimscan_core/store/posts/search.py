@@ -19,7 +19,7 @@ from claimscan_core.text.cleaning import clean
 _TERM = re.compile(r'["“„«]([^"“”»]+)["“”»]|([^\s"“”„«»]+)')
 
 
-class Order(StrEnum):
+class PostOrder(StrEnum):
     """Which posts come first. Those without the measure come last."""
 
     LIKELY = "likely"
@@ -30,7 +30,7 @@ class Order(StrEnum):
     SKIPPED = "skipped"
 
 
-class Status(StrEnum):
+class PostStatus(StrEnum):
     """Where a post stands. Skipping is not a label."""
 
     OPEN = "open"
@@ -41,11 +41,11 @@ class Status(StrEnum):
 
 
 @dataclass(frozen=True)
-class Selection:
+class PostFilter:
     """Conditions that must all hold."""
 
     import_id: int | None = None
-    status: Status | None = None
+    status: PostStatus | None = None
     text: str = ""
     scores: tuple[float, float] | None = None
     reviewer: str | None = None
@@ -65,21 +65,21 @@ class Progress(NamedTuple):
 
 
 _STATUSES = {
-    Status.OPEN: posts.c.review_id.is_(None) & posts.c.skipped_at.is_(None),
-    Status.SKIPPED: posts.c.skipped_at.is_not(None),
-    Status.REVIEWED: posts.c.review_id.is_not(None),
-    Status.CLAIM: has_review(reviews.c.outline != "[]"),
-    Status.NO_CLAIM: has_review(reviews.c.outline == "[]"),
+    PostStatus.OPEN: posts.c.review_id.is_(None) & posts.c.skipped_at.is_(None),
+    PostStatus.SKIPPED: posts.c.skipped_at.is_not(None),
+    PostStatus.REVIEWED: posts.c.review_id.is_not(None),
+    PostStatus.CLAIM: has_review(reviews.c.outline != "[]"),
+    PostStatus.NO_CLAIM: has_review(reviews.c.outline == "[]"),
 }
 _SORTS = {
-    Order.LIKELY: posts.c.claim_score.desc(),
-    Order.REACH: posts.c.reach.desc(),
-    Order.DOUBT: posts.c.doubt.desc(),
-    Order.SKIPPED: posts.c.skipped_at.asc(),
+    PostOrder.LIKELY: posts.c.claim_score.desc(),
+    PostOrder.REACH: posts.c.reach.desc(),
+    PostOrder.DOUBT: posts.c.doubt.desc(),
+    PostOrder.SKIPPED: posts.c.skipped_at.asc(),
 }
 
 
-def _conditions(connection: Connection, selection: Selection) -> Iterator[ColumnElement[bool]]:
+def _conditions(connection: Connection, selection: PostFilter) -> Iterator[ColumnElement[bool]]:
     in_sight = true() if selection.viewer is None else ~is_veiled(selection.viewer)
     if selection.status:
         yield _STATUSES[selection.status]
@@ -92,7 +92,7 @@ def _conditions(connection: Connection, selection: Selection) -> Iterator[Column
     if selection.differs:
         changed = suggestions.c.outline != reviews.c.outline
         yield has_review(suggestions.c.id == posts.c.suggestion_id, changed, reviews.c.carried_from.is_(None))
-    if selection.differs or selection.status in (Status.CLAIM, Status.NO_CLAIM):
+    if selection.differs or selection.status in (PostStatus.CLAIM, PostStatus.NO_CLAIM):
         yield in_sight
     for term in terms(selection.text):
         own = (contains(connection, column, term) for column in posts.c["text", "author", "skip_note"])
@@ -117,23 +117,23 @@ def contains(connection: Connection, column: ColumnElement[str], term: str) -> C
     return found & func.lower(column).regexp_match("".join(gaps.get(part) or re.escape(part) for part in parts))
 
 
-def _narrow(connection: Connection, query: Query, selection: Selection) -> Query:
+def _narrow(connection: Connection, query: Query, selection: PostFilter) -> Query:
     if selection.import_id is not None:
         member = (import_posts.c.post_id == posts.c.id) & (import_posts.c.import_id == selection.import_id)
         query = query.join(import_posts, member)
     return query.where(*_conditions(connection, selection))
 
 
-def _ordered(connection: Connection, query: Query, selection: Selection, order: Order) -> Query:
+def _ordered(connection: Connection, query: Query, selection: PostFilter, order: PostOrder) -> Query:
     first = [_SORTS[order].nulls_last()] if order in _SORTS else []
-    if order == Order.WORTH:
+    if order == PostOrder.WORTH:
         best = select(func.max(totals.priority())).join_from(mentions, claims).where(mentions.c.post_id == posts.c.id)
-        first = [best.scalar_subquery().desc().nulls_last(), _SORTS[Order.LIKELY].nulls_last()]
+        first = [best.scalar_subquery().desc().nulls_last(), _SORTS[PostOrder.LIKELY].nulls_last()]
     position = posts.c.id if selection.import_id is None else import_posts.c.position
     return _narrow(connection, query, selection).order_by(*first, position)
 
 
-def page(connection: Connection, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[int]:
+def page(connection: Connection, selection: PostFilter, order: PostOrder, limit: int, offset: int = 0) -> list[int]:
     """The ids on one page."""
     return list(
         connection.scalars(_ordered(connection, select(posts.c.id), selection, order).limit(limit).offset(offset))
@@ -141,7 +141,7 @@ def page(connection: Connection, selection: Selection, order: Order, limit: int,
 
 
 def queue(
-    connection: Connection, selection: Selection, order: Order, limit: int, *conditions: ColumnElement[bool]
+    connection: Connection, selection: PostFilter, order: PostOrder, limit: int, *conditions: ColumnElement[bool]
 ) -> list[int]:
     """The first ids, with only the first of each group of copies."""
     query, fetched = (
@@ -157,12 +157,12 @@ def queue(
         fetched *= 8
 
 
-def count(connection: Connection, selection: Selection) -> int:
+def count(connection: Connection, selection: PostFilter) -> int:
     """How many posts are selected."""
     return int(connection.execute(_narrow(connection, select(func.count()).select_from(posts), selection)).scalar_one())
 
 
-def has_reach(connection: Connection, selection: Selection) -> bool:
+def has_reach(connection: Connection, selection: PostFilter) -> bool:
     """Whether any selected post has a reach."""
     return (
         connection.scalar(_narrow(connection, select(posts.c.id), selection).where(posts.c.reach > 0).limit(1))
@@ -180,22 +180,22 @@ def unread(connection: Connection, import_id: int, model: str) -> dict[str | Non
     """By language, how many of an import's unreviewed posts this model has passed over."""
     passed_over = (posts.c.scored_by == model, posts.c.claim_score.is_(None), posts.c.review_id.is_(None))
     query = select(posts.c.lang, func.count().label("posts")).where(*passed_over).group_by(posts.c.lang)
-    return {row.lang: row.posts for row in connection.execute(_narrow(connection, query, Selection(import_id)))}
+    return {row.lang: row.posts for row in connection.execute(_narrow(connection, query, PostFilter(import_id)))}
 
 
-def longest(connection: Connection, selection: Selection) -> int:
+def longest(connection: Connection, selection: PostFilter) -> int:
     """The length of the longest selected text."""
     return connection.scalar(_narrow(connection, select(func.max(func.length(posts.c.text))), selection)) or 0
 
 
-def stream(connection: Connection, selection: Selection, kind: type[Record]) -> Iterator[Record]:
+def stream(connection: Connection, selection: PostFilter, kind: type[Record]) -> Iterator[Record]:
     """Some columns of `LABELLED` for every selected post, as imported, a few at a time in memory."""
-    query = _ordered(connection, LABELLED, selection, Order.IMPORTED)
+    query = _ordered(connection, LABELLED, selection, PostOrder.IMPORTED)
     return records.stream(connection, kind, query.execution_options(yield_per=1000))
 
 
-def progress(connection: Connection, selection: Selection, model: str) -> Progress:
+def progress(connection: Connection, selection: PostFilter, model: str) -> Progress:
     """How far the selected posts have come."""
-    parts = (posts.c.scored_by == model, _STATUSES[Status.REVIEWED], _STATUSES[Status.SKIPPED])
+    parts = (posts.c.scored_by == model, _STATUSES[PostStatus.REVIEWED], _STATUSES[PostStatus.SKIPPED])
     query = select(func.count(), *(func.count().filter(part) for part in parts)).select_from(posts)
     return Progress(*connection.execute(_narrow(connection, query, selection)).one())

@@ -40,7 +40,7 @@ def test_posts_that_the_model_cannot_read_are_counted_with_the_download(workspac
     import_id = add(workspace, lines({"text": "TAXES ROSE"}, {"text": "¿Subieron los impuestos?"})).import_id
     score_all(workspace)
     assert unread(workspace, import_id) == (1, "1 in Spanish", 1605)
-    assert browse.count(workspace, browse.Selection(lang="es")) == 1
+    assert browse.count(workspace, browse.PostFilter(lang="es")) == 1
     workspace.models.activate("multilingual")
     assert unread(workspace, import_id).posts == 0
 

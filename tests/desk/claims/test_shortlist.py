@@ -39,7 +39,7 @@ def test_worth_comes_first_and_spread_and_recency_decide_among_equals(workspace)
     worths = {post: [(0, len(texts[post - 1]), "number", worth)] for post, worth in enumerate([0.6, 0.5, 0.6, 0.1], 1)}
     another_model_marks(workspace, worths)
     assert first_words(workspace) == ["RENTS", "THE", "MEASLES", "OWLS"]
-    assert browse.page(workspace, browse.Selection(), browse.Order.WORTH, 9) == [3, 1, 2, 4]
+    assert browse.page(workspace, browse.PostFilter(), browse.PostOrder.WORTH, 9) == [3, 1, 2, 4]
     assert first_words(workspace, days=7) == ["RENTS", "OWLS"]
 
     add(workspace, lines(*({"id": at, "text": MEASLES, "date": ago(minutes=at), "likes": 100} for at in range(13))))

@@ -6,8 +6,8 @@ from tests.helpers import add_texts, claims, save, score_all
 TEXTS = ["Wow TAXES ROSE 4%", "RT @a: wow taxes rose 4% 🚨", "Wow. Taxes rose 4% http://a.b/c", "Wow TAXES ROSE 40%"]
 
 
-def queue(workspace, status=browse.Status.OPEN):
-    return queues.next_posts(workspace, browse.Selection(status=status), browse.Order.IMPORTED, 2)
+def queue(workspace, status=browse.PostStatus.OPEN):
+    return queues.next_posts(workspace, browse.PostFilter(status=status), browse.PostOrder.IMPORTED, 2)
 
 
 def test_the_queue_shows_one_copy_and_its_review_is_carried_to_the_others(workspace):
@@ -20,7 +20,7 @@ def test_the_queue_shows_one_copy_and_its_review_is_carried_to_the_others(worksp
     assert [one["carried_from"] for one in raw_reviews.page(workspace, 0, 2, False)] == [None, first["id"]]
     assert queue(workspace) == [ids[3]]
     assert [label.post_id for side in dataset.split(workspace) for label in side] == [ids[0]]
-    assert browse.count(workspace, browse.Selection(differs=True)) == 1
+    assert browse.count(workspace, browse.PostFilter(differs=True)) == 1
 
 
 def test_a_correction_follows_to_carried_reviews_but_not_to_a_copys_own(workspace):
@@ -46,4 +46,4 @@ def test_a_skip_takes_the_copies_along_and_many_copies_hide_no_other_post(worksp
     ids = add_texts(workspace, *(f"@user{number} Taxes rose" for number in range(50)), "Rents fell")
     assert queue(workspace) == [ids[0], ids[-1]]
     save(workspace, ids[0], None)
-    assert (queue(workspace), queue(workspace, browse.Status.SKIPPED)) == ([ids[-1]], [ids[0]])
+    assert (queue(workspace), queue(workspace, browse.PostStatus.SKIPPED)) == ([ids[-1]], [ids[0]])

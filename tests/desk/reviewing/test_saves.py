@@ -6,7 +6,7 @@ from sqlalchemy import select
 
 from claimscan_core import Scan, Span
 from claimscan_core.desk.posts import browse, imports
-from claimscan_core.desk.posts.browse import Order, Selection, Status
+from claimscan_core.desk.posts.browse import PostFilter, PostOrder, PostStatus
 from claimscan_core.desk.posts.ingest import import_paste
 from claimscan_core.desk.reviewing import cards, saves
 from claimscan_core.desk.worker import loop
@@ -141,35 +141,35 @@ def desk(workspace):
 @pytest.mark.parametrize(
     ("selection", "expected"),
     [
-        (Selection(import_id=2), [5]),
-        (Selection(status=Status.OPEN), [1, 5]),
-        (Selection(status=Status.SKIPPED), [4]),
-        (Selection(status=Status.CLAIM), [2]),
-        (Selection(status=Status.NO_CLAIM), [3]),
-        (Selection(text="élection FAIR"), [1]),
-        (Selection(text="%"), [1]),
-        (Selection(text="_"), [4]),
-        (Selection(text="' OR 1=1 --"), []),
-        (Selection(scores=(0.5, 1)), [2, 3]),
-        (Selection(reviewer="desk"), [2, 3]),
-        (Selection(differs=True), [3]),
+        (PostFilter(import_id=2), [5]),
+        (PostFilter(status=PostStatus.OPEN), [1, 5]),
+        (PostFilter(status=PostStatus.SKIPPED), [4]),
+        (PostFilter(status=PostStatus.CLAIM), [2]),
+        (PostFilter(status=PostStatus.NO_CLAIM), [3]),
+        (PostFilter(text="élection FAIR"), [1]),
+        (PostFilter(text="%"), [1]),
+        (PostFilter(text="_"), [4]),
+        (PostFilter(text="' OR 1=1 --"), []),
+        (PostFilter(scores=(0.5, 1)), [2, 3]),
+        (PostFilter(reviewer="desk"), [2, 3]),
+        (PostFilter(differs=True), [3]),
     ],
 )
 def test_filters(desk, selection, expected):
-    assert browse.page(desk, selection, Order.IMPORTED, 10) == expected
+    assert browse.page(desk, selection, PostOrder.IMPORTED, 10) == expected
     assert browse.count(desk, selection) == len(expected)
 
 
 def test_orders_and_pages(desk):
-    assert browse.page(desk, Selection(), Order.LIKELY, 10) == [2, 3, 1, 4, 5]
-    assert browse.page(desk, Selection(), Order.REACH, 10) == [3, 1, 4, 2, 5]
-    assert browse.page(desk, Selection(), Order.REACH, 2, offset=2) == [4, 2]
+    assert browse.page(desk, PostFilter(), PostOrder.LIKELY, 10) == [2, 3, 1, 4, 5]
+    assert browse.page(desk, PostFilter(), PostOrder.REACH, 10) == [3, 1, 4, 2, 5]
+    assert browse.page(desk, PostFilter(), PostOrder.REACH, 2, offset=2) == [4, 2]
 
 
 def test_the_least_sure_posts_teach_the_model_most(workspace):
     add_texts(workspace, "0.99", "0.55", "0.2")
     loop.score_next(workspace, workspace.model, lambda texts: [Scan(text, float(text), (), ()) for text in texts])
-    assert browse.page(workspace, Selection(), Order.DOUBT, 10) == [2, 3, 1]
+    assert browse.page(workspace, PostFilter(), PostOrder.DOUBT, 10) == [2, 3, 1]
 
 
 @pytest.mark.parametrize(
@@ -186,4 +186,4 @@ def test_the_least_sure_posts_teach_the_model_most(workspace):
 def test_search_knows_apostrophes_phrases_and_notes(workspace, search, expected):
     ids = add_texts(workspace, "The tax isn’t\nfair", "A fair tax isn't here")
     save(workspace, ids[1], [], note="Ask the Treasury")
-    assert browse.page(workspace, Selection(text=search), Order.IMPORTED, 10) == expected
+    assert browse.page(workspace, PostFilter(text=search), PostOrder.IMPORTED, 10) == expected

@@ -24,7 +24,9 @@ def person(workspace, name, role=Role.REVIEWER):
 
 
 def queue(someone, limit=400):
-    return queues.next_posts(someone, browse.Selection(status=browse.Status.OPEN), browse.Order.IMPORTED, limit)
+    return queues.next_posts(
+        someone, browse.PostFilter(status=browse.PostStatus.OPEN), browse.PostOrder.IMPORTED, limit
+    )
 
 
 def learned(workspace):
