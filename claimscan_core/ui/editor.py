@@ -11,7 +11,7 @@ from typing import Any
 import streamlit as st
 
 from claimscan_core.desk import rules
-from claimscan_core.desk.posts.browse import Order
+from claimscan_core.desk.posts.browse import PostOrder
 from claimscan_core.desk.reviewing.queues import HELD_EACH
 from claimscan_core.text.types import MAX_NOTE_LENGTH
 from claimscan_core.ui.widgets import workspace
@@ -56,7 +56,7 @@ def unsaved_posts() -> list[int]:
     return [post_id for post_id in told or () if isinstance(post_id, int)]
 
 
-def queue(import_id: int | None, lang: str | None, order: Order) -> None:
+def queue(import_id: int | None, lang: str | None, order: PostOrder) -> None:
     """The unreviewed posts, one at a time."""
     _mount("queue", scope={"import_id": import_id, "lang": lang}, order=order.value)
 

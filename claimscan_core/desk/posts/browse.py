@@ -21,8 +21,6 @@ __all__ = [
     "reviewers",
 ]
 
-Order = PostOrder
-
 
 def _as_seen(workspace: Workspace, selection: PostFilter) -> PostFilter:
     return replace(selection, viewer=workspace.user.name if workspace.user else None)
