@@ -3,7 +3,7 @@ PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
 	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 
-.PHONY: run test pytest lint requirements benchmark gpu
+.PHONY: run test pytest lint types requirements benchmark gpu
 
 run: .venv/installed
 	$(BIN)/claimscan
@@ -18,8 +18,13 @@ lint: .venv/installed-dev node_modules
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	npm run --silent types -- --check || { echo "The scripts' types are stale. Run: make types"; exit 1; }
 	npm run --silent check
 	if command -v actionlint >/dev/null || [ -n "$$CI" ]; then actionlint .github/workflows/*.yml; fi
+
+# The scripts' types, from the server's routes. npx fetches the generator, which needs an older TypeScript than ours.
+types: .venv/installed-dev
+	npm run --silent types
 
 node_modules: package.json
 	npm install --silent --no-package-lock --no-audit --no-fund

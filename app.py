@@ -8,9 +8,8 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
 import streamlit as st
-from starlette.middleware import Middleware
 
-from claimscan_core import api
+from claimscan_core.api import gate, server
 from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.people.auth import SignedOutError
 from claimscan_core.desk.worker.supervisor import Supervisor
@@ -19,7 +18,7 @@ from claimscan_core.ui import editor, navigation, notices
 from claimscan_core.ui.widgets import served, show_error, show_outcome, show_signed_out, workspace
 
 try:
-    api.check_address(served(), st.get_option("server.address"))
+    gate.check_address(served(), st.get_option("server.address"))
 except ClaimScanError as refusal:
     sys.exit(f"Error: {refusal}")
 supervisor = Supervisor(served())
@@ -66,5 +65,5 @@ async def lifespan(_: st.App) -> AsyncIterator[None]:
 
 # A callable entry, unlike a script, also runs for a deep link to a freshly started server.
 app = st.App(
-    main, routes=api.routes(served(), supervisor), middleware=[Middleware(api.Gate, served())], lifespan=lifespan
+    main, routes=server.routes(served(), supervisor), middleware=server.middleware(served()), lifespan=lifespan
 )

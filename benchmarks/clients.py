@@ -40,11 +40,12 @@ def command(*arguments: str) -> subprocess.Popen[bytes]:
     return subprocess.Popen([sys.executable, "-m", "claimscan_core", *arguments], env=environment, **quiet)
 
 
-def request(path: str, body: object = None, cookie: str = "") -> Any:
+def request(path: str, body: object = None, headers: dict[str, str] | None = None) -> Any:
     """The answer's JSON, or None if there was none or it was an error."""
     connection = http.client.HTTPConnection("127.0.0.1", PORT, timeout=60)
     with suppress(OSError, http.client.HTTPException), closing(connection):
-        connection.request("POST" if body else "GET", path, json.dumps(body) if body else None, {"Cookie": cookie})
+        method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
+        connection.request(method, path, content, {"Content-Type": "application/json"} | (headers or {}))
         response = connection.getresponse()
         return json.loads(response.read()) if response.status == 200 else None
     return None
@@ -62,15 +63,15 @@ class Client:
 
     def __init__(self, workspace: Workspace, name: str) -> None:
         accounts.add(workspace, name, _PASSWORD)
-        self._cookie = f"{auth.COOKIE}={auth.sign_in(workspace, name, _PASSWORD)}"
-        self._fields = {"workspace": workspace.id, "reviewer": name}
+        cookie = f"{auth.COOKIE}={auth.sign_in(workspace, name, _PASSWORD)}"
+        self._headers = {"Cookie": cookie, "X-Workspace": workspace.id, "X-Reviewer": name}
         self._rng, self._queue, self._seen = random.Random(name), list[int](), set[int]()
         self.acknowledged: list[str] = []
         self.seconds: list[float] = []
         self.errors = 0
 
     def _call(self, route: str, **fields: Any) -> Any:
-        answer = request(f"/_desk/{route}", self._fields | fields, self._cookie)
+        answer = request(f"/_desk/{route}", fields, self._headers)
         self.errors += answer is None
         return answer
 

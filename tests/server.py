@@ -9,6 +9,7 @@ import sys
 import time
 import urllib.request
 from contextlib import closing
+from urllib.parse import quote
 
 from tests.helpers import ROOT
 
@@ -26,6 +27,11 @@ def wait_for(condition, seconds=120):
         assert time.monotonic() < deadline, "waited in vain"
         time.sleep(0.1)
     return result
+
+
+def tab(workspace, reviewer=""):
+    """The headers that a page's scripts send."""
+    return {"X-Workspace": workspace.id, "X-Reviewer": quote(reviewer)}
 
 
 def free_port():

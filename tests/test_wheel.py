@@ -9,7 +9,7 @@ import zipfile
 
 from claimscan_core.desk.posts import browse
 from tests.helpers import ROOT, add_texts
-from tests.server import Server, wait_for
+from tests.server import Server, tab, wait_for
 
 
 def test_the_wheel_serves_the_app_with_its_model_outside_the_checkout(tmp_path, workspace):
@@ -34,8 +34,7 @@ def test_the_wheel_serves_the_app_with_its_model_outside_the_checkout(tmp_path, 
     (post,) = add_texts(workspace, "Wow. Taxes rose 40% last year.")
     with Server([scripts / "claimscan"], tmp_path) as server:
         wait_for(lambda: browse.progress(workspace).scored, seconds=600)
-        call = json.dumps({"workspace": workspace.id, "ids": [post]}).encode()
-        with urllib.request.urlopen(f"{server.url}/_desk/posts", call) as answer:
-            assert json.load(answer)[0]["suggestion"]["spans"]
+        answer = server.request("/_desk/posts", {"ids": [post]}, **tab(workspace))
+        assert json.loads(answer.text)[0]["suggestion"]["spans"]
         with urllib.request.urlopen(f"{server.url}/_desk/static/mount.js") as script:
             assert b"export function mount" in script.read()

@@ -11,6 +11,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from claimscan_core.api import calls
+from claimscan_core.api.errors import status_of
 from claimscan_core.api.gate import workspace_of
 from claimscan_core.desk import rules
 from claimscan_core.desk.apart import written_by
@@ -91,7 +92,7 @@ def _download(request: Request) -> Response:
     except ValidationError:
         return PlainTextResponse("That address cannot be read. Go back to the Claims page.", 400)
     except ClaimScanError as error:
-        return PlainTextResponse(str(error), calls.status_of(error))
+        return PlainTextResponse(str(error), status_of(error))
     if name.endswith(".html"):
         return Response(content, media_type="text/html", headers=_PAGE_POLICY)
     saved_as = {"Content-Disposition": f'attachment; filename="claims-{date.today()}-{name}"'}

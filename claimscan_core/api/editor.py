@@ -1,16 +1,12 @@
 """The private routes that the editor calls."""
 
-import time
 from collections.abc import Callable
-from functools import lru_cache
 from typing import Any
 
 from pydantic import Field
 from starlette.requests import Request
 from starlette.responses import JSONResponse, Response
-from starlette.routing import BaseRoute, Mount, Route
-from starlette.staticfiles import StaticFiles
-from starlette.types import Scope
+from starlette.routing import BaseRoute, Route
 
 from claimscan_core.api import calls
 from claimscan_core.api.gate import workspace_of
@@ -19,16 +15,11 @@ from claimscan_core.desk.claims import curation, findings
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.posts.unread import unread
-from claimscan_core.desk.retrain import runs, versions
 from claimscan_core.desk.reviewing import cards, queues, saves, team
 from claimscan_core.desk.reviewing.saves import RowId
 from claimscan_core.desk.reviewing.similar import Similar
-from claimscan_core.desk.worker.pace import FAST_MODEL_GAIN
-from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.documents.pictures import picture_type
-from claimscan_core.locations import PACKAGE
-from claimscan_core.models.bundle.manifest import FAST, MULTILINGUAL
 
 MAX_POSTS_PER_CALL = 500
 
@@ -57,15 +48,6 @@ def _queue(workspace: Workspace, call: Call) -> list[cards.Card]:
     return cards.load_cards(workspace, ids)
 
 
-@lru_cache(maxsize=1)
-def _shared_status(workspace: Workspace, _second: int) -> dict[str, Any]:
-    """Every open page asks each second, so they share one answer."""
-    run = runs.latest(workspace)
-    retrain = run and run.progress | {"id": run.id, "going": run.going, "cancelling": run.cancel_wanted}
-    fast = {"fastGain": None if workspace.models.active == FAST or workspace.models.multilingual else FAST_MODEL_GAIN}
-    return {"backlog": browse.backlog(workspace), "model": workspace.model, "retrain": retrain, **fast}
-
-
 _Handler = Callable[[Workspace, Call], Any]
 _HANDLERS: dict[str, _Handler] = {
     "saves": lambda workspace, call: saves.save_all(workspace, call.saves),
@@ -81,8 +63,6 @@ _HANDLERS: dict[str, _Handler] = {
     "team-counts": lambda workspace, _: team.counts(workspace),
     "reopen": lambda workspace, call: team.reopen(workspace, call.post),
     "strays": lambda workspace, call: accounts.strays(workspace, call.names),
-    "use-fast": lambda workspace, _: versions.activate(workspace, FAST),
-    "use-multilingual": lambda workspace, _: versions.activate(workspace, MULTILINGUAL),
     "unread": lambda workspace, call: unread(workspace, call.import_id or 0)._asdict(),
     "progress": lambda workspace, call: browse.progress(workspace, call.import_id, call.lang)._asdict(),
 }
@@ -95,25 +75,14 @@ def _picture(request: Request) -> Response:
     return Response(content, media_type=picture_type(content), headers={"X-Content-Type-Options": "nosniff"})
 
 
-class _Scripts(StaticFiles):
-    """A browser must not keep the editor of an older version."""
-
-    async def get_response(self, path: str, scope: Scope) -> Response:
-        response = await super().get_response(path, scope)
-        response.headers["Cache-Control"] = "no-cache"
-        return response
-
-
-def routes(served: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
-    """The editor's scripts, and a route for each handler."""
+def routes() -> list[BaseRoute]:
+    """A route for each handler."""
     similar = Similar()
     handlers: dict[str, _Handler] = {
         **_HANDLERS,
-        "status": lambda *_: supervisor.status | _shared_status(served, int(time.monotonic())),
         "similar": lambda workspace, call: similar.to(workspace, call.ids),
     }
     return [
-        Mount("/_desk/static", _Scripts(directory=PACKAGE / "ui" / "static")),
         Route("/_desk/picture/{post:int}", _picture),
         *calls.routes(Call, handlers),
     ]

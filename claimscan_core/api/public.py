@@ -8,29 +8,23 @@ from threading import Lock
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Depends, FastAPI, Path, Query, Request, Response
-from fastapi.exceptions import RequestValidationError
-from fastapi.responses import JSONResponse
 from fastapi.security import HTTPAuthorizationCredentials, HTTPBearer
 from starlette.concurrency import run_in_threadpool
 from starlette.exceptions import HTTPException
 
 from claimscan_core.api import schemas
+from claimscan_core.api.errors import answer_errors
 from claimscan_core.desk.claims import curation, listing
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.posts import ingest, raw_reviews
 from claimscan_core.desk.retrain import runs
 from claimscan_core.desk.worker import scan_requests
-from claimscan_core.desk.worker.supervisor import Supervisor
-from claimscan_core.desk.workspace import NotAllowedError, Workspace
+from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store.database import DatabaseUnavailableError
 from claimscan_core.text.types import Post
 
 CALLS_PER_MINUTE = 600
 _POLL_SECONDS = 0.03
-_STATUSES: dict[type, int] = {auth.SignedOutError: 401, NotAllowedError: 403, DatabaseUnavailableError: 503}
-_STATUSES[curation.OvertakenError] = 409
-_HALF_A_CHARACTER = "The text holds half an emoji, as if it was cut there. Send it whole, or without that"
 
 router = APIRouter(responses={"4XX": {"model": schemas.Failure}, "5XX": {"model": schemas.Failure}})
 
@@ -73,9 +67,9 @@ async def scan(body: schemas.Texts, workspace: Caller, request: Request) -> Any:
     deadline = time.monotonic() + scan_requests.PATIENCE.total_seconds()
     try:
         while (results := await run_in_threadpool(scan_requests.collect, workspace, ids)) is None:
-            worker = request.app.state.supervisor.status
-            if worker["stage"] == "failed" or time.monotonic() > deadline or await request.is_disconnected():
-                raise HTTPException(503, worker.get("message", "The model did not answer in time. Try again."))
+            worker = request.app.state.supervisor.state
+            if worker.stage == "failed" or time.monotonic() > deadline or await request.is_disconnected():
+                raise HTTPException(503, worker.message or "The model did not answer in time. Try again.")
             await asyncio.sleep(_POLL_SECONDS)
     finally:
         await run_in_threadpool(scan_requests.withdraw, workspace, ids)
@@ -143,7 +137,7 @@ def latest_retrain(workspace: Caller) -> Any:
 @router.get("/health")
 def health(request: Request, response: Response) -> schemas.Health:
     """Needs no token. Answers 503 while the database or the model is failing."""
-    stage = request.app.state.supervisor.status["stage"]
+    stage = request.app.state.supervisor.state.stage
     try:
         accounts.exist(request.app.state.workspace)
         failing = stage == "failed"
@@ -155,22 +149,10 @@ def health(request: Request, response: Response) -> schemas.Health:
     )
 
 
-def _failure(_: Request, error: Exception) -> Response:
-    if isinstance(error, HTTPException):
-        return JSONResponse({"error": error.detail}, error.status_code, error.headers)
-    if isinstance(error, RequestValidationError):
-        fault = error.errors()[0]
-        message = _HALF_A_CHARACTER if fault["type"] == "string_unicode" else fault["msg"]
-        return JSONResponse({"error": f"{'.'.join(map(ascii, fault['loc']))}: {message}.".replace("'", "")}, 422)
-    status = _STATUSES.get(type(error), 400)
-    return JSONResponse({"error": str(error)}, status, {"WWW-Authenticate": "Bearer"} if status == 401 else None)
-
-
-def build(workspace: Workspace, supervisor: Supervisor) -> FastAPI:
-    """The API as an app to mount. FastAPI's own pages are off, since they load scripts from elsewhere."""
+def build() -> FastAPI:
+    """Make the app. FastAPI's own pages are off, since they load scripts from elsewhere."""
     app = FastAPI(title="ClaimScan", version="1", docs_url=None, redoc_url=None)
-    app.state.workspace, app.state.supervisor, app.state.limit = workspace, supervisor, RateLimit()
+    app.state.limit = RateLimit()
     app.include_router(router)
-    for kind in (ClaimScanError, HTTPException, RequestValidationError):
-        app.add_exception_handler(kind, _failure)
+    answer_errors(app)
     return app

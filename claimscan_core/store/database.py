@@ -52,16 +52,26 @@ class Database:
         with self.backend.turn(), self._transaction(self.backend.begin_write) as connection:
             yield connection
 
+    def revision(self) -> str:
+        """Return a value that changes whenever any process has committed a change. It says nothing else."""
+        with self._explaining_faults(), self.backend.observer.connect() as connection:
+            return str(connection.exec_driver_sql(self.backend.revision).scalar())
+
     def close(self) -> None:
         """Close the idle connections."""
         self.backend.engine.dispose()
+        self.backend.observer.dispose()
 
     @contextmanager
     def _transaction(self, begin: str) -> Iterator[Connection]:
+        with self._explaining_faults(), self.backend.engine.begin() as connection:
+            connection.exec_driver_sql(begin)
+            yield connection
+
+    @contextmanager
+    def _explaining_faults(self) -> Iterator[None]:
         try:
-            with self.backend.engine.begin() as connection:
-                connection.exec_driver_sql(begin)
-                yield connection
+            yield
         except IntegrityError:
             raise
         except DBAPIError as error:

@@ -41,6 +41,7 @@ class SQLite:
 
     begin_read = "BEGIN"
     begin_write = "BEGIN IMMEDIATE"  # A reader that turned writer would fail without waiting for the lock.
+    revision = "PRAGMA data_version"
     remedy = "Check that its disk has room and that you may write there; if it is damaged, restore a copy."
 
     def __init__(self, path: Path) -> None:
@@ -54,6 +55,8 @@ class SQLite:
         url = URL.create("sqlite", database=str(path))
         self.engine = create_engine(url, connect_args=options, max_overflow=-1, json_deserializer=from_json)
         event.listen(self.engine, "connect", _configure)
+        # The revision counts the commits of other connections, so it is always read on one that never writes.
+        self.observer = create_engine(url, connect_args=options, pool_size=1, max_overflow=0)
         self._turn = threading.Lock()
 
     @contextmanager
@@ -106,6 +109,7 @@ class PostgreSQL:
 
     begin_read = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
     begin_write = f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"
+    revision = "SELECT pg_current_snapshot()::text"
     remedy = "Check that the server is running and has room, and that CLAIMSCAN_DATABASE_URL is right."
 
     def __init__(self, address: str) -> None:
@@ -119,7 +123,7 @@ class PostgreSQL:
         # Compiling the queue's query takes longer than running it.
         options = f"-c jit=off -c lock_timeout={BUSY_SECONDS}s {url.query.get('options', '')}"
         try:
-            self.engine = create_engine(
+            self.engine = self.observer = create_engine(
                 url.set(drivername="postgresql+psycopg"),
                 connect_args={"connect_timeout": 10, "client_encoding": "utf8", "options": options},
                 pool_size=20,

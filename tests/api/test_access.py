@@ -10,18 +10,19 @@ import pytest
 from starlette.exceptions import HTTPException
 from starlette.routing import Mount
 
-from claimscan_core import api
-from claimscan_core.api import public
+from claimscan_core.api import pages, public
+from claimscan_core.api import server as routing
 from claimscan_core.desk.people import auth
 from claimscan_core.desk.retrain import runs
 from tests import tiny
 from tests.helpers import PASSWORD, ROOT, add, add_texts, claims, hire, lines, save
-from tests.server import WEBSOCKET, Server, free_port, wait_for
+from tests.server import WEBSOCKET, Server, free_port, tab, wait_for
 
 PAGES = ["/", *(f"/{page.stem}" for page in (ROOT / "pages").glob("*.py"))]
-OURS = [route for route in api.routes(None, None) if not isinstance(route, Mount)]
+OURS = {route.path_format for route in routing.routes(None, None) if not isinstance(route, Mount)}
+OURS |= {f"/_desk{path}" for path in pages.build().openapi()["paths"]}
 OPEN_TO_ALL = {"/sign-in", "/sign-out"}
-FOR_LEADS = ["disputes", "team-counts", "reopen", "use-fast", "use-multilingual", "organisation", "claims/list.csv"]
+FOR_LEADS = ["disputes", "team-counts", "reopen", "use-model", "organisation", "claims/list.csv"]
 FILES = ["/media/0123.csv", "/_stcore/upload_file/session/file"]
 
 
@@ -40,12 +41,12 @@ def test_serving_beyond_loopback_needs_an_account(workspace):
 def test_every_route_signed_out_and_as_a_reviewer(workspace):
     (post,) = add_texts(workspace, "Taxes rose")
     hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
-    call = {"workspace": workspace.id, "reviewer": "reviewer", "saves": [{"id": "0" * 32, "post": post, "spans": []}]}
+    call = {"saves": [{"id": "0" * 32, "post": post, "spans": []}]}
     with workspace.database.backend.lease(), Server() as server:
         assert {server.request(page).getheader("location") for page in PAGES} == {
             f"/sign-in?next={page}" for page in PAGES
         }
-        private = {route.path_format.format(post=1, name="list.csv") for route in OURS} - OPEN_TO_ALL
+        private = {path.format(post=1, name="list.csv") for path in OURS} - OPEN_TO_ALL
         assert len(private) > 30
         for path in (*FILES, *private, "/_stcore/metrics"):
             assert {server.request(path, body).status for body in (call, None)} == {401}, path
@@ -58,15 +59,15 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert sign_in(server, "lead", target="//other.example").getheader("location") == "/"
         answer = sign_in(server, "reviewer", target="/claims?claim=3")
         assert (answer.getheader("location"), "HttpOnly" in answer.getheader("set-cookie")) == ("/claims?claim=3", True)
-        cookie = {"Cookie": answer.getheader("set-cookie").partition(";")[0]}
+        cookie = {"Cookie": answer.getheader("set-cookie").partition(";")[0]} | tab(workspace, "reviewer")
 
-        idle = call | {"saves": []}
+        idle = {"saves": [], "name": "fast"}
         refused = {
             path for path in private if 403 in (server.request(path, body, **cookie).status for body in (idle, None))
         }
         assert refused == {f"/_desk/{name}" for name in FOR_LEADS}
         assert {server.request(path, call, **cookie).status for path in FILES} == {403}
-        assert server.request("/_desk/saves", call | {"reviewer": "lead"}, **cookie).status == 409
+        assert server.request("/_desk/saves", call, **cookie | tab(workspace, "lead")).status == 412
         assert server.request("/api/v1/scan", {"texts": []}, **cookie).status == 401
         assert server.request("/review", **cookie).getheader("x-frame-options") == "SAMEORIGIN"
         assert json.loads(server.request("/_desk/saves", call, **cookie).text) == [{"outcome": "saved"}]

@@ -110,7 +110,7 @@ def test_a_post_is_shown_with_a_similar_one_that_was_reviewed(page, server, desk
 
 def test_a_long_import_is_offered_the_fast_model(page, server, desk):
     def slow_worker(route):
-        route.fulfill(json=route.fetch().json() | {"state": "ready", "device": "CPU", "pace": 0.1})
+        route.fulfill(json=route.fetch().json() | {"worker": {"stage": "ready", "device": "CPU", "pace": 0.1}})
 
     page.route("**/_desk/status", slow_worker)
     page.goto(f"{server.url}/upload")
@@ -119,7 +119,7 @@ def test_a_long_import_is_offered_the_fast_model(page, server, desk):
     click(page, "Import")
     expect(page.get_by_text("0 of 120 posts scored, about 20 minutes left")).to_be_visible()
     expect(page.get_by_text(f"The fast model would take about {round(20 / FAST_MODEL_GAIN)} minutes")).to_be_visible()
-    with page.expect_response("**/_desk/use-fast"):
+    with page.expect_response("**/_desk/use-model"):
         click(page, "Use the fast model")
     expect(page.get_by_role("button", name="Use the fast model")).to_be_hidden()
     assert desk.models.active == "fast"

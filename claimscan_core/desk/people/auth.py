@@ -88,7 +88,7 @@ def admit(workspace: Workspace, kind: Literal["browser", "api"], secret: str | N
     if kind == "api":
         raise SignedOutError("Send a token as `Authorization: Bearer TOKEN`. `claimscan tokens add` makes one.")
     if accounts.exist(workspace):
-        raise SignedOutError("You are signed out. Reload the page to sign in.")
+        raise SignedOutError("You are signed out.")
     return workspace
 
 

@@ -1,15 +1,15 @@
 """Keeps the worker running beside the server, and knows what it is doing."""
 
-import json
 import subprocess
 import threading
 import uuid
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import Literal
 
 from filelock import FileLock, Timeout
+from pydantic import BaseModel, Field
 
 from claimscan_core.desk.background import spawn
 from claimscan_core.desk.workspace import Workspace
@@ -38,18 +38,30 @@ def stopped(home: Path) -> Iterator[None]:
     with ExitStack() as stack:
         try:
             stack.enter_context(FileLock(home / _DOOR, timeout=1))
-            for path in [home / "server.lock", *home.glob("server-*.lock")]:  # The first release had only the first.
+            for path in home.glob("server-*.lock"):
                 stack.enter_context(FileLock(path, blocking=False))
         except Timeout:
             raise ClaimScanError("ClaimScan is running on this workspace. Stop it first.") from None
         yield
 
 
+class WorkerState(BaseModel):
+    """What the worker last said that it is doing. `done` and `total` are bytes of a download."""
+
+    stage: Literal["loading", "waiting", "downloading", "ready", "failed"]
+    device: str | None = None
+    pace: float | None = Field(default=None, description="Posts scored a second.")
+    hint: str | None = Field(default=None, description="A fault that does not stop the scoring.")
+    message: str | None = Field(default=None, description="Why it has failed.")
+    done: int = 0
+    total: int = 0
+
+
 class Supervisor:
     """A context in which the worker runs, and is started again if it dies."""
 
     def __init__(self, workspace: Workspace) -> None:
-        self.status: dict[str, Any] = {"stage": "loading"}
+        self.state = WorkerState(stage="loading")
         self._workspace, self._serving = workspace, ExitStack()
         self._stopping = threading.Event()
         self._thread = threading.Thread(target=self._watch, daemon=True)
@@ -75,9 +87,10 @@ class Supervisor:
             with self._process as process:
                 for line in process.stdout or ():
                     with suppress(ValueError):  # A library may print too.
-                        self.status = dict(json.loads(line))
+                        self.state = WorkerState.model_validate_json(line)
             cause = f"The model's process stopped with code {process.returncode}."
-            self.status = {"stage": "failed", "message": f"{cause} If that goes on, see the terminal for the reason."}
+            remedy = "If that goes on, see the terminal for the reason."
+            self.state = WorkerState(stage="failed", message=f"{cause} {remedy}")
             if self._stopping.wait(_RESTART_SECONDS):
                 return
             self._process = self._start()

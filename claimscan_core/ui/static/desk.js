@@ -1,15 +1,12 @@
 // The page's link to one workspace: calls to its server, and what this browser keeps for it.
 
+import { CallError, post } from "./calls.js";
 import { Outbox } from "./outbox.js";
+import { Pulse } from "./pulse.js";
 import { Stored } from "./storage.js";
 
-const TIMEOUT_MS = 40_000; // Longer than the database waits for a lock.
-
-class Outage extends Error {}
-
 export class Desk {
-  /** The server's last word on the model and on Retrain, which the status line keeps fresh. @type {Status | null} */
-  status = null;
+  pulse = new Pulse();
 
   /** @param {DeskOptions} options */
   constructor(options) {
@@ -20,29 +17,26 @@ export class Desk {
     /** @type {Stored<any>} */
     this.positions = new Stored(`${prefix}:position:`, "sessionStorage");
     this.outbox = new Outbox(this, prefix);
+    /** Views wait for this before they read what the browser has kept. */
+    this.ready = this.#adoptStrays().catch(this.ignoreOutage);
+    this.pulse.start(() => this.call("status"));
   }
 
-  /** @param {string} route @param {object} fields @returns {Promise<any>} */
-  async call(route, fields = {}) {
-    const { workspace, reviewer } = this.options;
-    let response, answer;
-    try {
-      response = await fetch(`/_desk/${route}`, {
-        method: "POST",
-        headers: { "Content-Type": "application/json" },
-        body: JSON.stringify({ workspace, reviewer, ...fields }),
-        signal: AbortSignal.timeout(TIMEOUT_MS),
-      });
-      answer = await response.json();
-    } catch {
-      throw new Outage("ClaimScan is not answering. If it was closed, start it again.");
-    }
-    if (!response.ok) throw new Outage(answer.error);
-    return answer;
+  /** The server's last word on the model and on Retrain. */
+  get status() {
+    return this.pulse.status;
+  }
+
+  /**
+   * Calls a route of the server, and throws a `CallError` if that fails.
+   * @template {string} R @param {R} route @param {RequestOf<R>} [body] @returns {Promise<AnswerOf<R>>}
+   */
+  async call(route, body) {
+    return JSON.parse(await post(this.options, route, body));
   }
 
   /** Takes over the drafts and saves that this browser kept under a name that is no account's. */
-  async adoptStrays() {
+  async #adoptStrays() {
     const [kept, own] = [new Stored(`claimscan:${this.options.workspace}:`), this.options.reviewer];
     const nameIn = (/** @type {string} */ key) => decodeURIComponent(key.split(":")[0]);
     const names = [...new Set(kept.keys().map(nameIn))].filter((name) => name !== own);
@@ -57,6 +51,6 @@ export class Desk {
 
   /** The status bar reports an outage, so other views only have to try again. @param {unknown} error */
   ignoreOutage(error) {
-    if (!(error instanceof Outage)) console.error(error);
+    if (!(error instanceof CallError)) console.error(error);
   }
 }

@@ -7,6 +7,7 @@ import { disputesView } from "./disputes.js";
 import { el, pause } from "./dom.js";
 import { examplesView } from "./examples.js";
 import { listView } from "./list.js";
+import { subscriptions } from "./pulse.js";
 import { queueView } from "./queue.js";
 import { retrainView } from "./retrain.js";
 import { scoringView } from "./scoring.js";
@@ -30,8 +31,6 @@ const VIEWS = {
 const mounted = new Map();
 /** @type {Desk} */
 let desk;
-/** @type {Promise<unknown>} */
-let adopted;
 
 // The browser's Back button may bring a page back as it was frozen, without its connection or its sign-in.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
@@ -39,7 +38,6 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 /** @param {HTMLElement} parent @param {{view: string, desk: DeskOptions}} data @param {Pick<View, "rerun" | "tellUnsaved">} streamlit */
 export function mount(parent, data, streamlit) {
   desk ??= new Desk(data.desk);
-  adopted ??= desk.adoptStrays().catch(desk.ignoreOutage);
   const { workspace, reviewer } = desk.options;
   if (workspace !== data.desk.workspace || reviewer !== data.desk.reviewer) return location.reload();
   desk.options = data.desk;
@@ -54,11 +52,14 @@ export function mount(parent, data, streamlit) {
   mounted.set(data.view, { root, shown, life });
   /** @type {View["repeat"]} */
   async function repeat(milliseconds, task) {
-    await adopted;
+    await desk.ready;
     while (!life.signal.aborted) {
       if (root.isConnected) await task().catch(desk.ignoreOutage);
       await pause(milliseconds);
     }
   }
-  VIEWS[data.view]({ root, desk, ...streamlit, repeat, signal: life.signal }, data);
+  VIEWS[data.view](
+    { root, desk, ...streamlit, ...subscriptions(desk, root, life.signal), repeat, signal: life.signal },
+    data,
+  );
 }

@@ -17,7 +17,7 @@ function points(losses) {
 }
 
 /** @param {View} view @param {{runId: number}} options */
-export function retrainView({ root, desk, repeat, rerun }, { runId }) {
+export function retrainView({ root, desk, onBeat, rerun }, { runId }) {
   const [label, left] = [el("strong", {}, "Starting…"), el("span", { class: "muted" })];
   const bar = el("progress", { "aria-label": "Retrain", value: 0 });
   const [chart, line] = ["svg", "polyline"].map((tag) => document.createElementNS(SVG, tag));
@@ -28,11 +28,11 @@ export function retrainView({ root, desk, repeat, rerun }, { runId }) {
   const curve = el("div", { class: "stack", hidden: true }, chart, caption);
   root.append(el("div", { class: "row spaced" }, label, bar, left), curve);
 
-  repeat(1000, async () => {
+  onBeat(() => {
     const run = desk.status?.retrain;
     if (!run || run.id < runId) return;
     if (run.id > runId || !run.going) return rerun();
-    const { stage = "Starting", share = 0, seconds_left: seconds, losses = [], cancelling } = run;
+    const { stage, share, seconds_left: seconds, losses, cancelling } = run;
     setText(label, cancelling ? "Cancelling…" : `${stage}: ${percent(share)}`);
     setText(left, timeLeft(seconds));
     bar.value = share;

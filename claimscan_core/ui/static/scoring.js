@@ -12,19 +12,23 @@ function duration(seconds) {
 }
 
 /** @param {View} view @param {{importId: number}} options */
-export function scoringView({ root, desk, repeat }, { importId }) {
+export function scoringView({ root, desk, onBeat, watch }, { importId }) {
   const [label, bar, offered] = [el("span"), el("progress", { "aria-label": "Posts scored", value: 0 }), el("span")];
   const fault = el("span", { role: "alert" });
   function useFast() {
     offer.hidden = true;
-    desk.call("use-fast").catch((error) => setText(fault, error.message));
+    desk.call("use-model", { name: "fast" }).catch((error) => setText(fault, error.message));
   }
   const offer = el("div", { class: "notice row", hidden: true }, offered, button("Use the fast model", useFast), fault);
   root.append(el("div", { class: "stack" }, el("div", { class: "row spaced" }, label, bar), offer));
 
-  repeat(1000, async () => {
-    const { scored, total } = await desk.call("progress", { import_id: importId });
-    const { pace, backlog = 0, fastGain, device } = desk.status ?? {};
+  /** @type {{scored: number, total: number} | null} */
+  let counts = null;
+  function draw() {
+    if (!counts || !desk.status) return;
+    const { scored, total } = counts;
+    const { backlog, fast_gain: fastGain, worker } = desk.status;
+    const { pace, device } = worker;
     // Earlier imports may come first, so the estimate is for all that waits.
     const seconds = pace && scored < total ? backlog / pace : 0;
     setText(label, `${number(scored)} of ${number(total)} posts scored${seconds ? `, ${duration(seconds)} left` : ""}`);
@@ -36,5 +40,14 @@ export function scoringView({ root, desk, repeat }, { importId }) {
       `The fast model would take ${duration((backlog + scored) / pace / fastGain)}. It is a little less accurate, ` +
         "and knows nothing that Retrain has taught. You can switch back on the Models page.",
     );
-  });
+  }
+  onBeat(draw);
+  watch(
+    "progress",
+    () => ({ import_id: importId }),
+    (answer) => {
+      counts = answer;
+      draw();
+    },
+  );
 }

@@ -1,15 +1,16 @@
 // The line on top of every page: what the model is doing, and what is not saved yet.
 
-import { button, el, messageOf, number, percent, plural, setText } from "./dom.js";
+import { button, el, number, percent, plural, setText } from "./dom.js";
 
 const DRAFTS_SHOWN = 50;
+const LOADING = "Loading the model…";
 const megabytes = (bytes = 0) => number(Math.round(bytes / 1e6));
 
-/** @param {Status} status */
-function describe({ stage, device, backlog, done, total, retrain }) {
-  const retraining = retrain?.going ? `. Retrain is running: ${percent(retrain.share ?? 0)}` : "";
+/** @param {Api["ServerStatus"]} status */
+function describe({ worker: { stage, device, done, total }, backlog, retrain }) {
+  const retraining = retrain?.going ? `. Retrain is running: ${percent(retrain.share)}` : "";
   return {
-    loading: "Loading the model…",
+    loading: LOADING,
     waiting: "Another ClaimScan is scoring this workspace's posts.",
     downloading: `Downloading the language model, this once: ${megabytes(done)} of ${megabytes(total)} MB`,
     ready: `Model ready on ${device}${backlog ? `, ${plural(backlog, "post")} to score` : ""}${retraining}`,
@@ -50,29 +51,30 @@ async function forgetOrphanedDrafts(desk) {
   for (const id of ids) if (!posts.some((post) => post.id === id)) desk.drafts.delete(id);
 }
 
-/**
- * In an outage Streamlit covers the page and asks about the internet. Reviewing can go on, and our notice says so.
- * @param {AbortSignal} signal
- */
-function closeConnectionDialogs(signal) {
-  const observer = new MutationObserver(() => {
-    const dialog = document.querySelector("[role=dialog]");
-    if (dialog?.textContent.includes("Connection error") && dialog.textContent.includes("Streamlit")) {
-      /** @type {HTMLElement | null} */ (dialog.querySelector("button[aria-label=Close]"))?.click();
-    }
-  });
-  observer.observe(document.body, { childList: true, subtree: true });
-  signal.addEventListener("abort", () => observer.disconnect());
+/** Why the server cannot be used, with the way out. @param {{status: number}} failure */
+function remedy({ status }) {
+  const here = encodeURIComponent(location.pathname + location.search);
+  if (status === 401)
+    return { title: "Signed out", href: `/sign-in?next=${here}`, label: "Sign in", until: "you have signed in" };
+  if (status === 412)
+    return {
+      title: "This page is out of date",
+      href: location.href,
+      label: "Reload",
+      until: "you are back in this workspace",
+    };
+  return { title: "Not connected", href: "", label: "", until: "it is back" };
 }
 
 /** @param {View} view */
-export function statusView({ root, desk, signal, repeat }) {
-  const { outbox } = desk;
-  const model = el("span", { class: "model" }, describe({ stage: "loading" }));
+export function statusView({ root, desk, signal, onBeat }) {
+  const { outbox, pulse } = desk;
+  const model = el("span", { class: "model" }, LOADING);
   const download = el("progress", { "aria-label": "Download", hidden: true });
   const [sending, edits] = [el("span"), el("a", { hidden: true })];
   const saves = el("span", { class: "saves push" }, sending, edits);
-  const failure = el("p", { class: "notice error", role: "alert", hidden: true });
+  const [cause, wayOut] = [el("span"), el("a")];
+  const failure = el("p", { class: "notice error", role: "alert", hidden: true }, cause, " ", wayOut);
   const hint = el("p", { class: "notice", hidden: true });
   const problems = el("div", { class: "stack", role: "alert" });
   root.append(
@@ -89,9 +91,7 @@ export function statusView({ root, desk, signal, repeat }) {
     problems,
   );
 
-  /** @type {Status} */
-  let worker = { stage: "loading" };
-  let [outage, listed] = ["", ""];
+  let listed = "";
   function draw() {
     const [waiting, drafts] = [outbox.saves.keys().length, desk.drafts.keys()];
     const settled = drafts.length || outbox.problems.keys().length ? "" : "✓ Everything is saved";
@@ -100,16 +100,22 @@ export function statusView({ root, desk, signal, repeat }) {
     edits.href = `/posts?drafts=${drafts.slice(0, DRAFTS_SHOWN)}`;
     edits.hidden = !drafts.length;
 
-    const trouble = outage || outbox.failure;
+    const worker = pulse.status?.worker;
+    const { title, href, label, until } = remedy(pulse.failure ?? { status: 0 });
+    setText(model, pulse.failure ? title : pulse.status ? describe(pulse.status) : LOADING);
+    download.hidden = Boolean(pulse.failure) || worker?.stage !== "downloading";
+    download.value = worker?.total ? worker.done / worker.total : 0;
+
+    const trouble = pulse.failure?.message || outbox.failure;
     const kept = outbox.saves.durable
-      ? "Your saves are kept in this browser, and sent when it is back."
-      : "Keep this tab open until it is back.";
-    setText(
-      failure,
-      trouble ? `${trouble} ${kept}` : worker.message ? `${worker.message} ClaimScan keeps trying.` : "",
-    );
-    setText(hint, worker.hint ?? "");
-    for (const notice of [failure, hint]) notice.hidden = !notice.textContent;
+      ? `Your saves are kept in this browser, and sent when ${until}.`
+      : `Keep this tab open until ${until}.`;
+    setText(cause, trouble ? `${trouble} ${kept}` : worker?.message ? `${worker.message} ClaimScan keeps trying.` : "");
+    setText(wayOut, label);
+    // Without storage, leaving the page would lose the saves. A sign-in in another tab serves this one too.
+    Object.assign(wayOut, { href, hidden: !label, target: outbox.saves.durable ? "_self" : "_blank" });
+    setText(hint, worker?.hint ?? "");
+    [failure.hidden, hint.hidden] = [!cause.textContent, !hint.textContent];
 
     if (listed !== outbox.problems.keys().join()) {
       listed = outbox.problems.keys().join();
@@ -118,18 +124,6 @@ export function statusView({ root, desk, signal, repeat }) {
   }
 
   outbox.on("change", draw, signal);
-  closeConnectionDialogs(signal);
   forgetOrphanedDrafts(desk).catch(desk.ignoreOutage);
-  repeat(1000, async () => {
-    try {
-      [worker, outage] = [await desk.call("status"), ""];
-      desk.status = worker;
-    } catch (error) {
-      outage = messageOf(error);
-    }
-    setText(model, outage ? "Not connected" : describe(worker));
-    download.hidden = worker.stage !== "downloading";
-    download.value = worker.total ? (worker.done ?? 0) / worker.total : 0;
-    draw();
-  });
+  onBeat(draw);
 }

@@ -1,4 +1,21 @@
-// What the server sends the editor. Offsets are code points, the end exclusive.
+// The scripts' own types. Those of the server's records are generated, in api.d.ts.
+// Offsets are code points, the end exclusive.
+
+/** The server's records by name, as in `Api["ServerStatus"]`. */
+type Api = import("./api.js").components["schemas"];
+type Routes = import("./api.js").operations;
+type Json<T> = { content: { "application/json": T } };
+type RequestOf<R> = R extends keyof Routes
+  ? Routes[R] extends { requestBody?: Json<infer Body> }
+    ? Body
+    : never
+  : object;
+type AnswerOf<R> = R extends keyof Routes
+  ? Routes[R] extends { responses: { 200: Json<infer Answer> } }
+    ? Answer
+    : never
+  : // biome-ignore lint/suspicious/noExplicitAny: a route without models has no types.
+    any;
 
 /** The stored form of text/spans.py. */
 type Span = [start: number, end: number, score?: number | null, kind?: string | null, worth?: number];
@@ -109,30 +126,6 @@ interface Finding {
   matches: Match[];
 }
 
-interface RetrainProgress {
-  id: number;
-  going: boolean;
-  cancelling: boolean;
-  stage?: string;
-  share?: number;
-  seconds_left?: number | null;
-  losses?: number[];
-}
-
-interface Status {
-  stage: "loading" | "waiting" | "downloading" | "ready" | "failed";
-  device?: string;
-  message?: string;
-  hint?: string | null;
-  pace?: number | null;
-  done?: number;
-  total?: number;
-  backlog?: number;
-  model?: string;
-  fastGain?: number | null;
-  retrain?: RetrainProgress | null;
-}
-
 interface Counts {
   total: number;
   scored: number;
@@ -158,6 +151,19 @@ interface View {
   rerun(): void;
   /** Tells Streamlit which posts it must not replace. */
   tellUnsaved(ids: number[]): void;
+  /** Calls `react` after each beat of `desk.pulse`, which is about once a second, even in an outage. */
+  onBeat(react: () => unknown): void;
+  /**
+   * Runs a task now, and again whenever anything in the workspace has changed. Runs never overlap, one that fails is
+   * tried again, and a hidden tab catches up when it is shown. Returns a function that asks for a run at once.
+   */
+  onChange(task: () => Promise<unknown>): () => void;
+  /** Calls a route as often as `onChange` would, and draws each answer that is new. A body of null asks nothing. */
+  watch<R extends string>(
+    route: R,
+    body: () => RequestOf<R> | null,
+    draw: (answer: AnswerOf<R>) => unknown,
+  ): () => void;
   /** Runs a task now and again after each pause, until the view goes. A failed call is simply tried again. */
   repeat(pause: number, task: () => Promise<unknown>): void;
 }
