@@ -36,6 +36,9 @@ HeaderRow = Annotated[int | None, _about_the_file(min=0, metavar="ROW", help="0 
 Transcript = Annotated[
     bool | None, _about_the_file("--transcript/--no-transcript", help="Whether names open its paragraphs.")
 ]
+Wrapped = Annotated[
+    bool | None, _about_the_file("--wrapped/--no-wrapped", help="Whether its sentences run on from line to line.")
+]
 Dates = Annotated[DateOrder | None, _about_the_file(help="For dates such as 01/02/2024.")]
 
 

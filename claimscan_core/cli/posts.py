@@ -16,6 +16,7 @@ from claimscan_core.cli.options import (
     Output,
     Part,
     Transcript,
+    Wrapped,
     chosen_columns,
 )
 from claimscan_core.cli.terminal import counter, say, say_report
@@ -44,6 +45,7 @@ def import_(
     part: Part = None,
     header_row: HeaderRow = None,
     transcript: Transcript = None,
+    wrapped: Wrapped = None,
     date_order: Dates = None,
 ) -> None:
     """Add a file's posts to the workspace."""
@@ -54,7 +56,7 @@ def import_(
         text=text_column, id=id_column, author=author_column, date=date_column, url=url_column, reach=reach_column
     )
     day_first = None if date_order is None else date_order == DateOrder.DAY_FIRST
-    choices = Choices(columns, encoding, part, header_row, transcript, day_first)
+    choices = Choices(columns, encoding, part, header_row, transcript, day_first, wrapped)
     name = "Standard input" if file.name == "-" else file.name
     with open_input(file) as source, counter("posts read") as show:
         report = import_file(

@@ -21,6 +21,7 @@ from claimscan_core.cli.options import (
     Output,
     Part,
     Transcript,
+    Wrapped,
     chosen_columns,
 )
 from claimscan_core.cli.terminal import counter, download_bar, say, say_gpu_hint
@@ -64,12 +65,14 @@ def scan(
     part: Part = None,
     header_row: HeaderRow = None,
     transcript: Transcript = None,
+    wrapped: Wrapped = None,
 ) -> None:
     """Highlight the claims in files, and store nothing."""
     from claimscan_core.batch.files import list_files
 
     files = list_files(paths)
-    choices = Choices(chosen_columns(text=text_column, id=id_column), encoding, part, header_row, transcript)
+    columns = chosen_columns(text=text_column, id=id_column)
+    choices = Choices(columns, encoding, part, header_row, transcript, wrapped=wrapped)
     if format_name == Format.PARQUET and not output:
         raise ClaimScanError("Parquet is not text. Name a file for it with -o.")
     if engine == Engine.RAY:

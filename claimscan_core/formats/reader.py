@@ -5,13 +5,14 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import replace
 from itertools import chain
+from operator import attrgetter
 from pathlib import PurePosixPath
 from typing import BinaryIO, TextIO
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation import doccano
 from claimscan_core.formats.checking import check_entry
-from claimscan_core.formats.documents import paragraphs, pdf, pictures, subtitles, web, word
+from claimscan_core.formats.documents import kinds, paragraphs, pictures, word
 from claimscan_core.formats.platforms import whatsapp
 from claimscan_core.formats.read import accounts, archives, delimited, json_values
 from claimscan_core.formats.read.encoding import open_text
@@ -30,7 +31,6 @@ from claimscan_core.formats.reading import (
     TextColumnError,
 )
 from claimscan_core.text.dates import date_order
-from claimscan_core.text.turns import is_transcript
 from claimscan_core.text.types import Post, Source
 
 
@@ -57,11 +57,6 @@ def find_date_order(stream: BinaryIO, name: str, choices: Choices) -> bool | str
     return order
 
 
-def _untitled(name: str) -> Post:
-    """What is known of a document before it is read."""
-    return Post("", title=PurePosixPath(name).stem.strip("-") or "Document")
-
-
 class _Opener:
     """Holds what stays the same for every file inside an archive."""
 
@@ -85,12 +80,7 @@ class _Opener:
             return self._finish(read_workbook(stream, self.choices))
         if magic.startswith(b"PAR1"):
             return self._finish(read_records("Parquet", read_parquet(stream), self.choices))
-        if magic.lstrip().startswith(b"%PDF"):
-            paragraphs.check_size(stream, "A PDF")
-            return self._finish(pdf.read_pdf(stream, _untitled(name), self.choices))
-        if pictures.picture_type(magic):
-            return self._finish(Reading(pictures.KIND, pictures.read_picture(stream)))
-        return self._finish(self._open_text(stream, name))
+        return self._finish(kinds.read_binary(stream, name, magic, self.choices) or self._open_text(stream, name))
 
     def _open_text(self, stream: BinaryIO, name: str) -> Reading:
         text = open_text(stream, self.choices.encoding)
@@ -119,65 +109,59 @@ class _Opener:
             return _unlabelled(reading) if PurePosixPath(name).name == doccano.UNLABELLED else reading
         if whatsapp.is_chat(head):
             return Reading("WhatsApp", whatsapp.read_chat(text))
-        if document := self._read_document(text, stream, name, head):
+        if document := kinds.read_text(text, stream, name, head, choices):
             return document
         separator = None if choices.transcript is False else delimited.find_separator(head, name, choices)
         if separator is not None:
             return read_table("CSV", delimited.read_rows(text, separator, head, choices), choices)
         lines = (Entry(number, Post(line.rstrip("\r\n"))) for number, line in enumerate(text, start=1) if line.strip())
-        return Reading("Text, a post a line", lines, taken=Choices(transcript=False), plain=True)
-
-    def _read_document(self, text: TextIO, stream: BinaryIO, name: str, head: str) -> Reading | None:
-        def whole(kind: str) -> str:
-            paragraphs.check_size(stream, kind, paragraphs.MAX_MARKUP_BYTES)
-            text.seek(0)
-            return text.read().lstrip("\ufeff")
-
-        if web.is_feed(head):
-            paragraphs.check_size(stream, "A feed", paragraphs.MAX_MARKUP_BYTES)
-            return Reading("Feed", web.read_feed(stream.read()))
-        if web.is_page(head):
-            return web.read_page(whole("A web page"), _untitled(name), self.choices)
-        if head.lstrip().startswith(("<?xml", "{\\rtf")):
-            raise ClaimScanError("This is XML or RTF of a kind that ClaimScan does not read. Save it as CSV or DOCX.")
-        if subtitles.is_subtitles(head):
-            return Reading("Subtitles", subtitles.read_subtitles(whole("A file of subtitles"), _untitled(name)))
-        tabular = name.lower().endswith((".csv", ".tsv")) or self.choices.columns
-        if not tabular and is_transcript(head[:50_000]) if self.choices.transcript is None else self.choices.transcript:
-            turns = paragraphs.read_turns(whole("A transcript").splitlines(), _untitled(name))
-            return Reading("Transcript", turns, taken=Choices(transcript=True))
-        return None
+        return Reading("Text, a post a line", lines, taken=Choices(transcript=False, wrapped=False), plain=True)
 
     def _open_zip(self, stream: BinaryIO, name: str, depth: int) -> Reading:
         room, archive = archives.room_for(stream), archives.open_zip(stream)
         names, size = set(archive.namelist()), sum(member.file_size for member in archive.infolist())
         if word.MAIN_PART in names:
             archives.check_size(size, min(room, 2 * paragraphs.MAX_DOCUMENT_BYTES))
-            paragraphs.check_size(stream, "A Word document")
-            return self._finish(word.read_docx(stream, _untitled(name), self.choices))
+            return self._finish(word.read_docx(stream, kinds.untitled(name), self.choices))
         if not names.isdisjoint({"xl/workbook.xml", "xl/workbook.bin", "content.xml"}):
             archives.check_size(size, min(room, MAX_WHOLE_BYTES))
             check_extent(archive)
             stream.seek(0)
             return self._finish(read_workbook(stream, self.choices))
-        if not (members := archives.data_members(archive)) or "ppt/presentation.xml" in names:
+        data, documents, unread = archives.sort_members(archive)
+        if not (members := [*data, *documents]) or "ppt/presentation.xml" in names:
             raise ClaimScanError("The archive holds no CSV, XLSX, JSON, text or document. Check what was packed.")
         archives.check_size(sum(member.file_size for member in members), room)
-        if accounts.is_from_x(members):
-            reading = self._finish(accounts.read_x_archive(archive, members))
-        else:
-            chosen = accounts.with_posts(members) or sorted(members, key=lambda member: member.filename)
+        if accounts.is_from_x(data):
+            reading, omitted = self._finish(accounts.read_x_archive(archive, data)), accounts.left_out(data)
+        elif chosen := accounts.with_posts(data):
             reading = self._read_members(archive, chosen, depth)
-            members = [member for member in members if member not in chosen]
-        return replace(reading, entries=chain(reading.entries, accounts.left_out(members)))
+            omitted = accounts.left_out([member for member in data if member not in chosen])
+            omitted += archives.not_read(documents, "Only the account's own posts are read from its archive")
+        else:
+            by_name = [member for kind in (data, documents) for member in sorted(kind, key=attrgetter("filename"))]
+            reading = self._read_members(archive, by_name, depth)
+            omitted = archives.not_read(unread, "Only tables, texts and documents are read from an archive")
+        return replace(reading, entries=chain(reading.entries, omitted))
 
     def _read_members(self, archive: zipfile.ZipFile, members: list[zipfile.ZipInfo], depth: int) -> Reading:
-        first, *others = members
-        reading = self.open(self.stack.enter_context(archives.open_member(archive, first)), first.filename, depth + 1)
-        if not others:
-            return reading
-        entries = (entry._replace(member=first.filename) for entry in reading.entries)
-        return replace(reading, entries=chain(entries, *(self._read_member(archive, one, depth) for one in others)))
+        """The first file that can be read says what the archive holds. A fault in one file costs only that file."""
+        faults: list[Entry] = []
+        for at, first in enumerate(members):
+            try:
+                stream = self.stack.enter_context(archives.open_member(archive, first))
+                reading = self.open(stream, first.filename, depth + 1)
+            except ClaimScanError as error:
+                if isinstance(error, TextColumnError) or len(members) == 1:
+                    raise
+                faults.append(Entry(1, None, str(error), where=first.filename))
+                continue
+            if len(members) == 1:
+                return reading
+            entries = (entry._replace(member=first.filename) for entry in reading.entries)
+            others = (self._read_member(archive, member, depth) for member in members[at + 1 :])
+            return replace(reading, entries=chain(faults, entries, *others))
+        raise ClaimScanError(f"No file in the archive can be read. {faults[0].place}: {faults[0].remark}")
 
     def _read_member(self, archive: zipfile.ZipFile, member: zipfile.ZipInfo, depth: int) -> Iterator[Entry]:
         try:
@@ -185,7 +169,7 @@ class _Opener:
                 reading = _Opener(self.choices, self.verbatim, stack).open(stream, member.filename, depth + 1)
                 yield from (entry._replace(member=member.filename) for entry in reading.entries)
         except ClaimScanError as error:
-            yield Entry(1, None, str(error), member.filename)
+            yield Entry(1, None, str(error), where=member.filename)
 
     def _finish(self, reading: Reading) -> Reading:
         tidy, field = not (self.verbatim and reading.plain), bool(reading.header)

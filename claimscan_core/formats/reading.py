@@ -37,6 +37,8 @@ class Choices:
     """0 for none."""
     transcript: bool | None = None
     day_first: bool | None = None
+    wrapped: bool | None = None
+    """Whether a plain text's lines were broken to fit a width, so that a post is a paragraph and not a line."""
 
 
 class Entry(NamedTuple):
@@ -49,11 +51,18 @@ class Entry(NamedTuple):
     """The file within an archive."""
     cells: Sequence[str] = ()
     """A table's whole row."""
+    where: str = ""
+    """Its place in a file that has no rows, such as "page 3"."""
 
     @property
     def place(self) -> str:
-        """Where the user finds it."""
-        return f"{self.member}, row {self.row}" if self.member else f"row {self.row}"
+        """Say where the user finds it."""
+        return ", ".join(filter(None, (self.member, self.where or f"row {self.row}")))
+
+
+def left_out(where: str, reason: str) -> Entry:
+    """Report a part of a file that is no row and was not read, or is in doubt. An import lists place and reason."""
+    return Entry(0, None, reason, where=where)
 
 
 @dataclass(frozen=True)

@@ -21,7 +21,7 @@ def chosen(file_id: str) -> Choices:
 def _choose(file_id: str, field: str, value: Any) -> None:
     """Another sheet, header or encoding gives other columns."""
     choices = chosen(file_id)
-    if field in ("part", "encoding", "header_row", "transcript"):
+    if field in ("part", "encoding", "header_row", "transcript", "wrapped"):
         choices = replace(choices, columns={}, header_row=None)
     elif field != "day_first":
         field, value = "columns", {**choices.columns, field: value}
@@ -69,6 +69,9 @@ def offer_choices(file_id: str, seen: Preview, roles: Mapping[str, str]) -> None
         if taken.transcript is not None:
             kinds = {True: "A transcript: a post for each turn", False: "Not a transcript"}
             _select(file_id, "Kind of text", "transcript", kinds, taken.transcript)
+        if taken.wrapped is not None:
+            posts = {False: "A post for each line", True: "Wrapped: a post for each paragraph"}
+            _select(file_id, "Lines", "wrapped", posts, taken.wrapped)
         if seen.unclear_date:
             orders = {True: "Day first, then month", False: "Month first, then day"}
             _select(file_id, "Dates", "day_first", orders, chosen(file_id).day_first)

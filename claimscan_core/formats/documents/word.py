@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, BinaryIO
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.documents.paragraphs import read_paragraphs
+from claimscan_core.formats.documents.paragraphs import check_size, read_paragraphs
 from claimscan_core.formats.reading import Choices, Reading
 from claimscan_core.text.types import Post
 
@@ -19,6 +19,7 @@ def read_docx(stream: BinaryIO, about: Post, choices: Choices) -> Reading:
     """The paragraphs in order, those in tables too, with tracked changes accepted."""
     import docx
 
+    check_size(stream, "A Word document")
     try:
         document: Any = docx.Document(stream)
     except (zipfile.BadZipFile, LookupError, ValueError, SyntaxError) as error:

@@ -7,18 +7,20 @@ import re
 import tempfile
 import zipfile
 import zlib
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import PurePosixPath
-from typing import IO, BinaryIO
+from typing import IO, BinaryIO, NamedTuple
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.reading import MAX_FILE_BYTES
+from claimscan_core.formats.reading import MAX_FILE_BYTES, Entry, left_out
 
 # Real exports shrink up to about 30 times. Small files get more room, since repeats pack very well.
 _MAX_RATIO, _ALWAYS_ALLOWED = 200, 200 * 2**20
 _DATA_FILE = re.compile(r"[^.]+|.+\.(csv|tsv|txt|jsonl?|ndjson|js|xlsx?|ods|parquet|gz|zip)", re.IGNORECASE)
-_DOCUMENT = re.compile(r".+\.(docx|pdf|srt|vtt|m?html?|rss|atom|xml)", re.IGNORECASE)
+_DOCUMENT = re.compile(r".+\.(docx|pdf|srt|vtt|sbv|ass|ssa|md|mht|[mx]?html?|rss|atom|xml)", re.IGNORECASE)
+_PAGE_FOLDER = re.compile(r"(.+?)[_-](?:files|fichiers|Dateien|archivos|arquivos|bestanden)/")
+_IGNORED, _NAMED = (".", "~$", "readme", "license", "thumbs.db", "desktop.ini"), 5
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, gzip.BadGzipFile, EOFError, NotImplementedError)
 
 
@@ -82,14 +84,35 @@ def open_zip(stream: BinaryIO) -> zipfile.ZipFile:
         raise _damaged(error) from error
 
 
-def data_members(archive: zipfile.ZipFile) -> list[zipfile.ZipInfo]:
-    """The files that may hold posts, or if there are none the documents. Not the hidden ones that macOS adds."""
-    names = ((member, PurePosixPath(member.filename)) for member in archive.infolist() if not member.is_dir())
-    shown = [
-        (member, path.name) for member, path in names if not path.name.lower().startswith((".", "readme", "license"))
-    ]
-    data, documents = ([member for member, name in shown if kind.fullmatch(name)] for kind in (_DATA_FILE, _DOCUMENT))
-    return data or documents
+class Members(NamedTuple):
+    """The files of a zip by their kind."""
+
+    data: list[zipfile.ZipInfo]
+    documents: list[zipfile.ZipInfo]
+    others: list[zipfile.ZipInfo]
+
+
+def sort_members(archive: zipfile.ZipFile) -> Members:
+    """Sort the files by their endings. Hidden files, a README and what a browser saves beside a page are ignored."""
+    members = Members([], [], [])
+    paths = {member.filename: PurePosixPath(member.filename) for member in archive.infolist()}
+    pages = {path.with_suffix("").as_posix() for path in paths.values() if path.suffix.lower() in (".html", ".htm")}
+    for member in archive.infolist():
+        name, of_a_page = paths[member.filename].name, _PAGE_FOLDER.match(member.filename)
+        if member.is_dir() or name.lower().startswith(_IGNORED) or (of_a_page and of_a_page[1] in pages):
+            continue
+        kind = 0 if _DATA_FILE.fullmatch(name) else 1 if _DOCUMENT.fullmatch(name) else 2
+        members[kind].append(member)
+    return members
+
+
+def not_read(members: Sequence[zipfile.ZipInfo], why: str) -> list[Entry]:
+    """Report files that were passed over, in one entry, since an export may hold thousands of photographs."""
+    if not members:
+        return []
+    names = ", ".join(member.filename for member in members[:_NAMED])
+    more = f" and {len(members) - _NAMED:,} more files" * (len(members) > _NAMED)
+    return [left_out(names + more, f"{why}. Unpack it to add other files.")]
 
 
 @contextmanager
