@@ -36,7 +36,7 @@ def _fill(home: Path, count: int) -> Workspace:
     with workspace.database.write() as connection:
         for statement in (
             "UPDATE posts SET lang = 'en'",
-            """INSERT INTO claims (id, wording, curated, status, verdict, link)
+            """INSERT INTO claims (id, text, curated, status, verdict, link)
             SELECT id, substr(text, 1, 90), 0, 'new', '', '' FROM posts""",
             """INSERT INTO mentions (claim_id, post_id, copy_key, reach, seen_at, dated, reviewed, text, kind, worth)
             SELECT id, id, copy_key, reach, datetime('now', -(id % 90) || ' days'), 1, 0, substr(text, 1, 90),

@@ -16,6 +16,7 @@ import typer
 
 from benchmarks.workspaces import fill_in, write_csv
 from claimscan_core import Scan, Scanner
+from claimscan_core.desk.claims.comparing import Comparer
 from claimscan_core.desk.claims.embedding import Embedding, load_embedder
 from claimscan_core.desk.claims.grouping import Grouper
 from claimscan_core.desk.posts.ingest import import_file, import_paste
@@ -49,7 +50,7 @@ def _grouped(scans: dict[int, Scan], embed: Embed, threshold: float) -> set[tupl
         with workspace.database.write() as connection:
             suggestions.record(connection, workspace.model, scans)
         (embedding := Embedding(workspace, lambda _: embed)).scale = ENGLISH._replace(same_claim=threshold)
-        grouper = Grouper(workspace, embedding)
+        grouper = Grouper(workspace, embedding, Comparer(embedding, None))
         while grouper.step():
             pass
         with workspace.database.read() as connection:
@@ -96,7 +97,8 @@ def growth() -> None:
             with workspace.database.write() as connection:
                 connection.exec_driver_sql("UPDATE suggestions SET spans = '[[0, 80]]'")
                 connection.exec_driver_sql("UPDATE posts SET group_due = '2024-01-01 00:00:00.000000'")
-            grouper, start = Grouper(workspace, Embedding(workspace, lambda _: _invented_vectors)), time.perf_counter()
+            embedding = Embedding(workspace, lambda _: _invented_vectors)
+            grouper, start = Grouper(workspace, embedding, Comparer(embedding, None)), time.perf_counter()
             while grouper.step():
                 pass
             print(f"{count:,} posts: grouping {time.perf_counter() - start:.1f} s", flush=True)

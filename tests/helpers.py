@@ -21,6 +21,7 @@ from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.desk.workspace import Role, User
 from claimscan_core.formats.reader import open_posts
 from claimscan_core.formats.reading import Choices
+from claimscan_core.retrieval.judge import Chances, Judge
 
 ROOT = Path(__file__).parent.parent
 PASSWORD = "correct horse battery"
@@ -132,10 +133,25 @@ def stand_in_embed(texts):
     return vectors / np.linalg.norm(vectors, axis=1, keepdims=True)
 
 
-def sort_all(workspace):
+def stand_in_rate(pairs):
+    """Claims are the same when they share most of their words, and opposites if only one of them says "not"."""
+    chances = []
+    for pair in pairs:
+        one, other = (set(re.findall(r"[a-z]{3,}", wording.text.lower())) for wording in pair[:2])
+        share = len(one & other) / len(one | other)
+        opposite = share > 0.6 and "not" in one ^ other
+        chances.append(Chances(0 if opposite else 1 if share >= 0.75 else 0.5 if share >= 0.5 else 0, float(opposite)))
+    return chances
+
+
+def stand_in_jobs(workspace, embed=stand_in_embed, rate=stand_in_rate):
+    return ClaimJobs(workspace, lambda _: embed, lambda _: rate and Judge(rate))
+
+
+def sort_all(workspace, **stand_ins):
     """Score, group and match, as a newly started worker would."""
     score_all(workspace)
-    claim_jobs = ClaimJobs(workspace, lambda _: stand_in_embed)
+    claim_jobs = stand_in_jobs(workspace, **stand_ins)
     while claim_jobs.step():
         pass
     assert claim_jobs.fault is None

@@ -40,7 +40,7 @@ def old(request, home, monkeypatch):
 def test_its_posts_reviews_claims_and_people_are_there(old):
     then = [line | {"repost": True} if line["text"].startswith("RT @") else line for line in records("export.jsonl")]
     assert exported(old, everything=True)[120:] == then
-    [checked] = listing.page(old, listing.Selection(status=listing.Status.CHECKED), listing.Order.POSTS, 10)
+    [checked] = listing.page(old, listing.Selection(status=listing.ClaimStatus.CHECKED), listing.Order.POSTS, 10)
     assert (checked.verdict, checked.link) == ("False", "https://example.org/1")
     assert [opinion["note"] for opinion in team.disputes(old, 9)[0]["opinions"]] == ["Short", "Whole"]
     assert auth.sign_in(old, "reviewer", PASSWORD)

@@ -56,15 +56,20 @@ def _edit(workspace: Workspace, call: Call) -> list[listing.Claim]:
     return listing.load(workspace, call.ids)
 
 
+def _writing(workspace: Workspace, decide: Callable[..., Any], *arguments: Any) -> Any:
+    with workspace.database.write() as connection:
+        return decide(connection, *arguments)
+
+
 _HANDLERS: dict[str, Callable[[Workspace, Call], Any]] = {
     "claims": _list,
     "claim-rows": lambda workspace, call: listing.load(workspace, call.ids),
     "claim": lambda workspace, call: board.details(workspace, call.claim, call.limit),
     "claim-options": lambda workspace, _: board.options(workspace) | {"watchlists": watchlists.own(workspace)},
     "edit-claims": _edit,
-    "merge": lambda workspace, call: merging.merge(workspace, call.ids),
-    "unmerge": lambda workspace, call: merging.unmerge(workspace, call.claim),
-    "take-out": lambda workspace, call: merging.take_out(workspace, call.claim, call.post),
+    "merge": lambda workspace, call: _writing(workspace, merging.merge, call.ids),
+    "unmerge": lambda workspace, call: _writing(workspace, merging.unmerge, call.claim),
+    "take-out": lambda workspace, call: _writing(workspace, merging.take_out, call.claim, call.post),
     "watch": lambda workspace, call: watchlists.add(workspace, call.name, call.filters),
     "watched": lambda workspace, call: watchlists.mark_seen(workspace, call.name),
     "unwatch": lambda workspace, call: watchlists.remove(workspace, call.name),

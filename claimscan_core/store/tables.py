@@ -215,33 +215,47 @@ runs = Table(
     sqlite_autoincrement=True,
 )
 
-# A group of spans that say the same thing. It stays where its first span put it, so groups cannot drift.
+# A group of highlights that say the same thing. `domain.claims.StoredClaim` explains the columns.
 claims = Table(
     "claims",
     metadata,
     Column("id", Integer, primary_key=True),
-    Column("wording", Text, nullable=False),  # The first span's, or once curated, the best at that time.
     Column("merged_into", Integer, index=True),  # It is kept, so that new spans like it follow the merge.
-    Column("split_from", Integer),  # The claim that its posts were taken out of.
-    Column("lookalike_id", Integer),  # A claim that it would have joined but for a number, a name or a negation.
-    Column("curated", Boolean, nullable=False, default=False),  # A person has worked on it.
-    Column("status", Text, nullable=False, default="new"),
-    Column("verdict", Text, nullable=False, default=""),
-    Column("link", Text, nullable=False, default=""),
+    Column("merge", JSON(none_as_null=True)),
+    Column("split_from", Integer),
+    Column("curated", Boolean, nullable=False, default=False),
     Column("match_due", DateTime, index=True),  # Set until it has been compared with the fact-checks; latest first.
-    Column("lang", Text),  # The wording's.
+    # What the desk has decided.
+    Column("status", Text, nullable=False, default="new"),
+    *(Column(name, Text, nullable=False, default="") for name in ("verdict", "link")),
     *(Column(name, Text, nullable=False, server_default="") for name in ("title", "owner", "note")),
     Column("due", Date),
-    Column("checked_at", Integer, nullable=False, server_default="0"),  # `newest_post` when it got its verdict.
-    Column("merge", JSON(none_as_null=True)),  # What merging it changed, so that it can be undone.
-    # What its mentions add up to. `totals` explains these, and keeps them true.
-    *(Column(name, Integer, nullable=False, server_default="0") for name in ("posts", "recent", "newest_post")),
+    Column("chosen", JSON, nullable=False, server_default="{}"),
+    *(Column(name, DateTime) for name in ("checked_on", "dismissed_until")),
+    # What its mentions add up to. `store.claims.totals` keeps these true.
+    Column("text", Text, nullable=False),
+    Column("sentence", Text, nullable=False, server_default=""),
+    *(Column(name, Text) for name in ("context", "lang", "kind", "topic", "speaker")),
+    *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("vague", "judged", "said_first")),
+    *(
+        Column(name, Integer, nullable=False, server_default="0")
+        for name in ("posts", "denials", "suppositions", "doubts", "recent")
+    ),
     *(Column(name, Float, nullable=False, server_default="0") for name in ("weight", "last_day")),
     *(Column(name, DateTime) for name in ("first_seen", "last_seen")),
     Column("reach", BigInteger),
-    Column("kind", Text),
     Column("worth", Float),
     sqlite_autoincrement=True,
+)
+
+# Two claims that may be the same, or are opposites. A merge leaves these rows alone, so its undoing needs none.
+claim_pairs = Table(
+    "claim_pairs",
+    metadata,
+    Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True),  # The lower id.
+    Column("other_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("relation", Text),  # What the judge found.
+    Column("answer", Text),  # What a person said.
 )
 
 # Apart from the claims, which every page of the list reads whole.
@@ -268,21 +282,25 @@ watchlists = Table(
     Column("seen_up_to", Integer, nullable=False),  # The newest claim's id when its owner last looked.
 )
 
-# A post's part in a claim. It repeats what the totals need of the post.
+# A post's part in a claim. `domain.mentions.Mention` explains the columns.
 mentions = Table(
     "mentions",
     metadata,
     Column("claim_id", ForeignKey("claims.id"), primary_key=True),
     Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True, index=True),
+    Column("joined", Integer, nullable=False, server_default="0"),
+    Column("standing", Text, nullable=False, server_default="unjudged"),
     Column("copy_key", BigInteger, nullable=False, index=True),
-    Column("reach", BigInteger),
-    Column("repost", Boolean, nullable=False, server_default=false()),
-    Column("seen_at", DateTime, nullable=False),
-    Column("dated", Boolean, nullable=False, server_default=false()),  # If not, `seen_at` is when it came in.
-    Column("kind", Text),
-    Column("worth", Float),
-    Column("reviewed", Boolean, nullable=False),
+    Column("key", BigInteger, nullable=False, server_default="0", index=True),
     Column("text", Text, nullable=False),
+    Column("sentence", Text, nullable=False, server_default=""),
+    Column("stance", Text, nullable=False, server_default="asserts"),
+    *(Column(name, Text) for name in ("context", "lang", "kind", "topic", "author")),
+    *(Column(name, Boolean, nullable=False, server_default=false()) for name in ("vague", "repost", "dated")),
+    Column("reviewed", Boolean, nullable=False),
+    Column("seen_at", DateTime, nullable=False),
+    Column("reach", BigInteger),
+    Column("worth", Float),
 )
 
 checks = Table(
@@ -305,7 +323,8 @@ matches = Table(
     Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True),
     Column("check_id", ForeignKey("checks.id", ondelete="CASCADE"), primary_key=True, index=True),
     Column("score", Float, nullable=False),
-    Column("sure", Boolean, nullable=False, server_default=false()),  # Close enough to count as a repeat.
+    Column("relation", Text),
+    Column("checked_on", DateTime),
     Column("confirmed", Boolean),  # None until a person says.
 )
 

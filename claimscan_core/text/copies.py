@@ -11,16 +11,25 @@ from claimscan_core.text.cleaning import normalise, unicode_form
 from claimscan_core.text.types import Span
 
 _MENTION = re.compile(r"@\w+")
-_NOISE = re.compile(r"(?:\b(?:RT|via)\s+)?@\w+|(?:https?://|www\.|pic\.twitter\.com/)\S+|&amp;", re.IGNORECASE)
+_LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+|&amp;", re.IGNORECASE)
+_NOISE = re.compile(rf"(?:\b(?:RT|via)\s+)?@\w+|{_LINK.pattern}", re.IGNORECASE)
 # Signs that change a figure count as words. The ranges hold the accents and vowel marks that \w leaves out.
 _WORD = re.compile(r"[\w\u0300-\u1dff\u3099\u309a]+(?:(?<=\d)[.,]\d+)*|[%$£€¥<>≠]|(?<!\w)[-+−](?=\d)")
 
 
 def copy_key(text: str) -> int:
     """A 64-bit digest that copies share. Workspaces store it, so changing it needs a migration."""
-    wording = " ".join(_WORD.findall(_blanked(text))) or normalise(text)
-    folded = unicode_form("NFKC", wording).casefold()
-    return int.from_bytes(hashlib.blake2b(folded.encode(), digest_size=8).digest(), signed=True)
+    return _digest(" ".join(_WORD.findall(_blanked(text))) or normalise(text))
+
+
+def words_key(text: str) -> int:
+    """Return a 64-bit digest of a highlight's words and signs. Every account that it names counts."""
+    return _digest(" ".join(_WORD.findall(_LINK.sub(" ", text))) or normalise(text))
+
+
+def accounts_named(text: str) -> set[str]:
+    """Return the accounts that a text mentions, in lower case."""
+    return set(_MENTION.findall(text.casefold()))
 
 
 def align_spans(spans: Iterable[Span], source: str, target: str) -> tuple[Span, ...] | None:
@@ -44,6 +53,11 @@ def align_spans(spans: Iterable[Span], source: str, target: str) -> tuple[Span, 
             return None
         aligned.append(replace(span, start=start, end=end))
     return tuple(aligned)
+
+
+def _digest(wording: str) -> int:
+    folded = unicode_form("NFKC", wording).casefold()
+    return int.from_bytes(hashlib.blake2b(folded.encode(), digest_size=8).digest(), signed=True)
 
 
 def _blanked(text: str) -> str:

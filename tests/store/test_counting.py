@@ -84,7 +84,7 @@ def test_the_first_opinion_shows_in_no_copy_filter_search_or_claim(workspace, pa
 
     def seen_by(person):
         sort_all(workspace)
-        wordings = [claim.text for claim in listing.page(person, listing.PostFilter(), listing.PostOrder.POSTS, 9)]
+        wordings = [claim.text for claim in listing.page(person, listing.Selection(), listing.Order.POSTS, 9)]
         shown = [bool(card["review"] or cards.history(person, card["id"])) for card in cards.load_cards(person, pair)]
         return shown, [bool(browse.count(person, selection)) for selection in telling], wordings
 

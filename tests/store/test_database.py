@@ -84,11 +84,12 @@ def test_a_workspace_of_every_schema_opens_whole(home, schema):
     suggested = query(path, "SELECT id, spans, span_scores FROM suggestions ORDER BY id")
     columns = {name: ", ".join(f'"{row[1]}"' for row in query(path, f"PRAGMA table_info({name})")) for name in tables}
     vectors = query(path, "SELECT id, vector FROM claims WHERE vector IS NOT NULL") if "claims" in tables else []
-    columns = {name: re.sub(r', "(group_due|match_due)"', "", names) for name, names in columns.items()}
+    columns = {name: re.sub(r', "(group_due|match_due|lookalike_id)"', "", names) for name, names in columns.items()}
     columns |= {"claims": columns["claims"].replace(', "vector"', "")} if "claims" in tables else {}
     before = {name: query(path, f"SELECT {columns[name]} FROM {name}") for name in tables}
 
     workspace = Workspace()
+    columns = {name: names.replace('"wording"', '"text"') for name, names in columns.items()}
     assert {name: query(path, f"SELECT {columns[name]} FROM {name}") for name in tables} == before
     assert query(path, "SELECT * FROM claim_vectors") == vectors
     assert suggested

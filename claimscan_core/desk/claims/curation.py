@@ -1,17 +1,16 @@
 """What people decide about claims. No import and no Retrain undoes it."""
 
 from collections.abc import Collection, Mapping
-from datetime import date
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, ConfigDict, Field, field_validator
 from sqlalchemy import Connection
 
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.claims import ClaimStatus, Decisions, StoredClaim
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store.claims import checks, claims, matches, mentions
-from claimscan_core.store.claims.claims import Status, StoredClaim
+from claimscan_core.store.claims import checks, claims, matches
 from claimscan_core.store.people import accounts as stored_accounts
 from claimscan_core.store.tables import now
 from claimscan_core.text.cleaning import clean
@@ -21,22 +20,15 @@ from claimscan_core.text.words import web_address
 LIMITS = {"title": 500, "verdict": 500, "link": 2000, "owner": accounts.MAX_NAME, "note": MAX_NOTE_LENGTH, "tag": 60}
 """In characters."""
 
-_Text = Annotated[str, AfterValidator(clean)]
 _Tags = list[Annotated[str, AfterValidator(lambda name: " ".join(clean(name).lstrip("#").lower().split()))]]
 
 
-class Plan(BaseModel):
+class Plan(Decisions):
     """A claim's fields. Only those that are given count. An empty text clears one, and so does null for `due`."""
 
     model_config = ConfigDict(extra="forbid")
 
-    title: _Text = ""
-    status: Status = Status.NEW
-    verdict: _Text = ""
-    link: _Text = ""
-    owner: _Text = ""
-    due: date | None = None
-    note: _Text = ""
+    _clean = field_validator("title", "verdict", "link", "owner", "note")(clean)
 
     def given(self) -> dict[str, Any]:
         """By their names."""
@@ -59,19 +51,17 @@ def curate(connection: Connection, claim_id: int) -> StoredClaim:
     claim = claims.load(connection, [claim_id]).get(claim_id)
     if claim is None or claim.merged_into:
         raise ClaimScanError("That claim has been merged or removed meanwhile. Find it again in the list.")
-    if claim.curated:
-        return claim
-    wording = mentions.best_wordings(connection, [claim_id]).get(claim_id, claim.wording)
-    claims.change(connection, claim_id, curated=True, wording=wording)
-    return claim._replace(curated=True, wording=wording)
+    if not claim.curated:
+        claims.change(connection, claim_id, curated=True)
+    return claim.model_copy(update={"curated": True})
 
 
 def publish(connection: Connection, claim_id: int) -> None:
     """Bring the archive of fact-checks in step with a claim."""
     claim = claims.load(connection, [claim_id])[claim_id]
     said = {"date": f"{now():%Y-%m-%d}", "verdict": claim.verdict, "url": claim.link}
-    check = FactCheck(claim.title or claim.wording, f"claim-{claim_id}", **said)
-    checks.set_own(connection, claim_id, check if claim.status == Status.CHECKED else None)
+    check = FactCheck(claim.title or claim.text, f"claim-{claim_id}", **said)
+    checks.set_own(connection, claim_id, check if claim.status == ClaimStatus.CHECKED else None)
 
 
 def edit(workspace: Workspace, ids: Collection[int], changes: Changes, seen: Mapping[int, Plan] | None = None) -> None:
@@ -88,10 +78,10 @@ def edit(workspace: Workspace, ids: Collection[int], changes: Changes, seen: Map
             given["owner"] = accounts.named(connection, changes.owner).name
         for claim in (curate(connection, claim_id) for claim_id in ids):
             _check_unchanged(claim, given, (seen or {}).get(claim.id, Plan()).given())
-            after = claim._replace(**given)
-            if after.status == Status.CHECKED and not after.verdict:
+            after = claim.model_copy(update=given)
+            if after.status == ClaimStatus.CHECKED and not after.verdict:
                 raise ClaimScanError("A checked claim needs your verdict. Type it, and save again.")
-            checked = {"checked_at": claim.newest_post} if after.status != claim.status else {}
+            checked = {"checked_on": now()} if after.status == ClaimStatus.CHECKED != claim.status else {}
             claims.change(connection, claim.id, **given, **checked)
             claims.retag(connection, claim.id, list(filter(None, changes.add_tags)), changes.remove_tags)
             publish(connection, claim.id)

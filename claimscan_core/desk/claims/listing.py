@@ -1,21 +1,19 @@
 """The list of claims, as the Claims page, the command and the API give it."""
 
-from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from datetime import date, datetime
 
 from pydantic import BaseModel, Field
 from sqlalchemy import Connection
 
 from claimscan_core.desk.claims.reasons import reasons
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.store.claims import claims, matches, mentions, shortlist
-from claimscan_core.store.claims.claims import Status
+from claimscan_core.domain.claims import Claim, ClaimStatus
+from claimscan_core.domain.pairs import Relation
+from claimscan_core.store.claims import claims, matches, pairs, shortlist
 from claimscan_core.store.claims.shortlist import Order, Selection, View
 from claimscan_core.store.tables import now
-from claimscan_core.text.words import web_address
 
-__all__ = ["Claim", "Filters", "Order", "Selection", "Status", "View", "counts", "each", "find", "load", "page"]
+__all__ = ["Claim", "ClaimStatus", "Filters", "Order", "Selection", "View", "counts", "each", "find", "load", "page"]
 
 _AT_ONCE = 500
 _Name = Field(default=None, max_length=200, pattern="^[^\\x00]*$")
@@ -32,7 +30,7 @@ class Filters(BaseModel):
     import_id: int | None = Field(default=None, ge=1, lt=2**31)
     author: str = Field(default="", max_length=200)
     lang: str | None = _Name
-    status: Status | None = None
+    status: ClaimStatus | None = None
     owner: str | None = _Name
     tag: str | None = _Name
     matched: bool = Field(default=False, description="Only those that may have been checked before.")
@@ -40,41 +38,6 @@ class Filters(BaseModel):
     def selection(self) -> Selection:
         """For the store."""
         return Selection(**{name: getattr(self, name) for name in Filters.model_fields if name != "order"})
-
-
-class Earlier(BaseModel):
-    """A fact-check that a claim may repeat."""
-
-    claim: str
-    title: str
-    verdict: str
-    url: str | None
-    publisher: str
-    confirmed: bool
-
-
-class Claim(BaseModel):
-    """A group of spans that say the same thing."""
-
-    id: int
-    text: str = Field(description="A post's own words.")
-    title: str = Field(description="The desk's, or else the text.")
-    kind: str | None
-    worth: float | None
-    reasons: list[str]
-    speaker: str | None
-    posts: int
-    reach: int | None
-    first_seen: datetime | None = Field(description="In UTC. Null if none of its posts has a known date.")
-    last_seen: datetime | None
-    status: Status
-    owner: str
-    due: date | None
-    note: str
-    tags: list[str]
-    verdict: str
-    link: str
-    checked_before: list[Earlier]
 
 
 def page(workspace: Workspace, selection: Selection, order: Order, limit: int, offset: int = 0) -> list[Claim]:
@@ -100,7 +63,7 @@ def load(workspace: Workspace, ids: Sequence[int]) -> list[Claim]:
 
 
 def find(workspace: Workspace, claim_id: int) -> Claim | None:
-    """Likewise one."""
+    """Return one claim, or the one that it has been merged into."""
     return next(iter(load(workspace, [claim_id])), None)
 
 
@@ -111,31 +74,32 @@ def counts(workspace: Workspace, selection: Selection) -> dict[View, int]:
 
 
 def _complete(connection: Connection, ids: Sequence[int]) -> list[Claim]:
-    stored, tags, speakers = (
+    stored, tags, found = (
         claims.load(connection, ids),
         claims.tags_of(connection, ids),
-        mentions.speakers(connection, ids),
+        matches.of_claims(connection, ids),
     )
-    best = mentions.best_wordings(connection, [claim.id for claim in stored.values() if not claim.curated])
-    found, moment = defaultdict(list), now()
-    for match in matches.of_claims(connection, ids):
-        found[match.claim_id].append(match)
+    related, moment = pairs.related(connection, ids), now()
+
+    def paired(claim_id: int, relation: Relation) -> list[int]:
+        return [other for other, state in related[claim_id].items() if state.relation == relation]
+
+    opposites = claims.load(connection, {other for claim_id in ids for other in paired(claim_id, Relation.OPPOSITE)})
     return [
-        Claim(
-            **{name: value for name, value in claim._asdict().items() if name not in ("title", "worth")},
-            text=(text := best.get(claim.id, claim.wording)),
-            title=claim.title or text,
-            worth=claim.worth and round(claim.worth, 4),
-            reasons=reasons(claim, found[claim.id], moment),
-            speaker=speakers.get(claim.id),
-            tags=tags[claim.id],
-            checked_before=[_earlier(match) for match in found[claim.id] if match.confirmed is not False],
+        Claim.model_validate(
+            dict(claim)
+            | {
+                "title": claim.title or claim.text,
+                "denials": claim.denials + sum(opposites[other].posts for other in paired(claim.id, Relation.OPPOSITE)),
+                "questions": claim.doubts + len(paired(claim.id, Relation.PERHAPS)),
+                "reasons": reasons(claim, found[claim.id], moment),
+                "tags": tags[claim.id],
+                "checked_before": [
+                    dict(one) | {"confirmed": bool(one.confirmed)}
+                    for one in found[claim.id]
+                    if one.confirmed is not False
+                ],
+            }
         )
         for claim in map(stored.__getitem__, ids)
     ]
-
-
-def _earlier(match: matches.Match) -> Earlier:
-    check, confirmed = match.check, bool(match.confirmed)
-    details = {"title": check.title, "verdict": check.verdict, "publisher": check.publisher}
-    return Earlier(claim=check.claim, url=web_address(check.url), confirmed=confirmed, **details)

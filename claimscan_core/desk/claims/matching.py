@@ -1,19 +1,24 @@
 """Compares posts and claims with the archive of fact-checks. Runs in the worker, or in a command."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from datetime import datetime
 
 import numpy as np
 from sqlalchemy import Connection
 
+from claimscan_core.desk.claims.comparing import Comparer
 from claimscan_core.desk.claims.embedding import Embedding
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.retrieval.differences import conflict
+from claimscan_core.domain.claims import StoredClaim, StoredMatch
+from claimscan_core.domain.mentions import Quote
+from claimscan_core.domain.pairs import Relation
 from claimscan_core.retrieval.ranking import Ranked, Ranker
-from claimscan_core.store.claims import checks, claims, matches, mentions
+from claimscan_core.store.claims import appearances, checks, claims, matches, mentions
 from claimscan_core.text.dates import parse_date
 from claimscan_core.text.language import identify
 from claimscan_core.text.sentences import segment
+from claimscan_core.text.types import FactCheck
 
 SHOWN = 3
 _EMBEDDED_AT_ONCE, _CLAIMS_AT_ONCE, _NEAR_CLAIMS = 64, 8, 50
@@ -25,8 +30,9 @@ Nearest = Callable[[np.ndarray, int], dict[int, float]]
 class Matcher:
     """Keeps an index of the archive, and builds it again when the archive has changed."""
 
-    def __init__(self, workspace: Workspace, embedding: Embedding) -> None:
+    def __init__(self, workspace: Workspace, embedding: Embedding, comparer: Comparer | None = None) -> None:
         self._workspace, self._embedding = workspace, embedding
+        self._comparer = comparer or Comparer(embedding, None)
         self._stamp: object = None
         self.checks: list[checks.StoredCheck] = []
         self.ranker: Ranker | None = None
@@ -74,30 +80,36 @@ class Matcher:
     def step(self) -> int:
         """Find the likely matches of a few claims, and return how many claims."""
         with self._workspace.database.read() as connection:
-            due = [(claim, *_query(connection, claim)) for claim in matches.due(connection, _CLAIMS_AT_ONCE)]
+            due = matches.due(connection, _CLAIMS_AT_ONCE)
         if not due:
             return 0
         self.refresh()
-        found = []
-        for claim, text, date in due:
+        with self._workspace.database.read() as connection:
+            queries = [(claim, *_query(connection, claim)) for claim in due if self.checks]
+        likely = []
+        for claim, text, date in queries:
             others = [(row, ranked) for row, ranked in self.match(text, date, SHOWN + 1) if row.claim_id != claim.id]
-            found.append({row.id: _found(claim, row, ranked) for row, ranked in others[:SHOWN] if ranked.likely})
+            likely += [(claim, row, ranked) for row, ranked in others[:SHOWN] if ranked.likely]
+        relations = self._comparer.compare([(claim.quote(), _quote(row.check)) for claim, row, _ in likely])
+        found: dict[int, dict[int, StoredMatch]] = defaultdict(dict)
+        for (claim, row, ranked), relation in zip(likely, relations, strict=True):
+            judged = relation if self._comparer.has_model or relation == Relation.SAME else None
+            match = StoredMatch(score=ranked.score, relation=judged, checked_on=parse_date(row.check.date))
+            found[claim.id][row.id] = match
         with self._workspace.database.write() as connection:
-            for (claim, *_), scores in zip(due, found, strict=True):
-                matches.record(connection, claim.id, claim.match_due, scores)
+            for claim in due:
+                matches.record(connection, claim, found[claim.id])
         return len(due)
 
 
-def _found(claim: matches.Due, row: checks.StoredCheck, ranked: Ranked) -> matches.Found:
-    """With another figure, it is at most a lookalike of what was checked."""
-    language = identify(segment(row.check.claim))
-    languages = claim.lang, "en" if language.english else language.code
-    return matches.Found(ranked.score, ranked.sure and not conflict(claim.wording, row.check.claim, languages))
+def _quote(check: FactCheck) -> Quote:
+    language = identify(segment(check.claim))
+    return Quote(text=check.claim, sentence=check.claim, lang="en" if language.english else language.code)
 
 
-def _query(connection: Connection, claim: matches.Due) -> tuple[str, datetime | None]:
+def _query(connection: Connection, claim: StoredClaim) -> tuple[str, datetime | None]:
     """A short post with one claim finds more than its span alone does."""
-    for post in mentions.posts_of(connection, claim.id, 1):
+    for post in appearances.of_claim(connection, claim.id, 1):
         alone = len(post.text) <= _SHORT_POST and len(mentions.of_posts(connection, [post.id])) == 1
-        return post.text if alone else post.words, parse_date(post.date, post.day_first)
-    return claim.wording, None
+        return post.text if alone else claim.context or claim.text, parse_date(post.date, post.day_first)
+    return claim.context or claim.text, None

@@ -7,7 +7,7 @@ from typing import BinaryIO, Literal
 
 from claimscan_core.desk import rules
 from claimscan_core.desk.claims import listing
-from claimscan_core.desk.claims.listing import Claim, Order, Selection, Status, View
+from claimscan_core.desk.claims.listing import Claim, ClaimStatus, Order, Selection, View
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.formats.sheets import agenda
 
@@ -19,7 +19,11 @@ def write_sheet(workspace: Workspace, stream: BinaryIO, selection: Selection, ki
     workspace.require_lead("export")
     parts = {
         "Taken up": (replace(selection, view=View.TAKEN_UP, status=None), Order.DUE, _MOST_TAKEN_UP),
-        "Most worth checking": (replace(selection, view=View.SHORTLIST, status=Status.NEW), Order.WORTH, _PROPOSED),
+        "Most worth checking": (
+            replace(selection, view=View.SHORTLIST, status=ClaimStatus.NEW),
+            Order.WORTH,
+            _PROPOSED,
+        ),
         "Being repeated again": (replace(selection, view=View.REPEATED, status=None), Order.WORTH, _PROPOSED),
     }
     rows = [_row(claim, part) for part, chosen in parts.items() for claim in listing.page(workspace, *chosen)]

@@ -1,96 +1,114 @@
-"""Corrects the grouping by hand: merges claims, undoes that, and takes posts out."""
+"""Corrects the grouping by hand: merges claims, answers the judge's questions and takes posts out.
+
+Each function works inside its caller's transaction, and each has an inverse.
+"""
 
 from collections.abc import Collection
-from datetime import date
-from typing import Any
+from dataclasses import asdict, replace
+from typing import NamedTuple
 
 from sqlalchemy import Connection
 
 from claimscan_core.desk.claims.curation import curate, publish
-from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain import merging
+from claimscan_core.domain.mentions import Mention, Standing
+from claimscan_core.domain.pairs import Relation
+from claimscan_core.domain.totals import fullest
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store.claims import claims, matches, mentions
-from claimscan_core.store.claims.claims import Status, StoredClaim
-
-_FURTHEST_FIRST = [Status.CHECKED, Status.CHECKING, Status.TO_CHECK, Status.NOT_WORTH, Status.NEW]
-_LENT = ("verdict", "link", "title", "owner", "due", "note")
+from claimscan_core.store.claims import claims, holdings, matches, mentions, pairs, totals
 
 
-def merge(workspace: Workspace, claim_ids: Collection[int]) -> int:
+class TakenOut(NamedTuple):
+    """The claim that a post has become, and what `put_back` needs."""
+
+    claim_id: int
+    joined: int
+    standing: str
+    text: str
+    """The wording of the claim that it left."""
+
+
+def merge(connection: Connection, claim_ids: Collection[int]) -> int:
     """Join claims into the one that the desk has taken furthest, and return its id. It takes what it lacks."""
-    if len(set(claim_ids)) < 2:
-        raise ClaimScanError("Tick at least two claims to merge.")
-    with workspace.database.write() as connection:
-        chosen = [curate(connection, claim_id) for claim_id in sorted(set(claim_ids))]
-        if len({(claim.verdict, claim.link) for claim in chosen if claim.verdict or claim.link}) > 1:
-            raise ClaimScanError("These claims have different verdicts or links. Clear those that are not to stay.")
-        target, *others = sorted(chosen, key=lambda claim: _FURTHEST_FIRST.index(Status(claim.status)))
-        for claim in others:
-            claims.change(connection, claim.id, merge=_absorb(connection, claim, curate(connection, target.id)))
-        publish(connection, target.id)
+    target, *others = merging.in_merging_order(curate(connection, claim_id) for claim_id in set(claim_ids))
+    for other in others:
+        before = [holdings.load(connection, curate(connection, claim.id)) for claim in (target, other)]
+        for old, new in zip(before, merging.merge(*before), strict=True):
+            holdings.save(connection, old, new)
+    publish(connection, target.id)
     return target.id
 
 
-def _absorb(connection: Connection, claim: StoredClaim, target: StoredClaim) -> dict[str, Any]:
-    """Returns what `unmerge` needs. The merged claim keeps its own fields."""
-    lent = {name: getattr(claim, name) for name in _LENT if getattr(claim, name) and not getattr(target, name)}
-    own, theirs = mentions.wordings(connection, claim.id), mentions.wordings(connection, target.id)
-    tags = claims.tags_of(connection, [claim.id, target.id])
-    record = {
-        "into": target.id,
-        "lent": list(lent),
-        "moved": [key for key in own if key not in theirs],
-        "shared": [[key, text] for key, text in own.items() if key in theirs],
-        "tags": sorted(set(tags[claim.id]) - set(tags[target.id])),
-        "parts": (parts := [part.id for part in claims.merged_into(connection, claim.id)]),
-        "matches": matches.hand_on(connection, claim.id, target.id),
-    }
-    claims.change(connection, target.id, **lent)
-    claims.retag(connection, target.id, tags[claim.id])
-    mentions.move(connection, claim.id, target.id)
-    claims.redirect(connection, [claim.id, *parts], target.id)
-    return record
+def unmerge(connection: Connection, claim_id: int) -> None:
+    """Make a merged claim one of its own again, with its posts and those that have joined them since."""
+    claim = claims.load(connection, [claim_id]).get(claim_id)
+    if claim is None or not claim.merged_into:
+        raise ClaimScanError("That merge cannot be undone, because the claim is not part of another any more.")
+    before = [holdings.load(connection, one) for one in (curate(connection, claim.merged_into), claim)]
+    for old, new in zip(before, merging.unmerge(*before), strict=True):
+        holdings.save(connection, old, new)
+    matches.make_due(connection, [claim_id, claim.merged_into])
+    _reword(connection, claim.merged_into, mentions.of_claim(connection, claim_id))
+    publish(connection, claim_id)
 
 
-def unmerge(workspace: Workspace, claim_id: int) -> None:
-    """Make a merged claim one of its own again, with its posts and their later copies."""
-    with workspace.database.write() as connection:
-        claim = claims.load(connection, [claim_id]).get(claim_id)
-        if claim is None or not claim.merged_into or not claim.merge or claim.merge["into"] != claim.merged_into:
-            raise ClaimScanError("That merge cannot be undone now. Undo any later merge first, or take its posts out.")
-        record, target = claim.merge, curate(connection, claim.merged_into)
-        needed = ("verdict", "link") if target.status == Status.CHECKED else ()
-        returned = [name for name in record["lent"] if getattr(target, name) == getattr(claim, name)]
-        blank: dict[str, str | date | None] = {
-            name: None if name == "due" else "" for name in returned if name not in needed
-        }
-        claims.change(connection, target.id, **blank)
-        claims.retag(connection, target.id, (), record["tags"])
-        matches.forget(connection, target.id, record["matches"])
-        claims.change(connection, claim_id, merged_into=None, merge=None)
-        still = {part.id for part in claims.merged_into(connection, target.id)}
-        claims.redirect(connection, still.intersection(record["parts"]), claim_id)
-        mentions.share(connection, target.id, claim_id, dict(record["shared"]))
-        mentions.move(connection, target.id, claim_id, record["moved"])
-        matches.make_due(connection, [claim_id, target.id])
-        _reword(connection, target.id)
-        publish(connection, claim_id)
+def answer_offer(connection: Connection, claim_id: int, other_id: int, answer: Relation | None) -> None:
+    """Say that two claims are apart or opposites, or with None take that back. To say "the same", merge them."""
+    if claim_id == other_id or answer not in (Relation.APART, Relation.OPPOSITE, None):
+        raise ClaimScanError("Say of two different claims that they are apart or opposite, or else merge them.")
+    pairs.answer(connection, curate(connection, claim_id).id, curate(connection, other_id).id, answer)
 
 
-def take_out(workspace: Workspace, claim_id: int, post_id: int) -> None:
+def answer_doubt(connection: Connection, claim_id: int, post_id: int, confirmed: bool) -> None:
+    """Say that a doubted post and its copies do make a claim, or take that back. To say "no", take it out."""
+    standing = Standing.CONFIRMED if confirmed else Standing.DOUBTED
+    mentions.set_standing(connection, claim_id, _mention(connection, claim_id, post_id).copy_key, standing)
+    totals.refresh(connection, [claim_id])
+
+
+def take_out(connection: Connection, claim_id: int, post_id: int) -> TakenOut:
     """Make a post, with its copies, a claim of its own."""
-    with workspace.database.write() as connection:
-        claim = curate(connection, claim_id)
-        for mention in mentions.of_posts(connection, [post_id]):
-            if mention.claim_id == claim_id:
-                apart = claims.create(connection, mention.text, curated=True, split_from=claim_id, lang=claim.lang)
-                mentions.move(connection, claim_id, apart, [mention.copy_key])
-                _reword(connection, claim_id)
+    mention, claim = _mention(connection, claim_id, post_id), curate(connection, claim_id)
+    apart = claims.create(connection, **asdict(mention.quote()), curated=True, split_from=claim_id)
+    everyone = mentions.of_claim(connection, claim_id)
+    leaving = [one for one in everyone if one.copy_key == mention.copy_key]
+    mentions.replace(connection, claim_id, (one for one in everyone if one.copy_key != mention.copy_key))
+    mentions.add(connection, (replace(one, claim_id=apart, joined=apart, standing=Standing.JUDGED) for one in leaving))
+    totals.refresh(connection, [claim_id, apart])
+    _reword(connection, claim_id, leaving)
+    return TakenOut(apart, mention.joined, mention.standing, claim.text)
 
 
-def _reword(connection: Connection, claim_id: int) -> None:
-    """A claim must not be published in the words of a post that has left it."""
-    left = mentions.wordings(connection, claim_id)
-    if left and curate(connection, claim_id).wording not in left.values():
-        claims.change(connection, claim_id, wording=mentions.best_wordings(connection, [claim_id])[claim_id])
+def put_back(connection: Connection, taken: TakenOut) -> None:
+    """Return posts to the claim that they were taken out of, and delete the claim that they had become."""
+    apart = curate(connection, taken.claim_id)
+    if apart.split_from is None or apart.has_decisions() or claims.merged_into(connection, apart.id):
+        raise ClaimScanError("Someone has worked on that post's new claim meanwhile. Merge the two claims instead.")
+    home = curate(connection, apart.split_from).id
+    there = {one.post_id for one in mentions.of_claim(connection, home)}
+    leaving = [one for one in mentions.of_claim(connection, apart.id) if one.post_id not in there]
+    mentions.replace(connection, apart.id, ())
+    mentions.add(
+        connection, (replace(one, claim_id=home, joined=taken.joined, standing=taken.standing) for one in leaving)
+    )
+    claims.change(connection, apart.id, curated=False)
+    claims.change(connection, home, text=taken.text)
+    totals.refresh(connection, [apart.id, home])
+    publish(connection, home)
+
+
+def _mention(connection: Connection, claim_id: int, post_id: int) -> Mention:
+    curate(connection, claim_id)
+    for mention in mentions.of_posts(connection, [post_id]):
+        if mention.claim_id == claim_id:
+            return mention
+    raise ClaimScanError("That post is no longer part of this claim. Open the claim again.")
+
+
+def _reword(connection: Connection, claim_id: int, gone: Collection[Mention]) -> None:
+    """A claim must not keep the words of a post that has left it."""
+    left, text = mentions.of_claim(connection, claim_id), curate(connection, claim_id).text
+    if left and any(one.text == text for one in gone) and all(one.text != text for one in left):
+        claims.change(connection, claim_id, **asdict(fullest(left)))
+        matches.make_due(connection, [claim_id])
     publish(connection, claim_id)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from datetime import UTC, date, datetime
 
-from claimscan_core.store.claims.claims import Status, StoredClaim
-from claimscan_core.store.claims.matches import Match
-from claimscan_core.store.claims.totals import RECENT, is_growing
+from claimscan_core.domain.claims import ClaimStatus, Match, StoredClaim
+from claimscan_core.domain.pairs import Relation
+from claimscan_core.domain.totals import RECENT, is_growing
 
 _UNCHECKED = "not checked before"
 _KINDS = {
@@ -45,6 +45,8 @@ def _local(moment: datetime) -> date:
 
 
 def _spread(claim: StoredClaim, today: date) -> str:
+    if not claim.posts and (claim.denials or claim.suppositions):
+        return "only denied" if claim.denials else "only supposed"
     posts = f"{claim.posts:,} post{'s' * (claim.posts != 1)}"
     if not (claim.first_seen and claim.last_seen):
         return f"{posts}, date unknown"
@@ -57,12 +59,13 @@ def _spread(claim: StoredClaim, today: date) -> str:
 
 
 def _history(claim: StoredClaim, matches: Sequence[Match]) -> str:
-    if claim.status == Status.CHECKED:
+    if claim.status == ClaimStatus.CHECKED:
         return f"checked by your desk: {claim.verdict}"
     standing = [match for match in matches if match.confirmed is not False]
-    if not (best := max(standing, key=lambda match: (bool(match.confirmed), match.sure), default=None)):
-        return _UNCHECKED
-    if not (best.confirmed or best.sure):
-        return "possibly checked before"
-    verdict = f": {best.check.verdict}" * bool(best.check.verdict)
+    if not (same := [match for match in standing if match.relation == Relation.SAME]):
+        if any(match.relation == Relation.OPPOSITE for match in standing):
+            return "its opposite was checked before"
+        return "possibly checked before" if standing else _UNCHECKED
+    best = max(same, key=lambda match: bool(match.confirmed))
+    verdict = f": {best.verdict}" * bool(best.verdict)
     return f"{'' if best.confirmed else 'probably '}checked before{verdict}"

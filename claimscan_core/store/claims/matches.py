@@ -1,18 +1,19 @@
 """Which fact-checks a claim may repeat, and what people said of that."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping
 from datetime import datetime
-from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
-from claimscan_core.store.claims.checks import DETAILS
-from claimscan_core.store.records import fetch
+from claimscan_core.domain.claims import ClaimStatus, Match, StoredClaim, StoredMatch
+from claimscan_core.domain.pairs import Relation
+from claimscan_core.store.claims import claims as stored
 from claimscan_core.store.tables import checks, claims, matches, now
-from claimscan_core.text.types import FactCheck
+from claimscan_core.text.words import web_address
 
 LONG_AGO = datetime(2000, 1, 1)
-
+"""Work that is due since then is done after all other."""
 
 _checked = claims.alias("checked")
 
@@ -25,37 +26,34 @@ OF_OTHERS = (
 )
 """The claims of the matches that are shown. After a merge, a claim may have one with its own fact-check."""
 
+_THE_SAME = OF_OTHERS.where(func.coalesce(matches.c.confirmed, matches.c.relation == Relation.SAME))
+CHECKED_BEFORE = claims.c.id.in_(_THE_SAME)
+"""Whether a person, or else the judge, has found that an earlier fact-check is about this very claim."""
 
-class Found(NamedTuple):
-    """How close a match is."""
+_repeating = claims.alias("repeating")
+_SINCE_ANOTHERS_CHECK = claims.c.id.in_(
+    _THE_SAME.join(_repeating, _repeating.c.id == matches.c.claim_id).where(
+        func.coalesce(_repeating.c.last_seen >= matches.c.checked_on, True)
+    )
+)
+REPEATED = (
+    (claims.c.posts > 0)
+    & (claims.c.dismissed_until.is_(None) | (claims.c.last_seen > claims.c.dismissed_until))
+    & (
+        ((claims.c.status == ClaimStatus.CHECKED) & (claims.c.last_seen > claims.c.checked_on))
+        | ((claims.c.status == ClaimStatus.NEW) & _SINCE_ANOTHERS_CHECK)
+    )
+)
+"""Whether posts dated after its check assert a claim, and nobody has dismissed them.
 
-    score: float
-    sure: bool
-
-
-class Match(NamedTuple):
-    """`confirmed` is None until a person says."""
-
-    claim_id: int
-    check_id: int
-    confirmed: bool | None
-    sure: bool
-    check: FactCheck
-
-
-class Due(NamedTuple):
-    """A claim that is yet to be compared with the archive."""
-
-    id: int
-    wording: str
-    lang: str | None
-    match_due: datetime
+A new claim that matches an earlier fact-check is left out only if the dates show that all its posts came before.
+"""
 
 
-def due(connection: Connection, limit: int) -> list[Due]:
-    """The claims to compare with the archive, those that were wanted last first."""
-    query = select(claims).where(claims.c.match_due.is_not(None))
-    return fetch(connection, Due, query.order_by(claims.c.match_due.desc()).limit(limit))
+def due(connection: Connection, limit: int) -> list[StoredClaim]:
+    """Return the claims to compare with the archive next."""
+    query = select(claims.c.id).where(claims.c.match_due.is_not(None)).order_by(claims.c.match_due.desc())
+    return list(stored.load(connection, connection.scalars(query.limit(limit)).all()).values())
 
 
 def make_due(connection: Connection, among: Collection[int] | None = None) -> None:
@@ -67,18 +65,40 @@ def make_due(connection: Connection, among: Collection[int] | None = None) -> No
         connection.execute(live.where(claims.c.id.in_(among) | claims.c.split_from.in_(among)).values(match_due=now()))
 
 
-def record(connection: Connection, claim_id: int, due_since: datetime, scores: Mapping[int, Found]) -> None:
-    """Replace the matches that nobody has judged, unless the claim has become due again meanwhile."""
-    unchanged = (claims.c.id == claim_id) & (claims.c.match_due == due_since)
+_UNJUDGED = select(matches.c.claim_id).where(matches.c.relation.is_(None), matches.c.confirmed.is_(None))
+_TO_JUDGE = (claims.c.id.in_(_UNJUDGED), claims.c.merged_into.is_(None), claims.c.match_due.is_(None))
+
+
+def any_unjudged(connection: Connection) -> bool:
+    """Say whether any match was made without the judge's model."""
+    return bool(connection.scalar(select(exists().where(*_TO_JUDGE))))
+
+
+def make_unjudged_due(connection: Connection) -> None:
+    """Have the claims that were matched without the judge's model compared again, after all newer work."""
+    connection.execute(update(claims).where(*_TO_JUDGE).values(match_due=LONG_AGO))
+
+
+def record(connection: Connection, claim: StoredClaim, found: Mapping[int, StoredMatch]) -> None:
+    """Replace the matches that nobody has answered, unless the claim has become due again since it was read."""
+    unchanged = (claims.c.id == claim.id) & (claims.c.match_due == claim.match_due)
     if connection.execute(update(claims).where(unchanged).values(match_due=None)).rowcount:
-        connection.execute(delete(matches).where(matches.c.claim_id == claim_id, matches.c.confirmed.is_(None)))
-        judged = select(matches.c.check_id).where(matches.c.claim_id == claim_id)
-        for check_id in connection.scalars(
-            select(checks.c.id).where(checks.c.id.in_(scores), checks.c.id.not_in(judged))
-        ).all():
-            connection.execute(
-                insert(matches).values(claim_id=claim_id, check_id=check_id, **scores[check_id]._asdict())
-            )
+        answered = {check: one for check, one in load(connection, claim.id).items() if one.confirmed is not None}
+        replace(connection, claim.id, {**found, **answered})
+
+
+def load(connection: Connection, claim_id: int) -> dict[int, StoredMatch]:
+    """Return all of a claim's matches by their fact-checks' ids."""
+    rows = connection.execute(select(matches).where(matches.c.claim_id == claim_id)).mappings()
+    return {row["check_id"]: StoredMatch.model_validate(dict(row)) for row in rows}
+
+
+def replace(connection: Connection, claim_id: int, new: Mapping[int, StoredMatch]) -> None:
+    """Give a claim these matches in place of all that it has. A fact-check that is gone is passed over."""
+    connection.execute(delete(matches).where(matches.c.claim_id == claim_id))
+    present = connection.scalars(select(checks.c.id).where(checks.c.id.in_(new))).all() if new else ()
+    if rows := [{"claim_id": claim_id, "check_id": check, **dict(new[check])} for check in present]:
+        connection.execute(insert(matches), rows)
 
 
 def decide(connection: Connection, claim_id: int, check_id: int, confirmed: bool | None) -> None:
@@ -87,24 +107,16 @@ def decide(connection: Connection, claim_id: int, check_id: int, confirmed: bool
     connection.execute(update(matches).where(pair).values(confirmed=confirmed))
 
 
-def hand_on(connection: Connection, source: int, target: int) -> list[int]:
-    """Give a claim the matches of one that joins it, and return their fact-checks. A person's word beats none."""
-    rows = connection.execute(select(matches).where(matches.c.claim_id.in_([source, target]))).mappings().all()
-    kept = {row["check_id"] for row in rows if row["claim_id"] == target and row["confirmed"] is not None}
-    new = [{**row, "claim_id": target} for row in rows if row["claim_id"] == source and row["check_id"] not in kept]
-    forget(connection, target, ids := [row["check_id"] for row in new])
-    if new:
-        connection.execute(insert(matches), new)
-    return ids
-
-
-def forget(connection: Connection, claim_id: int, check_ids: Collection[int]) -> None:
-    """Delete some of a claim's matches."""
-    connection.execute(delete(matches).where(matches.c.claim_id == claim_id, matches.c.check_id.in_(check_ids)))
-
-
-def of_claims(connection: Connection, claim_ids: Collection[int]) -> list[Match]:
-    """The best first."""
-    query = OF_OTHERS.add_columns(*matches.c["check_id", "confirmed", "sure"], *DETAILS)
-    rows = connection.execute(query.where(matches.c.claim_id.in_(claim_ids)).order_by(matches.c.score.desc()))
-    return [Match(row.claim_id, row.check_id, row.confirmed, row.sure, FactCheck(*row[4:])) for row in rows]
+def of_claims(connection: Connection, claim_ids: Collection[int]) -> dict[int, list[Match]]:
+    """Return the matches that are shown for each claim, the best first."""
+    details = checks.c["id", "claim", "title", "date", "verdict", "url", "publisher"]
+    query = OF_OTHERS.add_columns(*matches.c["confirmed", "relation"], *details)
+    found = defaultdict(list)
+    for row in connection.execute(query.where(matches.c.claim_id.in_(claim_ids)).order_by(matches.c.score.desc())):
+        # The ranking found it likely, so one that the judge holds apart is still worth a look.
+        judged = Relation.PERHAPS if row.relation in (None, Relation.APART) else row.relation
+        relation = Relation.SAME if row.confirmed else judged
+        verdict = "" if relation == Relation.OPPOSITE else row.verdict
+        shown = {"relation": relation, "verdict": verdict, "url": web_address(row.url)}
+        found[row.claim_id].append(Match.model_validate(row._asdict() | shown))
+    return found

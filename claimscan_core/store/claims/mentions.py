@@ -1,56 +1,23 @@
-"""Which posts make which claims."""
+"""Which posts make which claims, and which posts wait to be grouped."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Iterable
+from dataclasses import fields
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
-from sqlalchemy import BigInteger, Connection, case, cast, delete, func, insert, select, update
+from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
-from claimscan_core.store.claims import totals
+from claimscan_core.domain.mentions import Appearance, Mention, Quote, Standing
+from claimscan_core.store.claims import appearances
+from claimscan_core.store.claims.matches import LONG_AGO
 from claimscan_core.store.posts.posts import LABELLED, StoredPost
-from claimscan_core.store.records import fetch
+from claimscan_core.store.records import fetch, fetch_one
 from claimscan_core.store.tables import claims, mentions, posts
+from claimscan_core.text.types import ASSERTS
 
-_KIN = 8
-
-
-class Mention(NamedTuple):
-    """A post's words for a claim, and whether a person has arranged that claim."""
-
-    claim_id: int
-    post_id: int
-    copy_key: int
-    seen_at: datetime
-    text: str
-    kind: str | None
-    worth: float | None
-    curated: bool
-    split_from: int | None
-
-
-class Words(NamedTuple):
-    """How a post puts a claim."""
-
-    text: str
-    kind: str | None
-    worth: float | None
-
-
-class Carrier(NamedTuple):
-    """A post that makes a claim, standing for its `copies`."""
-
-    id: int
-    text: str
-    author: str | None
-    date: str | None
-    day_first: bool | None
-    url: str | None
-    title: str | None
-    time: str | None
-    lang: str | None
-    words: str
-    copies: int
-    spread: int
+_MOST_WORDINGS = 50
+_NAMES = [field.name for field in fields(Mention)]
+_UNJUDGED = mentions.c.standing == Standing.UNJUDGED
 
 
 class Moment(NamedTuple):
@@ -60,113 +27,113 @@ class Moment(NamedTuple):
     posts: int
 
 
-_MENTIONS = select(mentions, claims.c.curated, claims.c.split_from).join(claims)
-
-
 def due(connection: Connection, limit: int) -> list[StoredPost]:
-    """Posts whose spans have changed since they were grouped, the latest first."""
+    """Return the posts whose spans have changed since they were grouped, the latest first."""
     query = LABELLED.where(posts.c.group_due.is_not(None)).order_by(posts.c.group_due.desc())
     return fetch(connection, StoredPost, query.limit(limit))
 
 
 def backlog(connection: Connection) -> int:
-    """How many posts wait to be grouped."""
+    """Count the posts that wait to be grouped."""
     return connection.execute(select(func.count()).where(posts.c.group_due.is_not(None))).scalar_one()
 
 
-def take_up(connection: Connection, post_id: int, due_since: datetime) -> bool:
-    """Mark a post as grouped, unless it has changed again or been deleted."""
-    unchanged = (posts.c.id == post_id) & (posts.c.group_due == due_since)
-    return connection.execute(update(posts).where(unchanged).values(group_due=None)).rowcount > 0
+def still_due(connection: Connection, waiting: Collection[StoredPost]) -> list[StoredPost]:
+    """Return those of the posts that have not been changed again, grouped or deleted since they were read."""
+    query = select(posts.c.id, posts.c.group_due).where(posts.c.id.in_([post.id for post in waiting]))
+    since = {row.id: row.group_due for row in connection.execute(query)}
+    return [post for post in waiting if since.get(post.id) == post.group_due]
 
 
-def kin(connection: Connection, post_id: int, copy_key: int) -> list[Mention]:
-    """A post's mentions so far, or else some of its copies'."""
-    of_copies = _MENTIONS.where(mentions.c.copy_key == copy_key).limit(_KIN)
-    return of_posts(connection, [post_id]) or fetch(connection, Mention, of_copies)
+def any_unjudged(connection: Connection) -> bool:
+    """Say whether any post was placed without the judge's model."""
+    return bool(connection.scalar(select(exists().where(_UNJUDGED))))
 
 
-def replace(connection: Connection, post_id: int, said: Mapping[int, Words], **details: Any) -> set[int]:
-    """Give a post these claims, each with its words for it. Returns the claims whose totals may have changed."""
-    left = set(connection.scalars(delete(mentions).where(mentions.c.post_id == post_id).returning(mentions.c.claim_id)))
-    if rows := [{"claim_id": claim, "post_id": post_id, **words._asdict(), **details} for claim, words in said.items()]:
-        connection.execute(insert(mentions), rows)
-    return left | said.keys()
-
-
-def claims_of(connection: Connection, post_ids: Collection[int]) -> set[int]:
-    """The claims that these posts make."""
-    return set(connection.scalars(select(mentions.c.claim_id).where(mentions.c.post_id.in_(post_ids))))
-
-
-def wordings(connection: Connection, claim_id: int) -> dict[int, str]:
-    """By copy key, the words in which a claim is made."""
-    query = select(mentions.c.copy_key, mentions.c.text).where(mentions.c.claim_id == claim_id).distinct()
-    return {row.copy_key: row.text for row in connection.execute(query)}
-
-
-def move(connection: Connection, source: int, target: int, copy_keys: Collection[int] | None = None) -> None:
-    """Move a claim's mentions, or those of some groups of copies, to another claim."""
-    chosen = [mentions.c.claim_id == source, *([] if copy_keys is None else [mentions.c.copy_key.in_(copy_keys)])]
-    there = mentions.alias()
-    twice = mentions.c.post_id.in_(select(there.c.post_id).where(there.c.claim_id == target))
-    connection.execute(delete(mentions).where(*chosen, twice))
-    connection.execute(update(mentions).where(*chosen).values(claim_id=target))
-    totals.refresh(connection, [source, target])
-
-
-def share(connection: Connection, source: int, target: int, texts: Mapping[int, str]) -> None:
-    """Let those of a claim's groups of copies that have these keys make another claim too, in these words."""
-    rows = connection.execute(select(mentions).where(mentions.c.claim_id == source, mentions.c.copy_key.in_(texts)))
-    if shared := [{**row, "claim_id": target, "text": texts[row["copy_key"]]} for row in rows.mappings()]:
-        connection.execute(insert(mentions), shared)
+def make_unjudged_due(connection: Connection) -> None:
+    """Have the posts that were placed without the judge's model grouped again, after all newer work."""
+    unjudged = posts.c.id.in_(select(mentions.c.post_id).where(_UNJUDGED))
+    connection.execute(update(posts).where(unjudged, posts.c.group_due.is_(None)).values(group_due=LONG_AGO))
 
 
 def of_posts(connection: Connection, post_ids: Collection[int]) -> list[Mention]:
-    """These posts' mentions."""
-    return fetch(connection, Mention, _MENTIONS.where(mentions.c.post_id.in_(post_ids)))
+    """Return these posts' mentions."""
+    return fetch(connection, Mention, select(mentions).where(mentions.c.post_id.in_(post_ids)))
 
 
-def posts_of(connection: Connection, claim_id: int, limit: int) -> list[Carrier]:
-    """The first post of each group of copies in a claim, and an original before any repost. The widest first."""
-    own = func.coalesce(func.sum(mentions.c.reach).filter(~mentions.c.repost), 0)
-    reposted = func.coalesce(func.max(mentions.c.reach).filter(mentions.c.repost), 0)
-    first = func.coalesce(func.min(mentions.c.post_id).filter(~mentions.c.repost), func.min(mentions.c.post_id))
-    spread = cast(case((own > reposted, own), else_=reposted), BigInteger).label("spread")
-    groups = (
-        select(first.label("post_id"), func.count().label("copies"), spread, func.min(mentions.c.text).label("words"))
-        .where(mentions.c.claim_id == claim_id)
-        .group_by(mentions.c.copy_key)
-        .subquery()
-    )
-    query = select(posts, groups).join(groups, groups.c.post_id == posts.c.id)
-    widest = query.order_by(groups.c.spread.desc(), groups.c.copies.desc(), posts.c.id)
-    return fetch(connection, Carrier, widest.limit(limit))
+def of_claim(connection: Connection, claim_id: int) -> list[Mention]:
+    """Return a claim's mentions."""
+    return fetch(connection, Mention, select(mentions).where(mentions.c.claim_id == claim_id))
 
 
-def speakers(connection: Connection, claim_ids: Collection[int]) -> dict[int, str]:
-    """Who made each claim first, as far as that is known."""
-    earliest = (mentions.c.repost, mentions.c.dated.desc(), mentions.c.seen_at, mentions.c.post_id)
-    named = (
-        select(posts.c.author)
-        .join_from(mentions, posts)
-        .where(mentions.c.claim_id == claims.c.id, posts.c.author.is_not(None))
-    )
-    query = select(claims.c.id, named.order_by(*earliest).limit(1).scalar_subquery().label("author"))
-    return {row.id: row.author for row in connection.execute(query.where(claims.c.id.in_(claim_ids))) if row.author}
+def of_post_or_copy(connection: Connection, post: StoredPost) -> list[Mention]:
+    """Return a post's mentions so far, or if it has none, those of one of its copies."""
+    copy = select(mentions.c.post_id).where(mentions.c.copy_key == post.copy_key).limit(1).correlate(None)
+    of_copy = select(mentions).where(mentions.c.post_id == copy.scalar_subquery())
+    return of_posts(connection, [post.id]) or fetch(connection, Mention, of_copy)
 
 
-def best_wordings(connection: Connection, claim_ids: Collection[int]) -> dict[int, str]:
-    """Each claim's wording that a person has marked, that is most used, and then that is shortest."""
-    query = select(mentions.c.claim_id, mentions.c.text).where(mentions.c.claim_id.in_(claim_ids))
-    merits = (func.count().filter(mentions.c.reviewed) > 0, func.count(), func.length(mentions.c.text).desc())
-    rows = connection.execute(query.group_by(mentions.c.claim_id, mentions.c.text).order_by(*merits))
-    return {row.claim_id: row.text for row in rows}
+def in_the_same_words(
+    connection: Connection, quote: Quote, standings: Collection[Standing], barred: Collection[int]
+) -> Mention | None:
+    """Find a mention that is a copy of a quote. One that a person took out of a claim is the last resort."""
+    query = select(mentions).join(claims).where(mentions.c.key == quote.key, mentions.c.standing.in_(standings))
+    allowed = query.where(claims.c.id.not_in(barred))
+    usual = allowed.where(claims.c.split_from.is_(None))
+    return fetch_one(connection, Mention, usual) or fetch_one(connection, Mention, allowed)
+
+
+def wordings(connection: Connection, claim_id: int) -> list[Quote]:
+    """Return the first different wordings that surely belong to a claim, the oldest first."""
+    sure = (mentions.c.claim_id == claim_id, mentions.c.standing.in_([Standing.JUDGED, Standing.CONFIRMED]))
+    firsts = select(func.min(mentions.c.post_id)).where(*sure).group_by(mentions.c.key).correlate(None)
+    query = select(mentions).where(*sure, mentions.c.post_id.in_(firsts)).order_by(mentions.c.post_id)
+    return fetch(connection, Quote, query.limit(_MOST_WORDINGS))
+
+
+def place(connection: Connection, post_id: int, new: Collection[Mention]) -> set[int]:
+    """Give a post these mentions and mark it as grouped. Returns the claims whose totals may have changed."""
+    left = set(connection.scalars(delete(mentions).where(mentions.c.post_id == post_id).returning(mentions.c.claim_id)))
+    add(connection, new)
+    connection.execute(update(posts).where(posts.c.id == post_id).values(group_due=None))
+    return left | {one.claim_id for one in new}
+
+
+def add(connection: Connection, new: Iterable[Mention]) -> None:
+    """Store mentions."""
+    if rows := [{name: getattr(one, name) for name in (*_NAMES, "key")} for one in new]:
+        connection.execute(insert(mentions), rows)
+
+
+def replace(connection: Connection, claim_id: int, new: Iterable[Mention]) -> None:
+    """Give a claim these mentions in place of all that it has."""
+    connection.execute(delete(mentions).where(mentions.c.claim_id == claim_id))
+    add(connection, new)
+
+
+def set_standing(connection: Connection, claim_id: int, copy_key: int, standing: Standing) -> None:
+    """Set the standing of a group of copies in a claim."""
+    group = (mentions.c.claim_id == claim_id, mentions.c.copy_key == copy_key)
+    connection.execute(update(mentions).where(*group).values(standing=standing))
+
+
+def claims_of(connection: Connection, post_ids: Collection[int]) -> set[int]:
+    """Return the claims that these posts mention."""
+    return set(connection.scalars(select(mentions.c.claim_id).where(mentions.c.post_id.in_(post_ids))))
 
 
 def times(connection: Connection, claim_id: int) -> list[Moment]:
-    """When a claim was made, as far as that is known."""
+    """Return when a claim was asserted, as far as that is known."""
     query = select(mentions.c.seen_at, func.count().label("posts")).where(
-        mentions.c.claim_id == claim_id, mentions.c.dated
+        mentions.c.claim_id == claim_id, mentions.c.dated, mentions.c.stance == ASSERTS
     )
     return fetch(connection, Moment, query.group_by(mentions.c.seen_at))
+
+
+Carrier = Appearance
+posts_of = appearances.of_claim
+
+
+def speakers(connection: Connection, claim_ids: Collection[int]) -> dict[int, str]:
+    """Return each claim's speaker."""
+    return {row.id: row.speaker for row in connection.execute(select(claims).where(claims.c.id.in_(claim_ids)))}

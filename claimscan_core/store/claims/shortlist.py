@@ -7,9 +7,10 @@ from enum import StrEnum
 
 from sqlalchemy import ColumnElement, Connection, func, or_, select, true
 
+from claimscan_core.domain.claims import ClaimStatus
+from claimscan_core.domain.totals import day_number
 from claimscan_core.store.claims import totals
-from claimscan_core.store.claims.claims import Status
-from claimscan_core.store.claims.matches import OF_OTHERS
+from claimscan_core.store.claims.matches import CHECKED_BEFORE, OF_OTHERS, REPEATED
 from claimscan_core.store.posts.search import contains, terms
 from claimscan_core.store.tables import claims, import_posts, matches, mentions, now, posts, tags
 
@@ -45,7 +46,7 @@ class Selection:
     import_id: int | None = None
     author: str = ""
     lang: str | None = None
-    status: Status | None = None
+    status: ClaimStatus | None = None
     owner: str | None = None
     """Empty for the claims that have none."""
     tag: str | None = None
@@ -54,19 +55,17 @@ class Selection:
     """Only claims with a higher id."""
 
 
-_TAKEN_UP = claims.c.status.in_([Status.TO_CHECK, Status.CHECKING])
-_REPEATS = claims.c.id.in_(OF_OTHERS.where(func.coalesce(matches.c.confirmed, matches.c.sure)))
-_NEW = claims.c.status == Status.NEW
+_TAKEN_UP = claims.c.status.in_([ClaimStatus.TO_CHECK, ClaimStatus.CHECKING])
+_NEW = claims.c.status == ClaimStatus.NEW
 _VIEWS = {
-    View.SHORTLIST: _TAKEN_UP | (_NEW & ~_REPEATS),
+    View.SHORTLIST: _TAKEN_UP | (_NEW & ~CHECKED_BEFORE),
     View.TAKEN_UP: _TAKEN_UP,
-    View.REPEATED: (_NEW & _REPEATS)
-    | ((claims.c.status == Status.CHECKED) & (claims.c.newest_post > claims.c.checked_at)),
+    View.REPEATED: REPEATED,
     View.ALL: true(),
 }
 # A claim that the desk has worked on stays when its posts are deleted.
 _LISTED = claims.c.merged_into.is_(None) & or_(
-    claims.c.posts > 0, ~_NEW, *(column != "" for column in claims.c["title", "owner", "note"])
+    totals.MENTIONED, ~_NEW, *(column != "" for column in claims.c["title", "owner", "note"])
 )
 
 
@@ -76,7 +75,7 @@ def _conditions(connection: Connection, selection: Selection) -> Iterator[Column
         if (value := getattr(selection, name)) is not None:
             yield claims.c[name] == value
     if selection.days:
-        yield claims.c.last_day > totals.day_number(now() - timedelta(days=selection.days))
+        yield claims.c.last_day > day_number(now() - timedelta(days=selection.days))
     if selection.tag:
         yield claims.c.id.in_(select(tags.c.claim_id).where(tags.c.name == selection.tag))
     if selection.matched:
@@ -84,7 +83,7 @@ def _conditions(connection: Connection, selection: Selection) -> Iterator[Column
     if of_a_post := list(_of_a_post(connection, selection)):
         yield claims.c.id.in_(select(mentions.c.claim_id).where(*of_a_post))
     for term in terms(selection.text):
-        own = (contains(connection, column, term) for column in claims.c["wording", "title", "note"])
+        own = (contains(connection, column, term) for column in claims.c["text", "title", "note"])
         yield or_(*own, claims.c.id.in_(select(mentions.c.claim_id).where(contains(connection, mentions.c.text, term))))
 
 

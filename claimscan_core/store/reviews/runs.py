@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, func, insert, select, update
 
-from claimscan_core.store.claims.claims import Status
+from claimscan_core.domain.claims import ClaimStatus
 from claimscan_core.store.records import fetch, fetch_one
 from claimscan_core.store.reviews.counting import TEACHES
 from claimscan_core.store.tables import claims, mentions, posts, reviews, runs, sides, suggestions
@@ -93,9 +93,9 @@ def choices(connection: Connection, limit: int | None) -> list[Chosen]:
     """The newest claims that the desk has taken up or passed over, each in one of its posts."""
     first = select(func.min(mentions.c.post_id)).where(mentions.c.claim_id == claims.c.id).correlate(claims)
     query = (
-        select(posts.c.text, mentions.c.text.label("words"), (claims.c.status != Status.NOT_WORTH).label("taken"))
+        select(posts.c.text, mentions.c.text.label("words"), (claims.c.status != ClaimStatus.NOT_WORTH).label("taken"))
         .select_from(claims.join(mentions).join(posts))
-        .where(claims.c.status != Status.NEW, mentions.c.post_id == first.scalar_subquery())
+        .where(claims.c.status != ClaimStatus.NEW, mentions.c.post_id == first.scalar_subquery())
     )
     return fetch(connection, Chosen, query.order_by(claims.c.id.desc()).limit(limit))
 

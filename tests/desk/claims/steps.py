@@ -1,7 +1,7 @@
 import io
 
 from claimscan_core import Scan, Span
-from claimscan_core.desk.claims import curation, fact_checks, listing
+from claimscan_core.desk.claims import curation, fact_checks, findings, listing
 from claimscan_core.desk.claims.listing import Order, Selection
 from claimscan_core.store.posts import suggestions
 from tests.helpers import as_bytes, score_all, sort_all
@@ -30,6 +30,15 @@ def sizes(workspace):
 def edit(workspace, *claims, seen=None, **changes):
     earlier = seen and {claim.id: curation.Plan(**seen) for claim in claims}
     curation.edit(workspace, [claim.id for claim in claims], curation.Changes(**changes), earlier)
+
+
+def decide(workspace, decision, *arguments):
+    with workspace.database.write() as connection:
+        return decision(connection, *arguments)
+
+
+def found_on(workspace, claim):
+    return findings.for_claims(workspace, [claim.id])[claim.id]
 
 
 def import_checks(workspace, content, name="", **options):

@@ -6,14 +6,16 @@ import pytest
 
 from claimscan_core import ClaimScanError
 from claimscan_core.desk import rules
-from claimscan_core.desk.claims import curation, fact_checks, findings, merging
+from claimscan_core.desk.claims import curation, fact_checks, merging
 from claimscan_core.formats.reading import Choices
 from tests.desk.claims.steps import (
     BRIDGE,
     CHECK,
     MEASLES,
     REWORDED,
+    decide,
     edit,
+    found_on,
     import_checks,
     listed,
     named,
@@ -33,11 +35,11 @@ def test_a_match_is_shown_only_when_close_and_a_rejection_holds(workspace):
     import_checks(workspace, lines(CHECK, {"claim": "The moon is made of cheese"}))
     [bridge] = listed(workspace, matched=True)
     assert [(one.verdict, one.url, one.confirmed) for one in bridge.checked_before] == [("False", CHECK["url"], False)]
-    [match] = findings.for_claims(workspace, [bridge.id])[bridge.id]["matches"]
-    curation.judge_match(workspace, bridge.id, match["id"], False)
+    [match] = found_on(workspace, bridge).matches
+    curation.judge_match(workspace, bridge.id, match.id, False)
     import_checks(workspace, "claim\nCats can fly\n")
     assert listed(workspace, matched=True) == []
-    curation.judge_match(workspace, bridge.id, match["id"], True)
+    curation.judge_match(workspace, bridge.id, match.id, True)
     assert listed(workspace, matched=True)[0].reasons[0] == "checked before: False"
 
 
@@ -61,19 +63,19 @@ def test_a_verdict_is_not_published_in_the_words_of_a_post_that_was_taken_out(wo
     ids = add_texts(workspace, BRIDGE, REWORDED)
     rules.set_organisation(workspace, "The Desk")
     edit(workspace, claim := listed(workspace)[0], status="checked", verdict="False", link=CHECK["url"])
-    assert claim_reviews(workspace)[0]["claimReviewed"] == BRIDGE
-    merging.take_out(workspace, claim.id, ids[0])
     assert claim_reviews(workspace)[0]["claimReviewed"] == REWORDED
+    decide(workspace, merging.take_out, claim.id, ids[1])
+    assert claim_reviews(workspace)[0]["claimReviewed"] == BRIDGE
 
 
 def test_reopening_a_checked_claim_withdraws_its_verdict_and_keeps_the_confirmed_matches(workspace):
     ids = add_texts(workspace, BRIDGE, REWORDED)
-    merging.take_out(workspace, listed(workspace)[0].id, ids[1])
+    decide(workspace, merging.take_out, listed(workspace)[0].id, ids[1])
     checked, repeat = named(workspace, '"council spent"'), named(workspace, '"has spent"')
     edit(workspace, checked, status="checked", verdict="False")
     sort_all(workspace)
-    [match] = findings.for_claims(workspace, [repeat.id])[repeat.id]["matches"]
-    curation.judge_match(workspace, repeat.id, match["id"], True)
+    [match] = found_on(workspace, repeat).matches
+    curation.judge_match(workspace, repeat.id, match.id, True)
     for changes, verdict, size in [
         ({"status": "checking"}, "", 0),
         ({"status": "checked", "verdict": "True"}, "True", 1),

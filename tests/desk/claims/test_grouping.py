@@ -7,8 +7,21 @@ from claimscan_core.desk.claims.listing import Order, Selection
 from claimscan_core.desk.posts import imports
 from claimscan_core.desk.worker.claim_jobs import ClaimJobs
 from claimscan_core.formats.reading import Choices
-from tests.desk.claims.steps import BRIDGE, CHECK, MEASLES, RENTS, REWORDED, edit, import_checks, listed, named, sizes
-from tests.helpers import add, add_texts, lines, save, score_all, sort_all, stand_in_embed
+from tests.desk.claims.steps import (
+    BRIDGE,
+    CHECK,
+    MEASLES,
+    RENTS,
+    REWORDED,
+    decide,
+    edit,
+    found_on,
+    import_checks,
+    listed,
+    named,
+    sizes,
+)
+from tests.helpers import add, add_texts, lines, save, score_all, sort_all, stand_in_embed, stand_in_jobs
 
 
 def test_spans_that_say_the_same_form_a_claim(workspace):
@@ -16,7 +29,7 @@ def test_spans_that_say_the_same_form_a_claim(workspace):
     rows += [(MEASLES, 100, "2023-05-05"), ("Nice day", 900, "")]
     add(workspace, "text,shares,date\n" + "".join(f"{text},{shares},{day}\n" for text, shares, day in rows), "a.csv")
     bridge, measles = listed(workspace)
-    assert (bridge.text, bridge.posts, bridge.reach) == (BRIDGE, 3, 12)
+    assert (bridge.text, bridge.posts, bridge.reach) == (REWORDED, 3, 12)
     assert (bridge.first_seen.day, bridge.last_seen.day) == (1, 17)
     assert board.details(workspace, bridge.id, 9)["timeline"] == [1, *[0] * 22, 2]
     assert listed(workspace, Order.REACH) == [measles, bridge]
@@ -68,7 +81,8 @@ def test_a_changed_number_is_another_claim_and_the_difference_is_shown(workspace
     ids = add_texts(workspace, BRIDGE.replace("FOUR", "NINE"))
     assert sizes(workspace) == [1, 1]
     [[found]] = findings.for_posts(workspace, ids)
-    sides = (found["lookalike"][side] for side in ("here", "there"))
+    [offer] = found.lookalikes
+    sides = offer.here, offer.there
     assert [text[start:end] for text, spans in sides for start, end in spans] == ["NINE", "FOUR"]
 
 
@@ -91,14 +105,14 @@ def test_another_embedder_rebuilds_the_vectors_and_keeps_what_people_did(workspa
     add_texts(workspace, BRIDGE, MEASLES, RENTS)
     import_checks(workspace, lines(CHECK))
     bridge, measles, rents = (named(workspace, word) for word in ("bridge", "measles", "rents"))
-    [match] = findings.for_claims(workspace, [bridge.id])[bridge.id]["matches"]
-    curation.judge_match(workspace, bridge.id, match["id"], True)
+    [match] = found_on(workspace, bridge).matches
+    curation.judge_match(workspace, bridge.id, match.id, True)
     edit(workspace, measles, status="checking")
-    merging.merge(workspace, [measles.id, rents.id])
+    decide(workspace, merging.merge, [measles.id, rents.id])
     before = listed(workspace)
 
     monkeypatch.setattr(type(workspace.models), "multilingual", True)
-    jobs = ClaimJobs(workspace, lambda _: lambda texts: stand_in_embed(texts).repeat(2, axis=1) / 2**0.5)
+    jobs = stand_in_jobs(workspace, lambda texts: stand_in_embed(texts).repeat(2, axis=1) / 2**0.5)
     while jobs.step():
         pass
     assert listing.page(workspace, Selection(), Order.POSTS, 9) == before
@@ -113,7 +127,7 @@ def test_another_embedder_rebuilds_the_vectors_and_keeps_what_people_did(workspa
 
 
 def test_a_command_and_a_worker_that_group_in_turn_make_no_claim_twice(workspace):
-    worker, command = (ClaimJobs(workspace, lambda _: stand_in_embed) for _ in range(2))
+    worker, command = (stand_in_jobs(workspace) for _ in range(2))
     for jobs, text in [(worker, MEASLES), (command, BRIDGE), (worker, REWORDED)]:
         add_texts(workspace, text)
         score_all(workspace)

@@ -62,7 +62,7 @@ def test_repeats_stand_apart_with_the_earlier_verdict(workspace):
     edit(workspace, named(workspace, "rents"), status="not worth checking")
     assert [claim.reasons[0] for claim in listed(workspace, view=View.SHORTLIST)] == ["possibly checked before"]
     assert [claim.reasons[0] for claim in listed(workspace, view=View.REPEATED)] == ["probably checked before: False"]
-    add_texts(workspace, f"Again: {MEASLES}")
+    add(workspace, lines({"text": f"Again: {MEASLES}", "date": ago(hours=-1)}))
     assert listed(workspace, view=View.REPEATED)[0].reasons[0] == "checked by your desk: True"
     assert listing.counts(workspace, Selection()) == {"shortlist": 1, "taken-up": 0, "repeated": 2, "all": 4}
 

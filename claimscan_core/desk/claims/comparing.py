@@ -1,0 +1,76 @@
+"""Compares quotes. Grouping, matching and `claims compare` all go through here, so they cannot disagree."""
+
+from collections.abc import Collection, Iterable
+
+import numpy as np
+
+from claimscan_core.desk.claims.embedding import Embedding
+from claimscan_core.domain.grouping import for_the_judge, within_limits
+from claimscan_core.domain.mentions import Quote
+from claimscan_core.domain.pairs import Pair, Relation
+from claimscan_core.retrieval.differences import quantities_differ
+from claimscan_core.retrieval.judge import Judge
+
+_VECTORS_KEPT = 5000
+
+
+class NotReadyError(Exception):
+    """An answer needs a model. The question has been noted for `Comparer.catch_up`."""
+
+
+class Comparer:
+    """Answers from what it has worked out before, so that no model runs while the database is locked."""
+
+    def __init__(self, embedding: Embedding, judge: Judge | None) -> None:
+        """Without a judge, only copies are the same."""
+        self._embedding, self._judge = embedding, judge or Judge()
+        self._vectors: dict[str, np.ndarray] = {}
+        self._relations: dict[tuple[Quote, Quote], Relation] = {}
+        self._wanted_texts: set[str] = set()
+        self._wanted_pairs: set[tuple[Quote, Quote]] = set()
+        self.has_model = judge is not None
+
+    def vector(self, text: str) -> np.ndarray:
+        """Return a text's embedding as it is stored, or raise `NotReadyError`."""
+        if text not in self._vectors:
+            self._wanted_texts.add(text)
+            raise NotReadyError
+        return self._vectors[text]
+
+    def relate(self, one: Quote, other: Quote) -> Relation:
+        """Return how two quotes are related, or raise `NotReadyError`."""
+        if one.key == other.key:
+            return Relation.SAME
+        if (pair := (one.quote(), other.quote())) not in self._relations:
+            self._wanted_pairs.add(pair)
+            raise NotReadyError
+        return self._relations[pair]
+
+    def clash(self, one: Quote, other: Quote) -> bool:
+        """Say whether two quotes give different quantities."""
+        return quantities_differ(one.text, other.text, (one.lang, other.lang))
+
+    def catch_up(self) -> None:
+        """Run the models, once each, on every question that has been noted."""
+        pairs, self._wanted_pairs = list(self._wanted_pairs), set()
+        self._relations |= zip(pairs, self.compare(pairs), strict=True)
+
+    def compare(self, pairs: Collection[tuple[Quote, Quote]]) -> list[Relation]:
+        """Run the models now, and return how the quotes of each pair are related."""
+        self._embed(self._wanted_texts.union(quote.text for pair in pairs for quote in pair))
+        self._wanted_texts = set()
+        judged = self._judge([Pair(*for_the_judge(*pair), self._cosine(*pair)) for pair in pairs])
+        return [within_limits(*pair, relation) for pair, relation in zip(pairs, judged, strict=True)]
+
+    def forget(self) -> None:
+        """Free the memory that earlier answers take."""
+        self._relations.clear()
+        if len(self._vectors) > _VECTORS_KEPT:
+            self._vectors.clear()
+
+    def _embed(self, texts: Iterable[str]) -> None:
+        if new := sorted(text for text in texts if text not in self._vectors):
+            self._vectors |= zip(new, self._embedding(new), strict=True)
+
+    def _cosine(self, one: Quote, other: Quote) -> float:
+        return float((self._vectors[one.text].astype(np.float32) * self._vectors[other.text]).sum())

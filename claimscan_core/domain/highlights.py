@@ -1,0 +1,88 @@
+"""Turns a post's highlights into the words that are grouped into claims."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import lru_cache
+
+from claimscan_core.domain.mentions import Words
+from claimscan_core.text.sentences import segment
+from claimscan_core.text.types import ASSERTS, Span
+
+_AROUND = 300
+"""A sentence is cut this many characters from the claim, since a transcript may have no punctuation."""
+_OPENING_WORDS = 4
+_POINTS_BACK = re.compile(r"(?i)\b(?:he|she|it|they|his|her|its|their|them|him|this|that|these|those)\b")
+_ACCOUNT_BEFORE = re.compile(r"@\w+\s+\Z")
+_SIMILAR, _ALMOST_EQUAL = 0.25, 0.8
+
+
+def words_of(text: str, span: Span, lang: str | None) -> Words:
+    """Return a highlight's words with their labels, their sentence and, if they do not stand alone, their context.
+
+    The context is always one unbroken stretch of the post. It takes in the sentence before if the highlight's own
+    has too little ahead of it to name a subject, or opens by pointing back.
+    """
+    said, sentences = text[span.start : span.end], _sentences(text)
+    own = [one for one in sentences if one.start < span.end and span.start < one.end] or [span]
+    start, end = min(own[0].start, span.start), max(own[-1].end, span.end)
+    opening = text[start : span.start]
+    about_an_account = said[:1].islower() and _ACCOUNT_BEFORE.search(opening[-_AROUND:])
+    leaning = span.alone is False or bool(about_an_account)
+    first_words = opening.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS]
+    vague = leaning and (len(first_words) < _OPENING_WORDS or bool(_POINTS_BACK.search(" ".join(first_words))))
+    before = max((one.start for one in sentences if one.end <= start), default=start) if vague else start
+    return Words(
+        text=said,
+        sentence=_near(text, start, end, span),
+        context=_near(text, before, end, span) if leaning else None,
+        vague=vague,
+        lang=lang,
+        stance=span.stance or ASSERTS,
+        kind=span.kind,
+        topic=span.topic,
+        worth=span.worth,
+    )
+
+
+def completed(span: Span, suggested: Sequence[Span]) -> Span:
+    """Give a span that a person has settled the labels that it lacks, from the model's closest span.
+
+    The worth is always the model's. A stance, and whether words stand alone, hold only for much the same words.
+    """
+    closest = max(suggested, key=lambda one: shared(span, one), default=None)
+    if closest is None or shared(span, closest) < _SIMILAR:
+        return span
+    names = ("kind", "topic", "stance", "alone") if shared(span, closest) >= _ALMOST_EQUAL else ("kind", "topic")
+    lacking = {name: getattr(closest, name) for name in names if getattr(span, name) is None}
+    return replace(span, **lacking, worth=span.worth if closest.worth is None else closest.worth)
+
+
+def shared(one: Span, other: Span) -> float:
+    """Return the share of the stretch that two spans cover together which both of them cover."""
+    both = min(one.end, other.end) - max(one.start, other.start)
+    return max(both, 0) / max(max(one.end, other.end) - min(one.start, other.start), 1)
+
+
+def locate(words: str, text: str) -> Span | None:
+    """Find some words in a post or in a copy of it, whatever their case and punctuation."""
+    if (start := text.find(words)) >= 0:
+        return Span(start, start + len(words))
+    found = re.search(r"\W+".join(re.findall(r"\w+", words)) or "(?!)", text, re.IGNORECASE)
+    return found and Span(*found.span())
+
+
+@lru_cache(64)
+def _sentences(text: str) -> list[Span]:
+    document = segment(text)
+    return [document.span(sentence) for sentence in document.sentences]
+
+
+def _near(text: str, start: int, end: int, span: Span) -> str:
+    """Return a stretch of the text, less the whole words that lie too far from the span."""
+    if start < span.start - _AROUND:
+        start = text.find(" ", span.start - _AROUND, span.start) + 1 or span.start - _AROUND
+    if end > span.end + _AROUND:
+        space = text.rfind(" ", span.end, span.end + _AROUND)
+        end = space if space >= 0 else span.end + _AROUND
+    return text[start:end]
