@@ -21,17 +21,19 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation.jsonl import dump
 from claimscan_core.formats.reading import Record
 from claimscan_core.models.runtime import cores
+from claimscan_core.models.runtime.device import choose_device
 from claimscan_core.scanner import Scanner
+from claimscan_core.settings import Settings
 
 GPU_CHUNK_POSTS, ALONE_FOR_POSTS = 4096, 16_384
 """A helper takes seconds to start, so a shorter stream does without."""
-_MOST_HELPERS, _CARD_BYTES_EACH = 12, 3 * 2**30
+_MOST_HELPERS, _CARD_BYTES_EACH, _RAM_BYTES_EACH = 12, 3 * 2**30, 3 * 2**30
 
 _helper: Scanner
 
 
 class Results(NamedTuple):
-    """A chunk's posts, as lines of JSON or else as records, and by language how many the model could not read."""
+    """A scanned chunk, as lines of JSON or else as records. `unread` counts by language what the model cannot read."""
 
     lines: list[bytes]
     records: list[Record]
@@ -39,26 +41,33 @@ class Results(NamedTuple):
 
 
 def scan_chunk(scanner: Scanner, posts: Sequence[Named], as_lines: bool) -> Results:
-    """Lines travel between processes much faster than records do."""
+    """Scan one chunk. Lines travel between processes much faster than records do."""
     found = records(posts, scans := scanner.scan([post.text for post in posts]))
     unread = Counter(scan.lang for scan in scans if not scan.read)
     return Results(list(map(dump, found)), [], unread) if as_lines else Results([], found, unread)
 
 
-def helpers_for(scanner: Scanner) -> int:
-    """As many as the cores and the card's free memory allow. On a CPU, the model's own threads fill the cores."""
+def helpers_for(scanner: Scanner, device: str | None) -> int:
+    """Return as many as the cores, the free RAM and the free memory of the chosen card allow.
+
+    On a CPU there are none, since the model's own threads fill the cores.
+    """
     if not scanner.device.startswith("GPU"):
         return 0
+    import psutil
     import torch
 
-    count: int = min(cores.usable(), _MOST_HELPERS, torch.cuda.mem_get_info()[0] // _CARD_BYTES_EACH)
+    on_card = torch.cuda.mem_get_info(choose_device(device or Settings().device))[0] // _CARD_BYTES_EACH
+    # A helper needs at least the RAM that this process took to load the same model.
+    in_ram = psutil.virtual_memory().available // max(_RAM_BYTES_EACH, psutil.Process().memory_info().rss)
+    count: int = min(cores.usable(), _MOST_HELPERS, on_card, in_ram)
     return count if count > 1 else 0
 
 
 def scan_stream(
     posts: Iterable[Named], scanner: Scanner, load: Callable[[], Scanner], helpers: int, as_lines: bool = True
 ) -> Iterator[Results]:
-    """The results, in order. Each helper calls `load`, which has to be picklable."""
+    """Yield the results in order. Each helper calls `load`, which has to be picklable."""
     posts = iter(posts)
     most = GPU_CHUNK_POSTS if helpers or scanner.device != "CPU" else CHUNK_POSTS
     for chunk in in_chunks(islice(posts, ALONE_FOR_POSTS) if helpers else posts, first=2, most=most):

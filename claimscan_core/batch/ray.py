@@ -20,10 +20,9 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats import scans_parquet
 from claimscan_core.formats.annotation.jsonl import dump
 from claimscan_core.formats.reading import Choices
-from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.models.bundle.zip import pack
 from claimscan_core.scanner import Scanner
-from claimscan_core.text.language import Language
+from claimscan_core.text.types import Source
 
 _ACTORS_PER_GPU = 8  # Cutting and decoding text is Python's work, and one process cannot keep a card busy.
 _BLOCK_BYTES = 2**18  # About a thousand tweets: what a killed actor's successor has to do again.
@@ -67,7 +66,7 @@ def connected() -> Iterator[None]:
 
 
 def scanned(files: Sequence[Path], choices: Choices, bundle: Path, device: str, sensitivity: str) -> Any:
-    """A lazy dataset of the files' results, in order. Every node must see the files; the model travels to them."""
+    """Return a lazy dataset of the results, in order. Every node must see the files; the model travels to them."""
     import ray
 
     resources = ray.cluster_resources()
@@ -90,12 +89,10 @@ def scanned(files: Sequence[Path], choices: Choices, bundle: Path, device: str, 
     )
 
 
-def chunks_of(dataset: Any, bundle: Path, as_lines: bool) -> Iterator[Results]:
+def chunks_of(dataset: Any, as_lines: bool) -> Iterator[Results]:
     """Bring a dataset's results to this process."""
-    codes = Manifest.read(bundle).languages
     for found in map(scans_parquet.records, dataset.iter_batches(batch_size=None, batch_format="pyarrow")):
-        languages = (Language(record.get("lang"), record["english"]) for record in found)
-        unread = Counter(language.code for language in languages if not language.is_among(codes))
+        unread = Counter(record.get("lang") for record in found if record["source"] == Source.NONE)
         yield Results(list(map(dump, found)), [], unread) if as_lines else Results([], found, unread)
 
 
@@ -123,7 +120,7 @@ def _read(files: pa.Table, choices: Choices, alone: bool) -> Iterator[pa.Table]:
 
 
 class _Actor:
-    """Holds one model."""
+    """A Ray actor that holds one model and scans blocks of posts."""
 
     def __init__(self, packed: Any, device: str, sensitivity: str) -> None:
         import ray

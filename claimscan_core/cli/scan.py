@@ -105,7 +105,7 @@ def _here(
         with download_bar() as on_download:
             scanner = load(on_download=on_download)
         yield from local.scan_stream(
-            chain(first, posts), scanner, load, local.helpers_for(scanner), format_name == Format.JSONL
+            chain(first, posts), scanner, load, local.helpers_for(scanner, device), format_name == Format.JSONL
         )
 
 
@@ -136,7 +136,7 @@ def _on_ray(
             cluster.write_parts(cluster.scanned(*job), output, parquet=format_name == Format.PARQUET)
     else:
         with open_output(output, sources=files) as target, cluster.connected():
-            chunks = cluster.chunks_of(cluster.scanned(*job), registry.find(model), format_name == Format.JSONL)
+            chunks = cluster.chunks_of(cluster.scanned(*job), format_name == Format.JSONL)
             _write(chunks, format_name, target, files)
 
 

@@ -87,5 +87,5 @@ def scan_record(post_id: str, scan: Scan) -> Record:
         "spans": [span_record(scan.text, span) for span in scan.spans],
         "sentences": sentences,
         "english": scan.english,
-        "source": Source.MODEL,
+        "source": Source.MODEL if scan.read else Source.NONE,
     } | ({"lang": scan.lang} if scan.lang else {})

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.backbone import OnDownload
 from claimscan_core.models.runtime.base import Runtime
-from claimscan_core.models.runtime.device import choose_device, describe_device, may_have_gpu
+from claimscan_core.models.runtime.device import choose_device, describe_device, give_up_on, may_have_gpu
 from claimscan_core.text.types import Document
 
 if TYPE_CHECKING:
@@ -50,11 +50,7 @@ def open_runtime(
         try:
             return _on_gpu(load, chosen, samples), describe_device(chosen)
         except (RuntimeError, FloatingPointError) as error:
-            fault = f"The GPU cannot run the model ({str(error).strip().splitlines()[0]})."
-            remedy = "Update its driver, or install a PyTorch that supports the card from pytorch.org."
-            if device != "auto":
-                raise ClaimScanError(f"{fault} {remedy} Or choose the device cpu.") from error
-            _log.warning(f"{fault} The CPU does the work instead. {remedy}")
+            give_up_on(chosen, device, error)
             load.cache_clear()
     if int8_cache and (runtime := _in_int8(load, bundle, int8_cache, samples)):
         return runtime, "CPU"
@@ -64,7 +60,7 @@ def open_runtime(
 
 
 def _on_gpu(load: _Load, device: "torch.device", samples: _Samples) -> Runtime:
-    """A card that is too old for this torch, or a wrong driver, shows only when something runs."""
+    """Scan the sample posts first, since some faults of a card show only when the whole model runs."""
     from claimscan_core.models.runtime.torch import ready_to_scan
 
     runtime = ready_to_scan(*load(), device)

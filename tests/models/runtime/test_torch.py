@@ -8,7 +8,7 @@ import torch
 from benchmarks import gpu
 from claimscan_core import ClaimScanError, Scanner
 from claimscan_core.models.bundle.weights import load_bundle
-from claimscan_core.models.runtime import select
+from claimscan_core.models.runtime import device, select
 from claimscan_core.models.runtime import torch as torch_runtime
 from claimscan_core.models.runtime.torch import TorchRuntime
 from claimscan_core.text.sentences import segment
@@ -64,6 +64,7 @@ def no_kernel(*_):
 
 @pytest.mark.parametrize(("fault", "cause"), [(not_numbers, "not numbers"), (no_kernel, "no kernel image")])
 def test_a_failing_gpu_gives_way_to_the_cpu_unless_it_was_named(bundle, monkeypatch, caplog, fault, cause):
+    monkeypatch.setattr(device, "_faults", {})
     monkeypatch.setattr(select, "may_have_gpu", lambda: True)
     monkeypatch.setattr(select, "choose_device", lambda _: torch.device("cuda"))
     monkeypatch.setattr(torch_runtime, "ready_to_scan", fault)
