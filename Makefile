@@ -1,9 +1,9 @@
-# Each target sets up what it needs. PYTHON must be 3.11 or later.
-PYTHON ?= $(shell for name in python3 python3.13 python3.12 python3.11; do \
-	$$name -c 'import sys; sys.exit(sys.version_info < (3, 11))' 2>/dev/null && echo $$name && break; done)
+# Each target sets up what it needs. PYTHON must be 3.11 to 3.14.
+PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.11; do \
+	$$name -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 
-.PHONY: run test pytest lint types requirements benchmark gpu
+.PHONY: run test pytest lint types requirements wheels benchmark gpu
 
 run: .venv/installed
 	$(BIN)/claimscan
@@ -36,6 +36,9 @@ requirements: .venv/installed-dev
 		--custom-compile-command 'make requirements' -o requirements.txt
 	sed -i.old -E '/^(nvidia-|cuda-|triton=)/d' requirements.txt && rm requirements.txt.old
 
+wheels: .venv/installed-dev
+	.ci/wheels
+
 benchmark: .venv/installed-dev
 	$(BIN)/python -m benchmarks.files
 	$(BIN)/python -m benchmarks.pages
@@ -50,7 +53,7 @@ gpu:
 .venv/installed: EXTRAS := [ocr]
 .venv/installed-dev: EXTRAS := [dev]
 .venv/installed .venv/installed-dev: requirements.txt pyproject.toml
-	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 or later. Install it from python.org."; exit 1; }
+	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 to 3.14. Install it from python.org."; exit 1; }
 	$(PYTHON) -m venv .venv
 	$(BIN)/pip install --no-compile -r requirements.txt -e '.$(EXTRAS)'
 	touch $@

@@ -11,6 +11,7 @@ from claimscan_core.text.types import Scan, Span
 if TYPE_CHECKING:
     from claimscan_core.scanner import Scanner
 
+__version__ = "0.2.0"
 __all__ = ["ClaimScanError", "Scan", "Scanner", "Span"]
 
 

@@ -10,6 +10,7 @@ from typing import Annotated
 
 import typer
 
+from claimscan_core import __version__
 from claimscan_core.cli import checks, claims, models, people, posts, scan, upkeep
 from claimscan_core.cli.terminal import say
 from claimscan_core.errors import ClaimScanError
@@ -26,8 +27,13 @@ app.add_typer(upkeep.app)
 
 
 @app.callback(invoke_without_command=True)
-def claimscan(context: typer.Context) -> None:
+def claimscan(
+    context: typer.Context, version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False
+) -> None:
     """Find, correct and export the claims in posts. With no command, open the app."""
+    if version:
+        print(f"ClaimScan {__version__}")
+        raise typer.Exit
     if context.invoked_subcommand is None:
         serve()
 

@@ -14,7 +14,6 @@ from claimscan_core.errors import ClaimScanError
 app = typer.Typer()
 
 _SCANNED_AT_ONCE = 512
-_USUAL_DATA = Path("..", "shared", "data")  # Released as the default, so scripts may rely on it.
 
 
 @app.command()
@@ -39,7 +38,7 @@ def retrain() -> None:
 @app.command()
 def train(
     recipe: Annotated[str, typer.Argument(help="A TOML file, or the name of a shipped recipe, such as default.")],
-    data: Annotated[Path | None, typer.Option(help="The folder that the recipe's paths start from.")] = None,
+    data: Annotated[Path, typer.Option(help="The folder that the recipe's paths start from.")] = Path(),
     run: Annotated[Path | None, typer.Option(help="The folder for checkpoints. Default: runs/NAME.")] = None,
     device: Device = None,
 ) -> None:
@@ -48,7 +47,7 @@ def train(
     from claimscan_core.training.recipe import read_recipe
 
     plan = read_recipe(recipe)
-    if not (data := data or _USUAL_DATA).is_dir() and not all(one.file(data).exists() for one in plan.corpora.values()):
+    if (data == Path() or not data.is_dir()) and not all(one.file(data).exists() for one in plan.corpora.values()):
         raise ClaimScanError("Name the folder with the training files, as --data FOLDER. docs/training.md lists them.")
     from claimscan_core.training import train as training
 

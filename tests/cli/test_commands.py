@@ -144,7 +144,13 @@ def test_import_says_what_it_took_and_what_is_in_doubt(tmp_path):
 
 def test_scan_names_the_languages_that_its_model_cannot_read(bundle, tmp_path):
     (file := tmp_path / "posts.txt").write_text("Les impôts ont augmenté de quarante pour cent cette année\n", "utf-8")
-    assert "1 in French. For those, add --model multilingual" in run("scan", file, "--model", bundle).stderr
+    done = run("scan", file, "--model", bundle)
+    assert "1 in French. For those, add --model multilingual" in done.stderr
+    assert (json.loads(done.stdout)["source"], json.loads(done.stdout)["spans"]) == ("none", [])
+
+
+def test_the_version():
+    assert run("--version").stdout == f"ClaimScan {claimscan_core.__version__}\n"
 
 
 def test_train_without_its_files_says_what_to_pass(tmp_path, monkeypatch):
