@@ -28,30 +28,59 @@ values = st.recursive(
 
 
 def check(content):
-    with suppress(ClaimScanError):
-        for entry in entries(content):
-            assert entry.post or entry.remark
-            if post := entry.post:
-                assert post.text.encode()
-                assert all(0 <= span.start < span.end <= len(post.text) for span in post.spans or ())
-                details = (post.id, post.author, post.date, post.url, post.quoted, post.note, post.reviewer)
-                assert all(detail is None or isinstance(detail, str) for detail in details)
+    """Return how many posts came out."""
+    try:
+        found = entries(content)
+    except ClaimScanError:
+        return 0
+    for entry in found:
+        assert entry.post or entry.remark
+        if post := entry.post:
+            assert post.text.encode()
+            assert all(0 <= span.start < span.end <= len(post.text) for span in post.spans or ())
+            details = (post.id, post.author, post.date, post.url, post.quoted, post.note, post.reviewer)
+            assert all(detail is None or isinstance(detail, str) for detail in details)
+    return sum(bool(entry.post) for entry in found)
 
 
-@given(
-    st.sampled_from(SEEDS), st.lists(st.tuples(st.floats(0, 1), st.integers(0, 40), st.binary(max_size=3)), max_size=3)
+def fuzz(*strategies, read_at_least):
+    """Make a test of a function that returns how much it read. Refusing every input would prove nothing, and fails."""
+
+    def decorate(attempt):
+        def test():
+            outcomes = []
+
+            @given(st.tuples(*strategies))
+            def each(arguments):
+                outcomes.append(bool(attempt(*arguments)))
+
+            each()
+            assert sum(outcomes) >= read_at_least * len(outcomes)
+
+        return test
+
+    return decorate
+
+
+def test_every_seed_is_read_while_it_is_whole():
+    assert [seed[:60] for seed in SEEDS if not check(seed)] == []
+
+
+@fuzz(
+    st.sampled_from(SEEDS),
+    st.lists(st.tuples(st.floats(0, 1), st.integers(0, 40), st.binary(max_size=3)), max_size=3),
+    read_at_least=0.3,
 )
 def test_damaged_files(seed, changes):
     for where, length, insert in changes:
         at = int(where * len(seed))
         seed = seed[:at] + insert + seed[at + length :]
-    check(seed)
+    return check(seed)
 
 
-@given(st.lists(values, max_size=3))
+@fuzz(st.lists(values | st.fixed_dictionaries({"text": texts, "id": values}), max_size=3), read_at_least=0.1)
 def test_json_of_any_shape(records):
-    check(json.dumps(records))
-    check("\n".join(map(json.dumps, records)))
+    return check(json.dumps(records)) + check("\n".join(map(json.dumps, records)))
 
 
 def replace_somewhere(value, draw):
@@ -62,15 +91,15 @@ def replace_somewhere(value, draw):
     return value
 
 
-@given(st.sampled_from([seed for seed in SEEDS if seed[:1] in b"[{"]), st.data())
+@fuzz(st.sampled_from([seed for seed in SEEDS if seed[:1] in b"[{"]), st.data(), read_at_least=0.2)
 def test_known_records_with_one_wrong_field(seed, data):
     record, _ = json.JSONDecoder().raw_decode(seed.decode())
-    check(json.dumps(replace_somewhere(record, data.draw)))
+    return check(json.dumps(replace_somewhere(record, data.draw)))
 
 
-@given(texts | st.binary(max_size=60))
+@fuzz(texts | st.binary(max_size=60), read_at_least=0.1)
 def test_noise(content):
-    check(content)
+    return check(content)
 
 
 REVIEW_KEYS = [
@@ -86,13 +115,18 @@ REVIEW_KEYS = [
 ]
 
 
-@given(
-    st.recursive(
-        st.none() | st.integers() | st.text(max_size=8),
-        lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(REVIEW_KEYS), inner, max_size=4),
-    )
+tangles = st.recursive(
+    st.none() | st.integers() | st.text(max_size=8),
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(st.sampled_from(REVIEW_KEYS), inner, max_size=4),
 )
+near_reviews = st.dictionaries(st.sampled_from(REVIEW_KEYS), tangles, max_size=3).map(
+    {"@type": "ClaimReview", "claimReviewed": "Taxes rose"}.__or__
+)
+
+
+@fuzz(tangles | near_reviews, read_at_least=0.1)
 def test_any_tangle_of_claim_review_gives_fact_checks_or_a_clear_error(value):
     with suppress(ClaimScanError), open_checks(io.BytesIO(json.dumps(value).encode()), "checks.json") as (_, checks):
-        for entry, check in checks:
-            assert check.claim.strip() if check else entry.remark
+        found = list(checks)
+        assert all(check.claim.strip() if check else entry.remark for entry, check in found)
+        return any(check for _, check in found)
