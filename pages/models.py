@@ -48,7 +48,10 @@ def delete(key: str, title: str) -> None:
 
 def use(key: str | None) -> None:
     """Switch models."""
-    attempt(versions.activate, key, done="Switched. The posts that are not reviewed are being scored again.")
+    active = workspace().models.active
+    attempt(versions.activate, key)
+    if workspace().models.active != active:
+        state.confirmed = "Switched. The posts that are not reviewed are being scored again."
 
 
 def details(version: Version, in_use: bool) -> None:
@@ -99,6 +102,10 @@ models = workspace().models
 known = {version.key or "": version for version in versions.newest_first(workspace())}
 active, previous = models.active or "", models.previous or ""
 st.text(f"{known[active].title} is in use. {versions.standing(workspace())}")
+with st.container(horizontal=True, vertical_alignment="center"):
+    if awaited := models.awaited:
+        st.text(f"{known[awaited].title} takes over as soon as it has been downloaded.")
+        st.button("Do not switch", on_click=use, args=(models.active,))
 with st.container(border=True):
     retrain_panel()
 if previous != active:

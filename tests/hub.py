@@ -3,7 +3,7 @@
 import hashlib
 import threading
 import time
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 
@@ -31,7 +31,8 @@ def serve_hub(folder, gate=None):
                 self.wfile.write(body[: len(body) // 2])
                 gate.wait(120)
                 body = body[len(body) // 2 :]
-            self.wfile.write(body)
+            with suppress(ConnectionError):  # The client may have given up.
+                self.wfile.write(body)
 
         def log_message(self, *_):
             pass

@@ -1,18 +1,31 @@
 """Runs a function in a child process, so that a large job holds up no save and brings no torch into the app."""
 
-import pickle
-import subprocess
-import sys
-import tempfile
+import io
+import multiprocessing
+import os
+import signal
+import threading
 from collections.abc import Callable
-from pathlib import Path
-from typing import BinaryIO, Concatenate, ParamSpec
+from concurrent.futures import ProcessPoolExecutor
+from concurrent.futures.process import BrokenProcessPool
+from functools import partial
+from typing import BinaryIO, Concatenate, ParamSpec, TypeVar
 
-from claimscan_core.desk.background import spawn
-from claimscan_core.desk.workspace import Workspace
+from claimscan_core.desk.workspace import User, Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.settings import Settings
 
 Arguments = ParamSpec("Arguments")
+Result = TypeVar("Result")
+
+
+def call(function: Callable[[], Result]) -> Result:
+    """Return what a picklable function returns in a new process, or raise here what it raises there."""
+    with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
+        try:
+            return pool.submit(function).result()
+        except BrokenProcessPool as error:
+            raise ClaimScanError("That was cut off, perhaps by a lack of memory. Try again, or try less.") from error
 
 
 def written_by(
@@ -21,25 +34,24 @@ def written_by(
     *arguments: Arguments.args,
     **options: Arguments.kwargs,
 ) -> bytes:
-    """What the function writes to its stream, with this person's rights. A refusal is raised here."""
-    with tempfile.TemporaryDirectory(prefix="claimscan-") as scratch:
-        with spawn(workspace, __name__, scratch, stdin=subprocess.PIPE) as child:
-            child.communicate(pickle.dumps((write, workspace.settings, workspace.user, arguments, options)))
-        if (refusal := Path(scratch, "refusal")).exists():
-            raise pickle.loads(refusal.read_bytes())
-        if child.returncode:
-            raise ClaimScanError(f"That failed with code {child.returncode}. See the terminal for the reason.")
-        return Path(scratch, "result").read_bytes()
+    """Return what a function writes to its stream in a new process, which acts with this person's rights."""
+    return call(partial(_write, write, workspace.settings, workspace.user, *arguments, **options))
 
 
-def _main(scratch: Path) -> None:
-    write, settings, user, arguments, options = pickle.load(sys.stdin.buffer)
-    try:
-        with (scratch / "result").open("wb") as stream:
-            write(Workspace(settings).acting_as(user), stream, *arguments, **options)
-    except ClaimScanError as error:
-        (scratch / "refusal").write_bytes(pickle.dumps(error))
+def _write(
+    write: Callable[..., object], settings: Settings, user: User | None, /, *arguments: object, **options: object
+) -> bytes:
+    write(Workspace(settings).acting_as(user), stream := io.BytesIO(), *arguments, **options)
+    return stream.getvalue()
 
 
-if __name__ == "__main__":
-    _main(Path(sys.argv[1]))
+def _end_with_parent() -> None:
+    """A pool's process would otherwise outlive a server that was killed, and print its own trace at Ctrl+C."""
+
+    def watch() -> None:
+        if parent := multiprocessing.parent_process():
+            parent.join()
+            os._exit(1)
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    threading.Thread(target=watch, daemon=True).start()

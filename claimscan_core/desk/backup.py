@@ -1,7 +1,9 @@
 """A whole workspace as one zip file: its database, as SQLite whichever it runs on, and its models."""
 
 import json
+import logging
 import re
+import shutil
 import sqlite3
 import tempfile
 import zipfile
@@ -14,10 +16,11 @@ from typing import BinaryIO
 from claimscan_core.desk.worker.supervisor import stopped
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.settings import Settings
 from claimscan_core.store import transfer
 from claimscan_core.store.database import FILE, Database
-from claimscan_core.store.engines import SQLite
+from claimscan_core.store.engines import SQLite, is_open_elsewhere
 
 FORMAT = 1
 _LABEL = "backup.json"
@@ -25,29 +28,35 @@ _MEMBER = re.compile(
     rf"{_LABEL}|{FILE}|models/(?:active\.json|sensitivity\.txt)|models/\w[\w.-]*/\w+\.(?:json|safetensors)"
 )
 _OWN_FILES = (FILE, f"{FILE}-wal", f"{FILE}-shm", "models")
+_log = logging.getLogger(__name__)
 
 
 def back_up(workspace: Workspace, stream: BinaryIO) -> None:
-    """Write a consistent backup, while people go on working."""
+    """Write a consistent backup while people go on working. The copies are checked before anything is written."""
     workspace.require_lead("make a backup")
-    with (
-        tempfile.TemporaryDirectory(prefix="claimscan-") as scratch,
-        zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive,
-    ):
+    with tempfile.TemporaryDirectory(prefix="claimscan-") as name:
+        scratch = Path(name)
         if isinstance(backend := workspace.database.backend, SQLite):
-            backend.copy_to(Path(scratch, FILE))
+            backend.copy_to(scratch / FILE)
         else:
-            with closing(Database(Path(scratch, FILE))) as copy:
+            with closing(Database(scratch / FILE)) as copy:
                 transfer.copy(workspace.database, copy)
-        archive.writestr(_LABEL, json.dumps({"format": FORMAT}))
-        archive.write(Path(scratch, FILE), FILE)
-        for path in sorted(workspace.models.folder.rglob("*")):
-            if _MEMBER.fullmatch(name := path.relative_to(workspace.home).as_posix()):
-                archive.write(path, name)
+        if workspace.models.folder.exists():
+            shutil.copytree(workspace.models.folder, scratch / "models", ignore=shutil.ignore_patterns(".*"))
+        if damaged := Registry(scratch, None).damaged():
+            raise ClaimScanError(
+                f"The files of the model {damaged[0]} are damaged, so no backup was written. Delete that model on the "
+                f"Models page, or copy its folder from an earlier backup into {workspace.models.folder}."
+            )
+        (scratch / _LABEL).write_text(json.dumps({"format": FORMAT}))
+        with zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED, compresslevel=1, strict_timestamps=False) as archive:
+            for path in sorted(scratch.rglob("*")):
+                if _MEMBER.fullmatch(member := path.relative_to(scratch).as_posix()):
+                    archive.write(path, member)
 
 
 def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
-    """Put a backup in place, once it has been checked. Returns the folder that holds what was there before.
+    """Put a backup in place, once it has been checked. Return the folder that holds what was there before.
 
     It takes settings and not a workspace, since the one that is there may be too damaged to open.
     """
@@ -63,6 +72,8 @@ def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
             if settings.database_url:
                 with closing(Database(settings.database_url)) as target:
                     transfer.copy(database, target)
+        if FILE in present and is_open_elsewhere(home / FILE):
+            raise ClaimScanError("Another command or program is using this workspace. Wait for it to end, or stop it.")
         aside = Path(tempfile.mkdtemp(dir=home, prefix=f"replaced-{datetime.now():%Y-%m-%d}-")) if present else None
         for name in own:
             if aside and name in present:
@@ -84,6 +95,9 @@ def _unpack(stream: BinaryIO, folder: Path) -> None:
                 raise ValueError
     except (zipfile.BadZipFile, zlib.error, EOFError, LookupError, TypeError, ValueError, sqlite3.Error) as error:
         raise ClaimScanError("This is no whole backup. Use a file that `claimscan backup` wrote.") from error
+    for version in (models := Registry(folder, None)).damaged():  # That is no reason to withhold the reviews.
+        shutil.rmtree(models.folder / version)
+        _log.warning(f"The model {version} is damaged in this backup, and is left out. Retrain can make a new one.")
 
 
 def copy_to_postgresql(settings: Settings) -> int:

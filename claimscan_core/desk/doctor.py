@@ -1,16 +1,17 @@
 """Checks what ClaimScan depends on. Each check stands alone, so one fault hides no other."""
 
+import platform
 import shutil
 import tempfile
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from claimscan_core import __version__
 from claimscan_core.desk.claims.embedding import load_embedder
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.bundle.manifest import bundle_version
 from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.settings import Settings
 from claimscan_core.store.database import FILE
@@ -24,6 +25,10 @@ class Result(NamedTuple):
     subject: str
     ok: bool
     message: str
+
+
+def _program(_settings: Settings) -> str:
+    return f"ClaimScan {__version__}, Python {platform.python_version()}, {platform.platform()}"
 
 
 def _disk(settings: Settings) -> str:
@@ -56,9 +61,8 @@ def _models(settings: Settings) -> str:
     from claimscan_core.scanner import Scanner
 
     registry = Registry(settings.home, settings.model)
-    for version in registry.versions():
-        if bundle_version(registry.bundle(version)) != version:
-            raise ClaimScanError(f"The files of {version} have changed. Delete it on the Models page, or restore it.")
+    if damaged := registry.damaged():
+        raise ClaimScanError(f"The files of {damaged[0]} are damaged. Delete it on the Models page, or restore it.")
     scanner = Scanner(registry.find(None), device=settings.device)
     scanner.scan(["Taxes rose 40%."])
     return f"{scanner.version} is active and runs; the workspace has {len(registry.versions())} of its own"
@@ -72,6 +76,7 @@ def _embedder(settings: Settings) -> str:
 def examine(settings: Settings) -> Iterator[Result]:
     """Run the checks, the quick ones first."""
     checks: dict[str, Callable[[Settings], str]] = {
+        "Version": _program,
         "Disk": _disk,
         "Database": _database,
         "Device": _device,

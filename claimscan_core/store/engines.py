@@ -97,6 +97,18 @@ class SQLite:
             yield lambda: None
 
 
+def is_open_elsewhere(path: Path) -> bool:
+    """Whether any connection has a SQLite file open. In WAL mode, even an idle one keeps a shared lock."""
+    if not path.stat().st_size:  # Opening an empty file would delete the log beside it.
+        return False
+    try:
+        with closing(sqlite3.connect(path, timeout=1)) as connection:
+            connection.executescript("PRAGMA locking_mode = EXCLUSIVE; BEGIN EXCLUSIVE; ROLLBACK")
+    except sqlite3.Error as error:
+        return error.sqlite_errorcode == sqlite3.SQLITE_BUSY
+    return False
+
+
 def _configure(connection: sqlite3.Connection, _record: Any) -> None:
     for pragma in _PRAGMAS:
         connection.execute(f"PRAGMA {pragma}")

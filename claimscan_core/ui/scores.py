@@ -6,11 +6,19 @@ import pandas as pd
 import streamlit as st
 
 from claimscan_core.desk.retrain.versions import Facts, Version
+from claimscan_core.training.judging.promotion import Group
 from claimscan_core.ui.widgets import plural
 
 _GROUPS = {"all": "All held-out posts", "edited": "Corrected or imported", "accepted": "Accepted as suggested"}
 _NEW, _OLD = "This version", "The model before it"
 _MEANING = "A score of 100 means that the model marks exactly the words that your desk marked (token F1)."
+
+
+def _overall(version: Version) -> Group | None:
+    """Another desk's scores are from its own posts, so they do not belong in a table with ours."""
+    if version.origin != "retrained" or not version.facts or version.facts.verdict.measure == "worth":
+        return None
+    return version.facts.verdict.groups.get("all")
 
 
 def history(versions: Sequence[Version], active: str | None) -> None:
@@ -25,7 +33,7 @@ def history(versions: Sequence[Version], active: str | None) -> None:
         }
         for version in versions
         for facts in [version.facts]
-        for overall in [facts.verdict.groups.get("all") if facts and facts.verdict.measure != "worth" else None]
+        for overall in [_overall(version)]
     ]
     st.dataframe(pd.DataFrame(rows), hide_index=True, placeholder="")
     own = [row | {"Model": one.title} for row, one in zip(rows, versions, strict=True) if one.origin == "retrained"]

@@ -1,4 +1,5 @@
 import io
+import os
 import shutil
 import sqlite3
 import time
@@ -12,6 +13,7 @@ from claimscan_core import ClaimScanError
 from claimscan_core.desk import backup, doctor
 from claimscan_core.desk.people import auth
 from claimscan_core.desk.posts import imports
+from claimscan_core.desk.retrain import runs
 from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.desk.worker.supervisor import serving
 from claimscan_core.desk.workspace import Workspace
@@ -19,6 +21,7 @@ from claimscan_core.models.bundle.manifest import find_bundle
 from claimscan_core.settings import Settings
 from claimscan_core.store.engines import LeaseLostError
 from claimscan_core.store.tables import metadata
+from tests.cli.test_commands import run
 from tests.helpers import PASSWORD, add_texts, claims, hire, save, sort_all, stand_in_scan
 
 
@@ -89,6 +92,51 @@ def test_restore_replaces_nothing_unasked_and_keeps_what_it_replaces(workspace):
         backup.restore(workspace.settings, io.BytesIO(stream.getvalue()[:-99]), replace=True)
     aside = backup.restore(workspace.settings, stream, replace=True)
     assert ((aside / "claimscan.db").read_text(), claims(Workspace())) == ("damaged", before)
+
+
+@pytest.mark.sqlite_only
+@pytest.mark.parametrize("file", ["adapters.safetensors", "manifest.json"])
+def test_a_truncated_model_neither_replaces_a_good_backup_nor_comes_back_from_one(workspace, tmp_path, caplog, file):
+    fill(workspace)
+    run("backup", good := tmp_path / "good.zip")
+    before, member = good.read_bytes(), f"models/{workspace.models.active}/{file}"
+    os.truncate(workspace.home / member, 200)
+    with pytest.raises(ClaimScanError, match="damaged, so no backup was written"):
+        run("backup", good)
+    assert good.read_bytes() == before
+
+    with zipfile.ZipFile(good) as source, zipfile.ZipFile(stream := io.BytesIO(), "w") as target:
+        for name in source.namelist():
+            target.writestr(name, source.read(name)[: 200 if name == member else None])
+    backup.restore(settings := Settings(home=tmp_path / "other"), stream, replace=False)
+    restored = Workspace(settings)
+    assert (claims(restored), restored.models.versions(), "left out" in caplog.text) == (claims(workspace), [], True)
+
+
+@pytest.mark.sqlite_only
+def test_restore_waits_for_retrain_and_for_any_other_command(workspace):
+    stream = backed_up(workspace)
+    add_texts(workspace, "Added since")
+    with runs.lock(workspace), pytest.raises(ClaimScanError, match="Retrain is running"):
+        backup.restore(workspace.settings, stream, replace=True)
+    with pytest.raises(ClaimScanError, match="Another command"):
+        backup.restore(workspace.settings, stream, replace=True)
+    assert (len(contents(workspace)["posts"]), list(workspace.home.glob("replaced-*"))) == (1, [])
+
+
+def test_the_commands_back_up_postgresql_and_restore_it_only_into_an_empty_one(new_postgresql, tmp_path, monkeypatch):
+    monkeypatch.setenv("CLAIMSCAN_DATABASE_URL", new_postgresql())
+    fill(workspace := Workspace())
+    run("backup", file := tmp_path / "night.zip")
+    saved, model = contents(workspace), workspace.model
+    add_texts(workspace, "Added since")
+    with pytest.raises(ClaimScanError, match="Use an empty database"):
+        run("restore", file, "--replace")
+    assert (len(contents(workspace)["posts"]), workspace.model) == (4, model)
+    monkeypatch.setenv("CLAIMSCAN_DATABASE_URL", new_postgresql())
+    run("restore", file, "--replace")
+    assert (contents(restored := Workspace()), restored.model) == (saved, model)
+    assert add_texts(restored, "Another") == [4]
 
 
 @pytest.mark.sqlite_only

@@ -16,6 +16,7 @@ from claimscan_core.store.reviews import runs
 from claimscan_core.store.reviews.runs import State as State
 from claimscan_core.store.tables import now
 
+RETRAIN_LOCK = "retrain.lock"
 UNCHANGED = "The active model is unchanged."
 DISK_FULL = "The disk is full. Free some space, and press Retrain again."
 _TIME_TO_START = timedelta(seconds=60)
@@ -41,7 +42,7 @@ class Run(NamedTuple):
 
 def lock(workspace: Workspace) -> FileLock:
     """A run holds this while it lives. The system frees it when the run is killed."""
-    return FileLock(workspace.home / "retrain.lock", timeout=10)
+    return FileLock(workspace.home / RETRAIN_LOCK, timeout=10)
 
 
 def is_training(workspace: Workspace) -> bool:

@@ -4,15 +4,17 @@ import io
 import shutil
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from pathlib import Path
-from typing import Any, BinaryIO, Literal
+from typing import Any, Literal
 
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from claimscan_core.desk.apart import written_by
+from claimscan_core.desk import apart
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.models.bundle.backbone import downloaded
 from claimscan_core.models.bundle.manifest import CURT, FAST, MULTILINGUAL, Manifest
 from claimscan_core.models.bundle.zip import pack, unpack
 from claimscan_core.models.sensitivity import Sensitivity
@@ -25,6 +27,7 @@ from claimscan_core.training.judging.promotion import Outcome, Verdict
 
 _PREFIX = "desk-"
 _FEWEST_REVIEWS, _LATEST_REVIEWS = 10, 300
+_LOADED = "It was loaded from a file. Any scores are from the posts of the desk that made it, and not from yours."
 _SHIPPED = {
     None: ("The original model", "It came with ClaimScan, and reads English. Retrain starts from it."),
     FAST: ("The fast model", "It is for large imports in English, and a little less accurate than the original."),
@@ -68,7 +71,7 @@ class Version:
         """Where it comes from and what it is for."""
         if self.origin == "shipped":
             return _SHIPPED[self.key][1]
-        return "It was loaded from a file. Any scores are from the desk that made it." * (self.origin == "loaded")
+        return _LOADED if self.origin == "loaded" else ""
 
     @property
     def reason(self) -> str:
@@ -77,7 +80,9 @@ class Version:
             return ""
         verdict = self.facts.verdict
         tested = max((group.posts for group in verdict.groups.values()), default=0)
-        posts = f"{tested} {'choices' if verdict.measure == 'worth' else 'reviewed posts'} that it never learned from"
+        whose = "your" if self.origin == "retrained" else "that desk's"
+        posts = f"{tested} of {whose} {'choices' if verdict.measure == 'worth' else 'reviewed posts'}"
+        posts += " that it never learned from"
         bounds = f"probably between {100 * verdict.low:+.1f} and {100 * verdict.high:+.1f}"
         gain = f"{100 * verdict.gain:+.1f} points on {verdict.measure}, {bounds}"
         verdicts = {
@@ -90,9 +95,9 @@ class Version:
         }
         if not (worth := self.facts.worth):
             return verdicts[verdict.outcome]
-        taught = "Your choices did not clearly improve its ranking, which stays as it was"
+        taught = f"{whose.capitalize()} choices did not clearly improve its ranking, which stays as it was"
         if worth.outcome == Outcome.BETTER:
-            taught = "It also ranks claims more as you chose them"
+            taught = f"It also ranks claims more in line with {whose} choices"
         return f"{verdicts[verdict.outcome]} {taught} ({100 * worth.gain:+.1f} points)."
 
 
@@ -107,7 +112,10 @@ def describe(workspace: Workspace, key: str | None) -> Version:
         facts = None
     if manifest.training.get("workspace") == workspace.id:
         return Version(key, f"Version {manifest.name.removeprefix(_PREFIX)}", "retrained", facts)
-    return Version(key, str(key), "loaded", facts)
+    if facts:
+        made = f"{facts.finished.astimezone():%d %b %Y, %H:%M}"
+        return Version(key, f"Another desk's version {manifest.name.removeprefix(_PREFIX)} ({made})", "loaded", facts)
+    return Version(key, f"The loaded model “{manifest.name}”", "loaded", None)
 
 
 def newest_first(workspace: Workspace) -> list[Version]:
@@ -133,21 +141,24 @@ def standing(workspace: Workspace) -> str:
             f"In your last {len(rows):,} reviews of its work, it had found {right / marked:.0%} of the claims that you "
             f"marked, and you kept {right / found:.0%} of its highlights."
         )
-    try:
-        facts = describe(workspace, workspace.models.active).facts
-    except ClaimScanError:
-        facts = None
+    facts = _own_facts(workspace)
     if facts and facts.verdict.measure != "worth" and (tested := facts.verdict.groups.get("all")):
         return f"On {tested.posts:,} of your posts that it never learned from, it scored {tested.candidate:.0%}."
     return f"Once you have reviewed {_FEWEST_REVIEWS} posts that it has read, this says how good it is on them."
 
 
+def _own_facts(workspace: Workspace) -> Facts | None:
+    """Return what Retrain recorded of the active model, if this desk made it."""
+    try:
+        version = describe(workspace, workspace.models.active)
+    except ClaimScanError:
+        return None
+    return version.facts if version.origin == "retrained" else None
+
+
 def outgrown(workspace: Workspace) -> bool:
     """Whether the model in use was retrained from an older base than today's, and the desk has yet to be told."""
-    try:
-        facts = describe(workspace, workspace.models.active).facts
-    except ClaimScanError:
-        return False
+    facts = _own_facts(workspace)
     with workspace.database.read() as connection:
         return facts is not None and workspace.base_model not in (facts.parent, preferences.load(connection).told_of)
 
@@ -168,9 +179,26 @@ def add_retrained(workspace: Workspace, draft: Path, facts: dict[str, Any]) -> s
 
 
 def activate(workspace: Workspace, key: str | None) -> None:
-    """Switch models. The worker then scores the unreviewed posts again."""
+    """Switch models. The worker then scores the unreviewed posts again.
+
+    A model that first needs a download is only awaited, so that the present one goes on scoring whatever happens.
+    """
     workspace.require_lead("manage models")
-    workspace.models.activate(key)
+    active = workspace.models.active
+    if key and missing_backbone(workspace, key) and not missing_backbone(workspace, active):
+        workspace.models.activate(active, awaited=key)
+    else:
+        workspace.models.activate(key)
+
+
+def missing_backbone(workspace: Workspace, key: str | None) -> str | None:
+    """Return the name of a model's backbone if that has yet to be downloaded."""
+    try:
+        name = Manifest.read(workspace.models.bundle(key)).backbone
+    except ClaimScanError:  # No download would help a model that is damaged.
+        return None
+    name = workspace.settings.folder_for(name) or name
+    return None if Path(name).is_absolute() or Path(name).is_dir() or downloaded(name) else name
 
 
 def set_sensitivity(workspace: Workspace, level: Sensitivity) -> None:
@@ -199,7 +227,7 @@ def load(workspace: Workspace, content: bytes) -> str:
         try:
             bases = [Manifest.read(workspace.models.bundle(key)) for key in (None, *workspace.models.shipped)]
             unpack(io.BytesIO(content), draft, bases)
-            written_by(_try_out, workspace, draft)
+            apart.call(partial(_try_out, draft))
             return workspace.models.add(draft)
         finally:
             shutil.rmtree(draft.parent, ignore_errors=True)
@@ -214,7 +242,7 @@ def examples(workspace: Workspace, key: str) -> list[dict[str, Any]]:
     return [one | {"text": post.text, "reviewed": to_stored(post.reviewed or ())} for one, post in found]
 
 
-def _try_out(_workspace: Workspace, _stream: BinaryIO, bundle: Path) -> None:
+def _try_out(bundle: Path) -> None:
     from claimscan_core.scanner import Scanner
 
     try:

@@ -18,6 +18,7 @@ from claimscan_core.desk.worker import scan_requests
 from claimscan_core.desk.worker.claim_jobs import ClaimJobs
 from claimscan_core.desk.worker.pace import Pace
 from claimscan_core.desk.worker.resting import Rest
+from claimscan_core.desk.worker.switching import Switcher, fall_back_until_downloaded
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.runtime.device import gpu_hint
@@ -64,15 +65,17 @@ def _report(stage: str, **details: Any) -> None:
 def _serve(workspace: Workspace) -> NoReturn:
     """Only the holder of the lease scores posts."""
     _report("waiting")
+    switcher = Switcher(workspace)
     with closing(workspace.database), workspace.database.backend.lease() as check_lease:
         while True:
             _report("loading")
             gc.collect()  # Frees the model before.
             _warnings.latest = None
-            _work(workspace, ClaimJobs(workspace), check_lease)
+            fall_back_until_downloaded(workspace)
+            _work(workspace, ClaimJobs(workspace), switcher, check_lease)
 
 
-def _work(workspace: Workspace, claim_jobs: ClaimJobs, check_lease: Callable[[], object]) -> None:
+def _work(workspace: Workspace, claim_jobs: ClaimJobs, switcher: Switcher, check_lease: Callable[[], object]) -> None:
     """Load the active model, and score with it until another becomes active.
 
     A second thread takes the posts that someone is waiting for, so that they wait for no batch of the backlog.
@@ -90,7 +93,8 @@ def _work(workspace: Workspace, claim_jobs: ClaimJobs, check_lease: Callable[[],
         while workspace.model == model and not hurrying.done():
             share_cores(workspace)
             check_lease()
-            status = {"device": scanner.device, "hint": claim_jobs.fault or _warnings.latest or hint, "pace": pace.rate}
+            news = switcher.follow() or claim_jobs.fault or _warnings.latest or hint
+            status = {"device": scanner.device, "hint": news, "pace": pace.rate}
             if reported != (reported := status):
                 _report("ready", **status)
             if scan_requests.answer_next(workspace, scanner.scan):

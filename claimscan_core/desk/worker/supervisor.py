@@ -12,17 +12,18 @@ from filelock import FileLock, Timeout
 from pydantic import BaseModel, Field
 
 from claimscan_core.desk.background import spawn
+from claimscan_core.desk.retrain.runs import RETRAIN_LOCK
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 
 _RESTART_SECONDS = 2.0
-_DOOR = "servers.lock"
+_STARTING_LOCK = "servers.lock"
 
 
 @contextmanager
 def serving(home: Path) -> Iterator[None]:
-    """Held while a server runs on a workspace, even between its workers. Each server has a lock file of its own."""
-    with FileLock(home / _DOOR):
+    """Mark a workspace as being served, even between workers. Each server holds a lock file of its own."""
+    with FileLock(home / _STARTING_LOCK):
         (lock := FileLock(path := home / f"server-{uuid.uuid4().hex}.lock", thread_local=False)).acquire()
     try:
         yield
@@ -34,14 +35,20 @@ def serving(home: Path) -> Iterator[None]:
 
 @contextmanager
 def stopped(home: Path) -> Iterator[None]:
-    """Refuse if a server runs on a workspace, and keep any from starting meanwhile."""
+    """Refuse if a server or Retrain runs on a workspace, and keep both from starting meanwhile."""
     with ExitStack() as stack:
         try:
-            stack.enter_context(FileLock(home / _DOOR, timeout=1))
+            stack.enter_context(FileLock(home / _STARTING_LOCK, timeout=1))
             for path in home.glob("server-*.lock"):
                 stack.enter_context(FileLock(path, blocking=False))
         except Timeout:
             raise ClaimScanError("ClaimScan is running on this workspace. Stop it first.") from None
+        try:
+            stack.enter_context(FileLock(home / RETRAIN_LOCK, timeout=1))
+        except Timeout:
+            raise ClaimScanError(
+                "Retrain is running on this workspace. Wait for it to end, or cancel it on the Models page."
+            ) from None
         yield
 
 

@@ -36,6 +36,17 @@ class Registry:
         """The versions that are here."""
         return sorted(path.parent.name for path in self.folder.glob(f"[!.]*/{MANIFEST}"))
 
+    def damaged(self) -> list[str]:
+        """Return the versions whose files no longer give the digest in their name."""
+
+        def whole(version: str) -> bool:
+            try:
+                return bundle_version(self.folder / version) == version
+            except ClaimScanError:
+                return False
+
+        return [version for version in self.versions() if not whole(version)]
+
     def bundle(self, version: str | None) -> Path:
         """A version's folder."""
         if version is None or version in self.shipped:
@@ -61,6 +72,11 @@ class Registry:
         return self._read("previous")
 
     @property
+    def awaited(self) -> str | None:
+        """The version that becomes active as soon as its backbone has been downloaded."""
+        return self._read("awaited")
+
+    @property
     def multilingual(self) -> bool:
         """Whether the active model is the multilingual one, or was retrained from it."""
         try:
@@ -80,11 +96,13 @@ class Registry:
         except (FileNotFoundError, NotADirectoryError, ValueError, LookupError, TypeError):
             return None
 
-    def activate(self, version: str | None) -> None:
+    def activate(self, version: str | None, awaited: str | None = None) -> None:
         """Switch in one step, which a kill or a full disk leaves undone."""
         self.bundle(version)
-        if version != (active := self.active):
-            write_whole(self._pointer, json.dumps({"active": version, "previous": active}).encode())
+        active = self.active
+        if (version, awaited) != (active, self.awaited):
+            pointer = {"active": version, "previous": self.previous if version == active else active}
+            write_whole(self._pointer, json.dumps(pointer | {"awaited": awaited}).encode())
 
     @property
     def sensitivity(self) -> Sensitivity:

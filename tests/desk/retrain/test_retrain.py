@@ -195,6 +195,10 @@ def test_a_loaded_model_rescores_only_unreviewed_posts_and_a_rollback_scans_noth
     assert versions.load(tiny_desk, downloaded[1]) == downloaded[0]
     assert versions.describe(tiny_desk, downloaded[0]).origin == "loaded"
     versions.activate(tiny_desk, downloaded[0])
+    loaded = versions.describe(tiny_desk, downloaded[0])
+    assert loaded.title.startswith("Another desk's version 1 (")
+    assert ("of that desk's reviewed posts" in loaded.reason, "your" in loaded.reason) == (True, False)
+    assert versions.standing(tiny_desk).startswith("Once you have reviewed")
     with pytest.raises(ClaimScanError, match="in use"):
         versions.delete(tiny_desk, downloaded[0])
 
