@@ -77,8 +77,8 @@ def manage(import_id: int) -> None:
 
 
 def kept(name: str) -> dict[str, Any]:
-    """A control that keeps its value while the user is on other pages."""
-    return {"key": f"posts-{name}", "persist_state": "session"}
+    """Return the settings of a control whose value stands in the address, and outlasts a visit to other pages."""
+    return {"key": name, "bind": "query-params", "persist_state": "session"}
 
 
 def choose_filters(text: str) -> tuple[browse.PostFilter, browse.PostOrder]:

@@ -1,6 +1,6 @@
 """Paste posts, see their claims, and correct them on the spot."""
 
-from functools import partial
+from difflib import SequenceMatcher
 from typing import NamedTuple
 
 import streamlit as st
@@ -15,38 +15,46 @@ from claimscan_core.ui.examples import EXAMPLES
 from claimscan_core.ui.widgets import attempt, plural, show_error, workspace
 
 SHOWN = 50
+SAME_TEXT = 0.6
+"""The share of its words that a paste must have in common with the one before it, to replace it."""
 state = st.session_state
 
 
 class Scanned(NamedTuple):
-    """The latest paste. Only an import that it made may be replaced by another split."""
+    """The latest paste, with the import that holds its posts."""
 
     paste: str
     how: Split
     import_id: int
-    is_new: bool
 
 
-def scan(paste: str, how: Split) -> None:
-    """Store the paste's posts, and put their import in the page's address. If that fails, the page stays as it is."""
+def is_edit(earlier: str, paste: str) -> bool:
+    """Say whether a paste is the earlier text with changes or additions, and not other posts."""
+    old, new = earlier.split(), paste.split()
+    return earlier.strip() in paste or SequenceMatcher(None, old, new).ratio() >= SAME_TEXT
+
+
+def scan(paste: str, how: Split | None = None) -> None:
+    """Store the paste's posts, and put their import in the page's address. If that fails, the page stays as it is.
+
+    Another split or an edit of the latest paste replaces it, but for the posts that someone has worked on.
+    """
+    # Read first: a second click ends this run at its next look at the session, which must not be half way through.
+    earlier, made_here, drafts = state.get("scanned"), state.setdefault("pasted", set()), editor.unsaved_posts()
+    split = how or (earlier.how if earlier and earlier.paste == paste else guess_split(paste))
 
     def store(desk: Workspace) -> None:
         if not paste.strip():
             raise ClaimScanError("There is nothing to scan yet. Paste a post's text above, or try the examples.")
         known = imports.names(desk)
-        import_id = import_paste(desk, split_paste(paste, how), "Examples" if paste == EXAMPLES else None).import_id
-        state.scanned = Scanned(paste, how, import_id, import_id not in known)
+        import_id = import_paste(desk, split_paste(paste, split), "Examples" if paste == EXAMPLES else None).import_id
+        made_here.update({import_id} - known.keys())
+        if earlier and earlier.import_id in made_here - {import_id} and is_edit(earlier.paste, paste):
+            imports.delete(desk, earlier.import_id, keep_reviewed=True, keep=drafts)
+        state.scanned = Scanned(paste, split, import_id)
         st.query_params.from_dict({"paste": str(import_id)})
 
     attempt(store)
-
-
-def split_again(earlier: Scanned) -> None:
-    """Replace the posts of the earlier split, but for those with a review or with unsaved edits."""
-    scan(earlier.paste, state.split)
-    if earlier.is_new and earlier.import_id != state.scanned.import_id:
-        drafts = editor.unsaved_posts()
-        attempt(partial(imports.delete, keep_reviewed=True, keep=drafts), earlier.import_id)
 
 
 st.title("Scan posts for claims")
@@ -54,7 +62,7 @@ with st.form("paste-form", border=False):
     placeholder = "Paste a post, several with a blank line between them, or a transcript"
     st.text_area("Posts", key="paste", height=130, placeholder=placeholder, label_visibility="collapsed")
     with st.container(horizontal=True):
-        st.form_submit_button("Scan", type="primary", on_click=lambda: scan(state.paste, guess_split(state.paste)))
+        st.form_submit_button("Scan", type="primary", on_click=lambda: scan(state.paste))
         st.form_submit_button("Try examples", on_click=scan, args=(EXAMPLES, Split.BLANK_LINES))
 
 known = {str(import_id): import_id for import_id in imports.names(workspace())}
@@ -78,8 +86,8 @@ with st.container():
                     [how for how in Split if how != Split.TURNS or has_turns(scanned.paste)],
                     key="split",
                     required=True,
-                    on_change=split_again,
-                    args=(scanned,),
+                    on_change=lambda paste: scan(paste, state.split),
+                    args=(scanned.paste,),
                     label_visibility="collapsed",
                 )
 

@@ -82,12 +82,14 @@ def offer(content: bytes, name: str, file_id: str) -> None:
     file_choices.offer_choices(file_id, seen, ROLES)
     if seen.candidates:
         return
+    for warning in seen.warnings:
+        show_error(warning, "warning")
     if seen.posts:
         show_preview(seen)
     else:
         show_error(f"The first rows hold no posts. {seen.remark}", "warning")
     as_reviews = seen.labelled and st.checkbox("Count the file's spans as finished reviews")
-    unclear = bool(seen.unclear_date) and choices.day_first is None
+    unclear = file_choices.is_open(file_id, seen)
     st.button("Import", type="primary", disabled=unclear, on_click=start, args=(content, name, choices, as_reviews))
 
 

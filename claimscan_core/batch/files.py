@@ -46,7 +46,7 @@ def read_named(
             for entry in reading.entries:
                 if entry.remark:
                     place = f"{prefix} {entry.place}".lstrip()
-                    remark(f"{'Warning' if entry.post else 'Skipped'}, {place}: {entry.remark}")
+                    remark(f"{'Skipped' if entry.outcome == 'skipped' else 'Warning'}, {place}: {entry.remark}")
                 if entry.post:
                     position += 1
                     yield Named(entry.post.id or f"{prefix}{position}", entry.post.text)

@@ -92,9 +92,12 @@ def match(
         if not fact_checks.size(workspace := Workspace(create=False))[0]:
             raise ClaimScanError("The archive is empty. Add fact-checks with `claimscan checks import FILE`.")
         (matcher := _caught_up(workspace)).refresh()
-        for number, entry in enumerate(reading.entries, start=1):
+        number = 0
+        for entry in reading.entries:
+            number += bool(entry.row)
+            if entry.remark:
+                say(f"{'Skipped' if entry.outcome == 'skipped' else 'Warning'}, {entry.place}: {entry.remark}")
             if not (post := entry.post):
-                say(f"Skipped, {entry.place}: {entry.remark}")
                 continue
             matches = [
                 {"id": row.check.id, "score": round(ranked.score, 6), "likely": ranked.likely} | asdict(row.check)

@@ -34,7 +34,7 @@ def say_report(report: "Report") -> None:
     say(f"Read as: {report.read_as}. {report.alternatives}".rstrip())
     for outcome, remarks in report.remarks.items():
         for place, reason in remarks[:_REMARKS_SHOWN]:
-            say(f"{outcome.capitalize()}, {place}: {reason}")
+            say(f"{'Warning' if outcome == 'warned' else outcome.capitalize()}, {place}: {reason}")
         if (more := getattr(report, outcome) - _REMARKS_SHOWN) > 0:
             say(f"{more:,} more rows were {outcome}.")
 

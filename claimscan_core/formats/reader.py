@@ -15,7 +15,7 @@ from claimscan_core.formats.checking import check_entry
 from claimscan_core.formats.documents import kinds, paragraphs, pictures, word
 from claimscan_core.formats.platforms import whatsapp
 from claimscan_core.formats.read import accounts, archives, delimited, json_values
-from claimscan_core.formats.read.encoding import open_text
+from claimscan_core.formats.read.encoding import open_text, with_encoding
 from claimscan_core.formats.read.parquet import read_parquet
 from claimscan_core.formats.read.records import read_records
 from claimscan_core.formats.read.tables import read_table
@@ -83,16 +83,12 @@ class _Opener:
         return self._finish(kinds.read_binary(stream, name, magic, self.choices) or self._open_text(stream, name))
 
     def _open_text(self, stream: BinaryIO, name: str) -> Reading:
-        text = open_text(stream, self.choices.encoding)
+        text, unsure_words = open_text(stream, self.choices.encoding)
         self.stack.callback(lambda: text.closed or text.detach())  # The caller's stream stays open.
-
-        def encoded(reading: Reading) -> Reading:
-            return replace(reading, taken=replace(reading.taken, encoding=text.encoding))
-
         try:
-            return encoded(self._read_text(text, stream, name))
+            return with_encoding(self._read_text(text, stream, name), text.encoding, unsure_words)
         except TextColumnError as error:
-            error.reading = encoded(error.reading)
+            error.reading = with_encoding(error.reading, text.encoding, unsure_words)
             raise
         except UnicodeError as error:
             raise ClaimScanError(f"The file is not in {text.encoding}. Choose another encoding.") from error

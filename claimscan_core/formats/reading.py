@@ -53,11 +53,18 @@ class Entry(NamedTuple):
     """A table's whole row."""
     where: str = ""
     """Its place in a file that has no rows, such as "page 3"."""
+    gap: bool = False
+    """Whether something stood between this post and the one before it in their document."""
+
+    @property
+    def outcome(self) -> str:
+        """Say what its remark is: a reason why a row was "skipped", or else something that the user is "warned" of."""
+        return "skipped" if self.row and not self.post else "warned"
 
     @property
     def place(self) -> str:
         """Say where the user finds it."""
-        return ", ".join(filter(None, (self.member, self.where or f"row {self.row}")))
+        return ", ".join(filter(None, (self.member, self.where or (f"row {self.row}" if self.row else ""))))
 
 
 def left_out(where: str, reason: str) -> Entry:
@@ -80,6 +87,10 @@ class Reading:
     """The rows that could be the header, each with its first cells."""
     plain: bool = False
     """Whether this is a file of no particular tool's making."""
+    reactions: tuple[str, ...] = ()
+    """The columns whose sum is the reach of a row that has no views."""
+    unsure_words: bytes = b""
+    """Some of the file's words, undecoded, if the guess of its encoding is in doubt."""
 
     @property
     def description(self) -> str:
@@ -92,6 +103,8 @@ class Reading:
             for role, names in columns.items()
             if names
         ]
+        if self.reactions:
+            named[-1] += f" (or without that, {' + '.join(map(repr, self.reactions))})"
         lacking = [ROLE_NAMES.get(role, role) for role, names in columns.items() if not names]
         return f"{where}, with {', '.join(named)}" + f"; no {', '.join(lacking)}" * bool(lacking)
 

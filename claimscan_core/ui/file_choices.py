@@ -7,8 +7,8 @@ from typing import Any
 import streamlit as st
 
 from claimscan_core.desk.posts.uploads import Preview
-from claimscan_core.formats.read.encoding import ENCODINGS
-from claimscan_core.formats.reading import Choices
+from claimscan_core.formats.read.encoding import ENCODINGS, spellings
+from claimscan_core.formats.reading import Choices, Reading
 from claimscan_core.ui.widgets import show_error
 
 
@@ -28,7 +28,7 @@ def _choose(file_id: str, field: str, value: Any) -> None:
     st.session_state[f"choices-{file_id}"] = replace(choices, **{field: value})
 
 
-def _select(file_id: str, label: str, field: str, titles: Mapping[Any, str], taken: Any) -> None:
+def _select(file_id: str, label: str, field: str, titles: Mapping[Any, str], taken: Any, width: int = 250) -> None:
     key, options = f"{file_id}-{field}-{hash((taken, *titles))}", list(titles)
 
     def changed() -> None:
@@ -42,7 +42,7 @@ def _select(file_id: str, label: str, field: str, titles: Mapping[Any, str], tak
         format_func=lambda index: titles[options[index]],
         key=key,
         on_change=changed,
-        width=250,
+        width=width,
     )
 
 
@@ -59,6 +59,8 @@ def offer_choices(file_id: str, seen: Preview, roles: Mapping[str, str]) -> None
         show_error("More than one column could hold the text. Choose it below.", "warning")
     if seen.unclear_date and chosen(file_id).day_first is None:
         show_error(f"A date such as {seen.unclear_date} can be read in two ways. Say below which is meant.", "warning")
+    if reading.unsure_words:
+        _ask_about_spelling(file_id, reading)
     with st.container(horizontal=True):
         if len(reading.parts) > 1:
             label = "Sheet" if taken.header_row is not None else "List of records"
@@ -75,7 +77,7 @@ def offer_choices(file_id: str, seen: Preview, roles: Mapping[str, str]) -> None
         if seen.unclear_date:
             orders = {True: "Day first, then month", False: "Month first, then day"}
             _select(file_id, "Dates", "day_first", orders, chosen(file_id).day_first)
-        if taken.encoding:
+        if taken.encoding and not reading.unsure_words:
             _select(file_id, "Encoding", "encoding", {taken.encoding: taken.encoding} | ENCODINGS, taken.encoding)
     if reading.header and not seen.candidates:
         with st.expander("Other columns, and the header"), st.container(horizontal=True):
@@ -86,6 +88,19 @@ def offer_choices(file_id: str, seen: Preview, roles: Mapping[str, str]) -> None
                 rows = {0: "There is none"} | {row: f"Row {row}" for row in range(1, max(11, taken.header_row + 1))}
                 rows |= {row: f"Row {row}: {cells}" for row, cells in reading.header_rows.items()}
                 _select(file_id, "Header", "header_row", rows, taken.header_row)
+
+
+def _ask_about_spelling(file_id: str, reading: Reading) -> None:
+    ways = spellings(reading.unsure_words, guessed := reading.taken.encoding or "utf-8")
+    titles = {name: f"{words} · {ENCODINGS.get(name, name)}" for name, words in ways.items()}
+    question = f"The file is not clean Unicode. Read as {ENCODINGS.get(guessed, guessed)}, it has “{ways[guessed]}”."
+    show_error(f"{question} Say below which spelling is right.", "warning")
+    _select(file_id, "Spelling", "encoding", titles, None, width=500)
+
+
+def is_open(file_id: str, seen: Preview) -> bool:
+    """Say whether a question about the file has yet to be answered."""
+    return bool(seen.reading.unsure_words or (seen.unclear_date and chosen(file_id).day_first is None))
 
 
 def _columns(role: str, names: Sequence[str] | Mapping[str, None], taken: Choices) -> dict[tuple[str, ...], str]:

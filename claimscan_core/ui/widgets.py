@@ -25,7 +25,7 @@ _ORDERS = {
     browse.PostOrder.DOUBT: "Teaches the model most",
     browse.PostOrder.IMPORTED: "As imported",
 }
-_OUTCOMES = {"skipped": "Skipped", "warned": "Added with a warning", "repeated": "Repeated"}
+_OUTCOMES = {"skipped": "Skipped", "warned": "Warning", "repeated": "Repeated"}
 
 
 @cache

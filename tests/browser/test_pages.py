@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from playwright.sync_api import expect
 
@@ -5,7 +7,7 @@ from claimscan_core.desk.posts import imports
 from claimscan_core.desk.worker.pace import FAST_MODEL_GAIN
 from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, wait_until_saved
 from tests.formats.test_documents import make_picture
-from tests.helpers import add, add_texts, claims, save, score_all
+from tests.helpers import add, add_texts, claims, exported, save, score_all
 
 
 def test_an_empty_workspace_says_what_to_do_next(page, server, desk):
@@ -63,6 +65,9 @@ def test_the_menu_has_six_entries_and_every_old_address_leads_to_its_page(page, 
     press(page, "n Escape")
     go(page, "Find posts")
     expect(page.get_by_role("textbox", name="Search")).to_have_value("nothing")
+    expect(page).to_have_url(re.compile("words=nothing"))
+    page.reload()
+    expect(page.get_by_text("No post matches.")).to_be_visible()
     assert claims(desk) == {}
 
 
@@ -93,6 +98,7 @@ def test_another_split_keeps_a_post_with_unsaved_edits_and_a_transcript_has_its_
     expect(page.get_by_label("Before and after").first).to_contain_text("DOE: They fell.")
     page.get_by_text("All one post").click()
     expect(page.locator(".card")).to_have_count(1)
+    assert len(exported(desk, True)) == 2
     page.get_by_role("link", name="1 post with unsaved edits").click()
     expect(marks(page)).to_have_text(["Taxes rose"])
 

@@ -262,3 +262,59 @@ def test_a_post_over_the_limit_is_skipped_alone():
     long, short = entries(table([["text"], ["a" * 100_001], ["Short"]]))
     assert "100,000 characters" in long.remark
     assert short.post.text == "Short"
+
+
+@pytest.mark.parametrize(
+    ("encoding", "text"),
+    [
+        ("cp1257", "Mokesčiai šiais metais išaugo keturiasdešimt procentų"),
+        ("koi8-r", "Налоги выросли на сорок процентов"),
+        ("koi8-u", "Податки зросли на сорок відсотків"),
+    ],
+)
+def test_an_encoding_with_enough_evidence_is_read_without_a_warning(encoding, text):
+    found = entries(("id,text\n" + f"1,{text}\n" * 3).encode(encoding))
+    assert [(entry.post.text, entry.remark) for entry in found] == [(text, "")] * 3
+
+
+def test_a_guess_from_few_signs_names_the_encoding_and_shows_the_words():
+    content = "id,text\n1,Milk now costs £5 a pint\n".encode("cp1252")
+    warning, row = entries(content)
+    assert (warning.outcome, f"“{row.post.text.split()[3]}”" in warning.remark) == ("warned", True)
+    assert "read as cp125" in warning.remark
+    assert [(one.post.text, one.remark) for one in entries(content, encoding="cp1252")] == [
+        ("Milk now costs £5 a pint", "")
+    ]
+
+
+@pytest.mark.parametrize("rows", [1, 500])
+@pytest.mark.parametrize(
+    "text", ["Genève 🚨 Цены", "Налоги выросли на сорок процентов", "税收增加了", "Die Gebühren für Bürger sind höher"]
+)
+def test_utf8_with_a_stray_byte_is_never_misread_in_silence(text, rows):
+    content = ("id,text\n" + f"1,{text}\n" * rows).encode() + b"2,it\x92s up\n"
+    assert "utf-8" in entries(content)[0].remark
+    *whole, damaged = entries(content, encoding="utf-8")
+    assert {(entry.post.text, entry.remark) for entry in whole} == {(text, "")}
+    assert (damaged.place, "could not be read as utf-8" in damaged.remark) == (f"row {rows + 2}", True)
+
+
+def test_a_blank_first_heading_does_not_hide_the_header():
+    rows = [f'"{at}","Speaker {at}",{at}M 7S,"Bus fares rose by {at} percent last year."' for at in range(1, 4)]
+    posts = read("\n".join(['"","speaker","time","transcript"', *rows]), "a.csv")
+    assert [(post.author, post.date) for post in posts] == [(f"Speaker {at}", None) for at in range(1, 4)]
+
+
+def test_a_row_without_views_has_its_shares_and_likes_for_reach():
+    content = "text,num_shares,likes,video_view_count\nFares rose,9000,52000,\nRents fell,12,80,300\nHello,,,\n"
+    assert [post.reach for post in read(content, "a.csv")] == [61_000, 300, None]
+
+
+def test_a_hidden_sheet_is_read_only_when_it_is_chosen():
+    with xlsxwriter.Workbook(stream := io.BytesIO()) as book:
+        book.add_worksheet("Posts").write_column(0, 0, ["text", "Fares rose"])
+        (draft := book.add_worksheet("Draft")).write_column(0, 0, ["text", "An older and much longer draft of it"])
+        draft.hide()
+    post, omitted = entries(stream.getvalue())
+    assert (post.post.text, omitted.member, "hidden" in omitted.remark) == ("Fares rose", "Draft", True)
+    assert [post.text for post in read(stream.getvalue(), part="Draft")] == ["An older and much longer draft of it"]

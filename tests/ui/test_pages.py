@@ -56,6 +56,29 @@ def test_a_paste_can_be_split_another_way(workspace):
     assert [line["text"] for line in exported(workspace, True)] == ["Taxes rose.\nRents fell."]
 
 
+def test_a_second_click_or_an_edit_leaves_no_discarded_split_and_other_posts_stay(workspace):
+    def scan(paste):
+        page.text_area[0].set_value(paste)
+        page.button[0].click().run()
+
+    page = open_page("scan")
+    for paste in ["Lovely dog", "Taxes rose.\nRents fell by half.", "Taxes rose.\nRents fell by half."]:
+        scan(paste)
+    page.button_group[0].set_value("All one post").run()
+    assert [line["text"] for line in exported(workspace, True)] == ["Lovely dog", "Taxes rose.\nRents fell by half."]
+    scan("Taxes rose. Rents fell by a third.")
+    assert [line["text"] for line in exported(workspace, True)] == ["Lovely dog", "Taxes rose. Rents fell by a third."]
+
+
+def test_upload_asks_how_a_few_signs_are_to_be_read(workspace):
+    content = "id,text\n1,Milk now costs £5 a pint\n".encode("cp1252")
+    page = open_page("upload").file_uploader[0].set_value(("a.csv", content, "text/csv")).run()
+    assert page.button[0].disabled
+    page.selectbox[0].select_index(page.selectbox[0].options.index("£5 · Western (Windows)")).run()
+    press(page, "Import")
+    assert [line["text"] for line in exported(workspace, True)] == ["Milk now costs £5 a pint"]
+
+
 @pytest.mark.parametrize(
     ("paste", "message"), [("https://x.com/a/status/1", "Paste the post's text"), (" ", "nothing to scan")]
 )
@@ -151,7 +174,7 @@ def test_the_next_page_of_posts_skips_none_after_some_were_reviewed(workspace, m
     ids, shown = add_texts(workspace, *(f"Post {number}" for number in range(30))), []
     monkeypatch.setattr(editor, "post_list", lambda listed, folded: shown.append(listed))
     page = open_page("posts")
-    page.selectbox("posts-status").select(browse.PostStatus.OPEN).run()
+    page.selectbox("status").select(browse.PostStatus.OPEN).run()
     for post in ids[:5]:
         save(workspace, post, [])
     monkeypatch.setattr("streamlit.pagination", lambda *_, **__: 2)

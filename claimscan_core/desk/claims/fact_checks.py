@@ -38,9 +38,9 @@ def import_checks(workspace: Workspace, stream: BinaryIO, name: str, choices: Ch
     with open_checks(stream, name, choices) as (reading, rows):
         report = Report(read_as=reading.description, alternatives=reading.alternatives)
         while chunk := list(islice(rows, _CHUNK_ROWS)):
-            for entry, check in chunk:
-                if not check:
-                    report.remark("skipped", entry, entry.remark)
+            for entry, _ in chunk:
+                if entry.remark:
+                    report.remark(entry.outcome, entry, entry.remark)
             found = [check for _, check in chunk if check]
             with workspace.database.write() as connection:
                 added = checks.add(connection, found)

@@ -129,7 +129,8 @@ def _ingest(
             _store(workspace, report)
         raise
     if not report.import_id:
-        reason = report.remarks["skipped"][0][1] if report.skipped else "There is no text in it. Check the file."
+        remarks = report.remarks.get("skipped") or report.remarks.get("warned")
+        reason = remarks[0][1] if remarks else "There is no text in it. Check the file."
         raise ClaimScanError(f"No posts were found. {reason}")
     report.finished = True
     _store(workspace, report)
@@ -157,7 +158,7 @@ def _chunks(workspace: Workspace, entries: Iterable[Entry], report: Report) -> I
     characters = 0
     for entry in entries:
         if entry.remark:
-            report.remark("warned" if entry.post else "skipped", entry, entry.remark)
+            report.remark(entry.outcome, entry, entry.remark)
         if entry.post:
             chunk.append((entry, entry.post))
             characters += len(entry.post.text)

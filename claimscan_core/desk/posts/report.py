@@ -44,4 +44,5 @@ class Report:
         """The counts in a sentence."""
         saved = f" Reviews saved: {self.reviews:,}." if self.reviews else ""
         filled = f" Details filled in: {self.filled:,}." if self.filled else ""
-        return f"{self.added:,} added, {self.repeated:,} repeated, {self.skipped:,} skipped.{saved}{filled}"
+        warned = f" Warnings: {self.warned:,}." if self.warned else ""
+        return f"{self.added:,} added, {self.repeated:,} repeated, {self.skipped:,} skipped.{warned}{saved}{filled}"

@@ -2,6 +2,8 @@
 
 import io
 import threading
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 
@@ -10,10 +12,10 @@ from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reader import find_date_order, open_posts
-from claimscan_core.formats.reading import Choices, Reading, TextColumnError
+from claimscan_core.formats.reading import Choices, Entry, Reading, TextColumnError
 from claimscan_core.text.types import Post
 
-_SHOWN_ROWS, _SEARCHED_ROWS = 8, 20_000
+_SHOWN_ROWS, _SHOWN_WARNINGS, _SEARCHED_ROWS = 8, 5, 20_000
 
 
 @dataclass(frozen=True)
@@ -27,6 +29,8 @@ class Preview:
     candidates: list[str] = field(default_factory=list)
     labelled: bool = False
     unclear_date: str = ""
+    warnings: list[str] = field(default_factory=list)
+    """What the first rows warn of, each reason once."""
 
 
 def preview(content: bytes, name: str, choices: Choices) -> Preview:
@@ -45,7 +49,20 @@ def preview(content: bytes, name: str, choices: Choices) -> Preview:
         next(remarks, "" if entries else "The file has a header and no rows."),
         labelled=any(post.is_labelled for post in posts),
         unclear_date=order if isinstance(order, str) else "",
+        warnings=_warnings(entries),
     )
+
+
+def _warnings(entries: Sequence[Entry]) -> list[str]:
+    """A doubt about the encoding is left out, since the preview asks about that."""
+    places = defaultdict(list)
+    for entry in entries:
+        if entry.remark and entry.outcome == "warned" and entry.place != "encoding":
+            places[entry.remark].append(entry.place)
+    return [
+        f"{first[:1].upper()}{first[1:]}{f' and {len(others):,} more' * bool(others)}: {reason}"
+        for reason, (first, *others) in islice(places.items(), _SHOWN_WARNINGS)
+    ]
 
 
 class Upload(threading.Thread):

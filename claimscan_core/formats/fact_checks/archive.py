@@ -51,7 +51,9 @@ def open_checks(stream: BinaryIO, name: str, choices: Choices = Choices()) -> It
     if not columns["text"]:
         raise TextColumnError(table, list(table.header))
     stream.seek(0)
-    with open_posts(stream, name, replace(table.taken, columns={"text": columns["text"]})) as reading:
+    with open_posts(
+        stream, name, replace(table.taken, columns={"text": columns["text"]}, encoding=choices.encoding)
+    ) as reading:
         checks = (_read(entry, reading.header, columns) for entry in reading.entries)
         yield replace(reading, taken=replace(reading.taken, columns=columns)), checks
 

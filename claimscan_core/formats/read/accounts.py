@@ -42,7 +42,7 @@ def read_x_archive(archive: zipfile.ZipFile, members: Members) -> Reading:
     def values(pattern: str) -> Iterator[Any]:
         for member in members:
             if re.fullmatch(pattern, member.filename):
-                with archives.open_member(archive, member) as stream, open_text(stream, "utf-8-sig") as text:
+                with archives.open_member(archive, member) as stream, open_text(stream, "utf-8-sig")[0] as text:
                     head = text.read(HEAD_CHARACTERS)
                     text.seek(0)
                     yield from (value for _, value in json_values.read_values(text, head))

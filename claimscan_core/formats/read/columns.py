@@ -150,8 +150,15 @@ class Guesser:
         ranked = {role: self._ranked(role, text, fit) for role, fit in fits.items()}
         ranked["id"] = [name for name in ranked["id"] if self._is_unique(name, text)]
         ranked["url"].sort(key=lambda name: not self._is_unique(name, text))
-        views, shares, likes = (self._count(words) for words in (_VIEWS, _SHARES, _LIKES))
-        return {role: tuple(names[:1]) for role, names in ranked.items()} | {"reach": views or shares + likes}
+        ranked["date"] = [
+            name for name in ranked["date"] if name_key(name) != "time" or fits["date"](self._cells[name])
+        ]
+        reach = self._count(_VIEWS) or self.reactions()
+        return {role: tuple(names[:1]) for role, names in ranked.items()} | {"reach": reach}
+
+    def reactions(self) -> tuple[str, ...]:
+        """Return the columns of shares and of likes, whose sum stands in for a post's reach."""
+        return self._count(_SHARES) + self._count(_LIKES)
 
     def _ranked(self, role: str, text: str | None, fits: Callable[[list[str]], bool]) -> list[str]:
         """Known names come first, after those that go with the text's, as `comment_id` does with `comment_text`."""

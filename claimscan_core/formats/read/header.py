@@ -40,7 +40,8 @@ def header_candidates(rows: Sequence[Row], choices: Choices) -> list[int]:
         if find_layout(cells) or curt.matches(keys):
             return [index]
         known = sum(is_known(cell) or key in wanted for cell, key in zip(cells, keys, strict=True))
-        wide = sizes[index] >= min(usual, max(sizes[index:])) or known > 1
+        unnamed_index = sizes[index] > 1 and not cells[0].strip()  # R and pandas give the row numbers no heading.
+        wide = sizes[index] + unnamed_index >= min(usual, max(sizes[index:])) or known > 1
         if not (wide and _looks_like_names(cells)) or (found and not _is_label_row(cells, below)):
             continue
         if any(is_text_name(cell) or key in wanted for cell, key in zip(cells, keys, strict=True)):

@@ -54,6 +54,9 @@ def read_table(kind: str, rows: Iterable[Row], choices: Choices, header: Sequenc
         raise TextColumnError(reading, list(text or ()))
     columns = {"text": text, **guesser.others(text[0]), **known, **chosen} | {"text": text}
     taken = replace(reading.taken, columns={role: columns[role] for role in ROLES})
+    if "reach" not in chosen and len(columns["reach"]) == 1 and columns["reach"][0] not in guesser.reactions():
+        columns["reactions"] = guesser.reactions()
+        reading = replace(reading, reactions=columns["reactions"])
     layout = layout._replace(joined=False) if chosen.get("text") else layout
     return replace(reading, entries=_entries(body, names, columns, layout), taken=taken)
 
@@ -103,13 +106,14 @@ def _entries(rows: Iterable[Row], names: Sequence[str], columns: Columns, layout
         text = "\n\n".join(filled(cells, "text")) if layout.joined else first.get("text", "")
         source_id, remark = _source_id(first.get("id"), first.get("url"))
         author = as_text(first.get("author"))
+        reach, reactions = (as_count(*filled(cells, role)) for role in ("reach", "reactions"))
         post = Post(
             text=layout.repair(text),
             id=source_id,
             author=author,
             date=as_date(first.get("date")),
             url=layout.address(as_text(first.get("url")), source_id, author),
-            reach=as_count(*filled(cells, "reach")),
+            reach=reach or reactions or reach,
             quoted=first.get("quoted"),
             repost=text.startswith("RT @") or first.get("repost", "no").lower() not in ("no", "false", "0"),
         )

@@ -7,7 +7,7 @@ from dataclasses import replace
 from itertools import chain
 from typing import BinaryIO
 
-from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetVisibleEnum
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.read import archives
@@ -32,7 +32,7 @@ def check_extent(archive: zipfile.ZipFile) -> None:
 
 
 def read_workbook(stream: BinaryIO, choices: Choices) -> Reading:
-    """Read the sheet with the most prose, since reports often open with a cover, then any with the same columns."""
+    """Read the visible sheet with the most prose, since many open with a cover, then any with the same columns."""
     try:
         book = CalamineWorkbook.from_filelike(stream)
         sheets = [sheet for sheet in map(book.get_sheet_by_name, book.sheet_names) if sheet.start]
@@ -46,7 +46,9 @@ def read_workbook(stream: BinaryIO, choices: Choices) -> Reading:
     names = tuple(sheet.name for sheet in sheets)
     if choices.part and not (sheets := [sheet for sheet in sheets if sheet.name.casefold() == choices.part.casefold()]):
         raise ClaimScanError(f"There is no sheet {choices.part!r}. Choose from: {', '.join(map(repr, names))}.")
-    main = max(sheets, key=_prose) if len(sheets) > 1 else sheets[0]
+    hidden = {sheet.name for sheet in book.sheets_metadata if sheet.visible != SheetVisibleEnum.Visible}
+    shown = [sheet for sheet in sheets if sheet.name not in hidden] or sheets
+    main = max(shown, key=_prose) if len(shown) > 1 else shown[0]
 
     def placed(reading: Reading) -> Reading:
         return replace(reading, parts=names, taken=replace(reading.taken, part=main.name))
@@ -60,6 +62,9 @@ def read_workbook(stream: BinaryIO, choices: Choices) -> Reading:
         return reading
 
     def entries(sheet: CalamineSheet) -> Iterator[Entry]:
+        if sheet not in shown:
+            yield Entry(1, None, "This sheet is hidden. To import it, choose it.", sheet.name)
+            return
         try:
             part = reading if sheet is main else _read_sheet(sheet, choices)
         except ClaimScanError:

@@ -1,6 +1,5 @@
 """Chooses, orders and counts posts, in SQL."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
@@ -14,9 +13,8 @@ from claimscan_core.store.posts.posts import LABELLED
 from claimscan_core.store.records import Query, Record
 from claimscan_core.store.reviews.counting import has_review, is_veiled
 from claimscan_core.store.tables import claims, import_posts, mentions, posts, reviews, suggestions
-from claimscan_core.text.cleaning import clean
-
-_TERM = re.compile(r'["“„«]([^"“”»]+)["“”»]|([^\s"“”„«»]+)')
+from claimscan_core.store.words import contains as contains
+from claimscan_core.store.words import terms as terms
 
 
 class PostOrder(StrEnum):
@@ -98,23 +96,6 @@ def _conditions(connection: Connection, selection: PostFilter) -> Iterator[Colum
         own = (contains(connection, column, term) for column in posts.c["text", "author", "skip_note"])
         noted = select(reviews.c.id).where(contains(connection, reviews.c.note, term))
         yield or_(posts.c.source_id == term, *own, posts.c.review_id.in_(noted) & in_sight)
-
-
-def terms(search: str) -> list[str]:
-    """A search's words, and its phrases in quotes."""
-    return [" ".join((phrase or word).split()) for phrase, word in _TERM.findall(clean(search))]
-
-
-def contains(connection: Connection, column: ColumnElement[str], term: str) -> ColumnElement[bool]:
-    """Whether a column holds a term, in any letter case, with either apostrophe and with any white space."""
-    parts = re.split("([ '’])", term.lower())
-    # SQLite's LIKE ignores the case of ASCII by itself, and much faster than lower() does.
-    folded = column if term.isascii() and connection.dialect.name == "sqlite" else func.lower(column)
-    found = folded.contains(max(parts[::2], key=len), autoescape=True)
-    if len(parts) == 1:
-        return found
-    gaps = {" ": r"\s+", "'": "['’]", "’": "['’]"}
-    return found & func.lower(column).regexp_match("".join(gaps.get(part) or re.escape(part) for part in parts))
 
 
 def _narrow(connection: Connection, query: Query, selection: PostFilter) -> Query:
