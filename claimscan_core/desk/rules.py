@@ -56,8 +56,13 @@ def add_kind(workspace: Workspace, name: str) -> None:
     """A kind is never removed, since reviews may have it."""
     workspace.require_lead(_CHANGE)
     name = "-".join(clean(name).lower().split())
-    if not re.fullmatch(rf"[^\W\d_][^\s\"',;|]{{0,{MAX_KIND_LENGTH - 1}}}", name):
-        raise ClaimScanError(f"A kind's name starts with a letter, and has up to {MAX_KIND_LENGTH}. Choose another.")
+    if sign := re.search("[\"',;|]", name):
+        remedy = "Add one kind at a time." if sign[0] in ",;|" else "Leave it out."
+        raise ClaimScanError(f"A kind's name cannot hold the sign “{sign[0]}”. {remedy}")
+    if not name[:1].isalpha():
+        raise ClaimScanError("A kind's name must start with a letter. Type one such as “prediction”.")
+    if len(name) > MAX_KIND_LENGTH:
+        raise ClaimScanError(f"A kind's name may have {MAX_KIND_LENGTH} characters. Shorten it.")
     with workspace.database.write() as connection:
         if name in (known := kinds_in(connection)) or name == "claim":
             raise ClaimScanError(f"There is already a kind {name!r}. Choose another name.")
