@@ -9,6 +9,7 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 
+from claimscan_core import __version__
 from claimscan_core.api import gate, server
 from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.people.auth import SignedOutError
@@ -40,7 +41,7 @@ def draw() -> None:
 
 def main() -> None:
     """Streamlit runs this for every click."""
-    st.set_page_config("ClaimScan", "🔎")
+    st.set_page_config("ClaimScan", "🔎", menu_items={"About": f"ClaimScan {__version__}"})
     try:
         draw()
     except SignedOutError:

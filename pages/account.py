@@ -1,20 +1,20 @@
-"""One's own password."""
+"""The page on which people change their own password."""
 
 import streamlit as st
 
 from claimscan_core.desk.people import accounts, auth
+from claimscan_core.ui import forms
 from claimscan_core.ui.widgets import attempt, workspace
 
-CHANGED = "Your password is changed."
-state = st.session_state
-
 st.title("Your account")
-with st.form("password"):
-    st.text_input("Present password", type="password", key="old")
-    hint = f"At least {accounts.MIN_PASSWORD} characters"
-    st.text_input("New password", type="password", key="new", placeholder=hint, autocomplete="new-password")
-    st.form_submit_button(
-        "Change it", on_click=lambda: attempt(auth.change_own_password, state.old, state.new, done=CHANGED)
+with forms.form("password"):
+    st.text_input("Present password", type="password", key="old", autocomplete="current-password")
+    fields = ["old", *forms.ask_password("New password", "new")]
+    forms.submit(
+        "Change it",
+        lambda desk: auth.change_own_password(desk, st.session_state.old, forms.new_password("new")),
+        fields,
+        done="Your password is changed.",
     )
     st.caption("You will be signed out everywhere, and can then sign in with the new one.")
 st.button("Sign out everywhere", on_click=attempt, args=(accounts.sign_out_everywhere, workspace().reviewer))

@@ -4,6 +4,7 @@ from functools import partial
 
 import streamlit as st
 
+from claimscan_core import __version__
 from claimscan_core.desk.retrain import dataset, runs, versions
 from claimscan_core.desk.retrain.versions import Version
 from claimscan_core.models.sensitivity import Sensitivity
@@ -125,3 +126,4 @@ with st.expander("How readily it highlights"):
     sensitivity()
 with st.expander("Load a model from a file"):
     loader()
+st.caption(f"This is ClaimScan {__version__}.")

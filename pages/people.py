@@ -1,54 +1,62 @@
 """Accounts, earlier reviews and the API's tokens."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.workspace import Role, Workspace
+from claimscan_core.ui import forms
 from claimscan_core.ui.widgets import attempt, workspace
 
 state = st.session_state
-PASSWORD_HINT = f"At least {accounts.MIN_PASSWORD} characters"
 
 
 def add_person() -> None:
-    """The form for a new account."""
-    with st.form("add", clear_on_submit=True, border=False):
-        left, middle, right = st.columns(3)
+    """Draw the form for a new account."""
+    with forms.form("add"):
+        left, right = st.columns(2)
         left.text_input("Name", max_chars=accounts.MAX_NAME, key="name")
-        middle.text_input("First password", type="password", key="first", placeholder=PASSWORD_HINT)
         right.selectbox("Role", Role, format_func=str.capitalize, key="role")
-        st.form_submit_button(
+        fields = ["name", *forms.ask_password("First password", "first")]
+        forms.submit(
             "Add",
-            on_click=lambda: attempt(accounts.add, state.name, state.first, state.role, done="They can now sign in."),
+            lambda desk: accounts.add(desk, state.name, forms.new_password("first"), state.role),
+            fields,
+            done="They can now sign in.",
         )
 
 
 def change_person(people: dict[str, accounts.Account]) -> None:
-    """The form for one account's role, state and password."""
-    person = people[st.selectbox("Person", people)]
-    role, enabled, password = (f"{field}-{person}" for field in ("role", "enabled", "password"))
-    with st.form("change", clear_on_submit=True, border=False):
-        left, middle, right = st.columns(3, vertical_alignment="bottom")
-        left.selectbox("Their role", Role, list(Role).index(person.role), str.capitalize, key=role)
-        middle.text_input("New password, if any", type="password", key=password, placeholder=PASSWORD_HINT)
-        right.checkbox("May sign in", person.enabled, key=enabled)
-        with st.container(horizontal=True):
-            st.form_submit_button(
-                "Save",
-                on_click=lambda: attempt(
-                    accounts.change,
-                    person.name,
-                    state[role],
-                    state[enabled],
-                    state[password] or None,
-                    done="The account is changed.",
-                ),
-            )
-            st.form_submit_button(
-                "Sign out everywhere",
-                on_click=lambda: attempt(accounts.sign_out_everywhere, person.name, done="They are signed out."),
-            )
+    """Draw one account's role and state, which are saved as soon as they change, and the form for its password."""
+    left, middle, right = st.columns(3, vertical_alignment="bottom")
+    name, their_role, may_sign_in = people[left.selectbox("Person", people)]
+    role, enabled, password = (f"{field}-of-{name}" for field in ("role", "enabled", "password"))
+    state[role], state[enabled] = their_role, may_sign_in
+    middle.selectbox(
+        "Their role",
+        Role,
+        format_func=str.capitalize,
+        key=role,
+        on_change=lambda: attempt(partial(accounts.change, role=state[role]), name, done="The role is changed."),
+    )
+    right.checkbox(
+        "May sign in",
+        key=enabled,
+        on_change=lambda: attempt(partial(accounts.change, enabled=state[enabled]), name, done="That is saved."),
+    )
+    with forms.form("password"):
+        fields = forms.ask_password("New password", password)
+        forms.submit(
+            "Set the password",
+            lambda desk: accounts.change(desk, name, password=forms.new_password(password)),
+            fields,
+            done="The password is changed.",
+        )
+    st.button(
+        "Sign out everywhere", on_click=lambda: attempt(accounts.sign_out_everywhere, name, done="They are signed out.")
+    )
 
 
 def give_reviews(old_names: list[str], names: list[str]) -> None:
@@ -61,12 +69,12 @@ def give_reviews(old_names: list[str], names: list[str]) -> None:
 
 
 def make_token(desk: Workspace) -> None:
-    """Keep the secret for one drawing of the page."""
+    """Make a token, and keep its secret until the page has shown it once."""
     state.secret = auth.add_token(desk, state.label, state.owner)
 
 
 def show_tokens(names: list[str]) -> None:
-    """The tokens, and the form for another."""
+    """List the tokens, and draw the form for another."""
     for token in auth.tokens(workspace()):
         with st.container(horizontal=True, vertical_alignment="center"):
             st.text(f"{token.label} · {token.owner or 'as a lead'} · {token.created_at:%d %b %Y}", width="stretch")
@@ -74,26 +82,25 @@ def show_tokens(names: list[str]) -> None:
     if secret := state.pop("secret", None):
         st.write("Copy the new token now. It is not shown again.")
         st.code(secret, language=None)
-    with st.form("token", clear_on_submit=True, border=False):
+    with forms.form("token"):
         left, middle, right = st.columns(3, vertical_alignment="bottom")
         left.text_input("What it is for", max_chars=200, key="label")
         middle.selectbox("Acts as", names, key="owner")
-        right.form_submit_button("Make a token", on_click=attempt, args=(make_token,))
+        with right:
+            forms.submit("Make a token", make_token, ["label"])
 
 
 def first_account() -> None:
-    """Without accounts, the server answers only on its own machine, so only someone there sees this."""
+    """Draw the form for the first account. Until there is one, only someone at the server's machine can see it."""
     st.write("You work alone here. To share this workspace, first make your own account: it turns sign-in on for good.")
-    with st.form("first-account"):
+    with forms.form("first-account"):
         st.text_input("Name", workspace().reviewer, accounts.MAX_NAME, key="name")
-        st.text_input("Password", type="password", key="first", placeholder=PASSWORD_HINT, autocomplete="new-password")
-        st.text_input("The password again", type="password", key="again", autocomplete="new-password")
-        st.form_submit_button(
+        fields = forms.ask_password("Password", "first")
+        forms.submit(
             "Make my account",
-            type="primary",
-            on_click=lambda: attempt(
-                accounts.add_first, state.name, state.first, state.again, done="Your account is made."
-            ),
+            lambda desk: accounts.add_first(desk, state.name, forms.new_password("first")),
+            fields,
+            done="Your account is made.",
         )
 
 

@@ -17,7 +17,7 @@ from claimscan_core.text.types import MAX_NOTE_LENGTH
 from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
-_STYLES = ("editor.css", "panels.css", "claims/claims.css")
+_STYLES = ("editor.css", "panels.css", "rules.css", "claims/claims.css")
 _ENTRY = """
 export default function ({ parentElement, data: [data], setStateValue, setTriggerValue }) {
   const rerun = () => setTriggerValue("rerun", Date.now());
@@ -89,6 +89,11 @@ def claims() -> None:
 def disputes() -> None:
     """The open disputes, one at a time."""
     _mount("disputes")
+
+
+def desk_rules() -> None:
+    """Show the guideline, the kinds and the organisation's name for editing."""
+    _mount("rules")
 
 
 def clipboard() -> None:

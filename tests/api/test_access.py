@@ -22,7 +22,16 @@ PAGES = ["/", *(f"/{page.stem}" for page in (ROOT / "pages").glob("*.py"))]
 OURS = {route.path_format for route in routing.routes(None, None) if not isinstance(route, Mount)}
 OURS |= {f"/_desk{path}" for path in pages.build().openapi()["paths"]}
 OPEN_TO_ALL = {"/sign-in", "/sign-out"}
-FOR_LEADS = ["disputes", "team-counts", "reopen", "use-model", "organisation", "claims/list.csv"]
+FOR_LEADS = [
+    "disputes",
+    "team-counts",
+    "reopen",
+    "use-model",
+    "change-rule",
+    "add-kind",
+    "organisation",
+    "claims/list.csv",
+]
 FILES = ["/media/0123.csv", "/_stcore/upload_file/session/file"]
 
 
@@ -61,7 +70,7 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert (answer.getheader("location"), "HttpOnly" in answer.getheader("set-cookie")) == ("/claims?claim=3", True)
         cookie = {"Cookie": answer.getheader("set-cookie").partition(";")[0]} | tab(workspace, "reviewer")
 
-        idle = {"saves": [], "name": "fast"}
+        idle = {"saves": [], "name": "fast", "rule": "guideline", "text": "", "seen": None}
         refused = {
             path for path in private if 403 in (server.request(path, body, **cookie).status for body in (idle, None))
         }

@@ -128,7 +128,7 @@ def test_a_long_import_is_offered_the_fast_model(page, server, desk):
     with page.expect_response("**/_desk/use-model"):
         click(page, "Use the fast model")
     expect(page.get_by_role("button", name="Use the fast model")).to_be_hidden()
-    assert desk.models.active == "fast"
+    assert "fast" in (desk.models.active, desk.models.awaited)  # Its backbone may not be in the cache yet.
     page.unroute_all(behavior="ignoreErrors")
 
 

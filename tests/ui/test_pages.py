@@ -140,12 +140,19 @@ def test_a_lead_adds_a_person_and_a_token_and_cannot_lock_everyone_out(workspace
     cookies = {auth.COOKIE: auth.sign_in(workspace, "lead", PASSWORD)}
     monkeypatch.setattr("streamlit.context", SimpleNamespace(cookies=cookies))
     page = open_page("people")
-    page.text_input("name").set_value("newcomer")
-    page.text_input("first").set_value(PASSWORD)
+    typed = {"name": "new+desk@example.org", "first": PASSWORD, "first-again": "a slip of the finger"}
+    for name, value in typed.items():
+        page.text_input(name).set_value(value)
+    assert "differ" in press(page, "Add").session_state.refused
+    assert {name: page.text_input(name).value for name in typed} == typed
+    page.text_input("first-again").set_value(PASSWORD)
     press(page, "Add")
-    page.checkbox[0].uncheck()
-    assert "at least one lead" in press(page, "Save").session_state.refused
-    assert accounts.everyone(workspace) == [("lead", "lead", True), ("newcomer", "reviewer", True)]
+    assert {page.text_input(name).value for name in typed} == {""}
+    assert "at least one lead" in page.checkbox[0].uncheck().run().session_state.refused
+    assert (page.checkbox[0].value, [*accounts.everyone(workspace)]) == (
+        True,
+        [("lead", "lead", True), (typed["name"], "reviewer", True)],
+    )
     page.text_input("label").set_value("script")
     assert auth.admit(workspace, "api", press(page, "Make a token").code[0].value).user.name == "lead"
 
@@ -185,10 +192,10 @@ def test_the_next_page_of_posts_skips_none_after_some_were_reviewed(workspace, m
 def test_the_first_account_is_made_in_the_app_and_takes_the_earlier_reviews(workspace):
     save(workspace, add_texts(workspace, "Taxes rose")[0], [])
     page = open_page("people")
-    for name, value in {"name": "राहुल O’Brien", "first": PASSWORD, "again": "a slip of the finger"}.items():
+    for name, value in {"name": "राहुल O’Brien", "first": PASSWORD, "first-again": "a slip of the finger"}.items():
         page.text_input(name).set_value(value)
     assert "differ" in press(page, "Make my account").session_state.refused
-    page.text_input("again").set_value(PASSWORD)
+    page.text_input("first-again").set_value(PASSWORD)
     press(page, "Make my account")
     assert (accounts.everyone(workspace), browse.reviewers(workspace)) == (
         [("राहुल O’Brien", "lead", True)],
@@ -197,9 +204,7 @@ def test_the_first_account_is_made_in_the_app_and_takes_the_earlier_reviews(work
 
 
 def test_the_guideline_reaches_reviewers_without_its_markup_or_pictures(workspace):
-    page = open_page("rules")
-    page.text_area[0].set_value("**Ours** <script>x</script> ![x](https://example.org/x.png) [y](javascript:y)")
-    press(page, "Save the guideline")
+    rules.set_guideline(workspace, "**Ours** <script>x</script> ![x](https://example.org/x.png) [y](javascript:y)")
     html = rules.guideline_html(workspace)
     assert ("<strong>Ours</strong>" in html, [part for part in ("<script", "<img", 'href="java') if part in html]) == (
         True,

@@ -61,8 +61,11 @@ def everyone(workspace: Workspace) -> list[Account]:
 def add(workspace: Workspace, name: str, password: str, role: Role | None = None) -> Role:
     """Make an account, and return its role: by default a lead if it is the first, and otherwise a reviewer."""
     workspace.require_lead(_MANAGE)
-    if not regex.fullmatch(rf"\w[\w.@'’·・ -]{{0,{MAX_NAME - 1}}}", name := clean(name)):
-        raise ClaimScanError(f"A name is up to {MAX_NAME} letters, digits, spaces and .@'- signs. Choose another.")
+    if not regex.fullmatch(rf"\w[\w.@+'’·・ -]{{0,{MAX_NAME - 1}}}", name := clean(name)):
+        raise ClaimScanError(
+            f"A name starts with a letter or a digit, and holds up to {MAX_NAME} letters, digits, spaces and the signs "
+            ". @ + ' and -. Choose another."
+        )
     password_hash = hash_password(password)
     with workspace.database.write() as connection:
         if accounts.find(connection, name):
@@ -73,10 +76,8 @@ def add(workspace: Workspace, name: str, password: str, role: Role | None = None
     return role
 
 
-def add_first(workspace: Workspace, name: str, password: str, again: str) -> None:
+def add_first(workspace: Workspace, name: str, password: str) -> None:
     """Make the account of whoever has worked here alone, with their reviews. Nobody else could reset its password."""
-    if password != again:
-        raise ClaimScanError("The two passwords differ. Type them again.")
     if exist(workspace):
         raise ClaimScanError("There is an account already. Reload the page to sign in.")
     add(workspace, name, password, Role.LEAD)

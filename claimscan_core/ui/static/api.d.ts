@@ -4,6 +4,66 @@
  */
 
 export interface paths {
+    "/rules": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read
+         * @description Give the rules as they stand.
+         */
+        post: operations["rules"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/change-rule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change
+         * @description Save the guideline or the organisation's name.
+         */
+        post: operations["change-rule"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/add-kind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add Kind
+         * @description Add a kind of the desk's own.
+         */
+        post: operations["add-kind"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/status": {
         parameters: {
             query?: never;
@@ -48,6 +108,11 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** Body_add-kind */
+        "Body_add-kind": {
+            /** Name */
+            name: string;
+        };
         /** Body_use-model */
         "Body_use-model": {
             /**
@@ -55,6 +120,18 @@ export interface components {
              * @enum {string}
              */
             name: "fast" | "multilingual";
+        };
+        /**
+         * DeskRules
+         * @description The desk's guideline in Markdown, every kind of claim, and the name that it publishes under.
+         */
+        DeskRules: {
+            /** Guideline */
+            guideline: string;
+            /** Kinds */
+            kinds: string[];
+            /** Organisation */
+            organisation: string;
         };
         /** HTTPValidationError */
         HTTPValidationError: {
@@ -89,6 +166,24 @@ export interface components {
              * @default []
              */
             losses: number[];
+        };
+        /**
+         * RuleChange
+         * @description A new text for one rule.
+         */
+        RuleChange: {
+            /**
+             * Rule
+             * @enum {string}
+             */
+            rule: "guideline" | "organisation";
+            /** Text */
+            text: string;
+            /**
+             * Seen
+             * @description The text that was edited. If a colleague has changed it, this is refused.
+             */
+            seen: string | null;
         };
         /**
          * ServerStatus
@@ -175,6 +270,92 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    rules: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeskRules"];
+                };
+            };
+        };
+    };
+    "change-rule": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["RuleChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeskRules"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "add-kind": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_add-kind"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
     status: {
         parameters: {
             query?: never;

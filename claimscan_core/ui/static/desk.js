@@ -14,6 +14,8 @@ export class Desk {
     const prefix = `claimscan:${options.workspace}:${encodeURIComponent(options.reviewer)}`;
     /** @type {Stored<Draft>} */
     this.drafts = new Stored(`${prefix}:draft:`);
+    /** What is typed on the Rules page, with the text that it started from. @type {Stored<{text: string, seen: string | null}>} */
+    this.ruleDrafts = new Stored(`${prefix}:rule:`);
     /** @type {Stored<any>} */
     this.positions = new Stored(`${prefix}:position:`, "sessionStorage");
     this.outbox = new Outbox(this, prefix);

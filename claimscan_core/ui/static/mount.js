@@ -10,6 +10,7 @@ import { listView } from "./list.js";
 import { subscriptions } from "./pulse.js";
 import { queueView } from "./queue.js";
 import { retrainView } from "./retrain.js";
+import { rulesView } from "./rules.js";
 import { scoringView } from "./scoring.js";
 import { statusView } from "./status.js";
 import { unreadView } from "./unread.js";
@@ -23,6 +24,7 @@ const VIEWS = {
   list: listView,
   queue: queueView,
   retrain: retrainView,
+  rules: rulesView,
   scoring: scoringView,
   status: statusView,
   unread: unreadView,

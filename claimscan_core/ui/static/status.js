@@ -1,6 +1,8 @@
 // The line on top of every page: what the model is doing, and what is not saved yet.
 
-import { button, el, number, percent, plural, setText } from "./dom.js";
+import { el, number, percent, plural, setText } from "./dom.js";
+import { watchForms } from "./forms.js";
+import { problemNotices } from "./problems.js";
 
 const DRAFTS_SHOWN = 50;
 const LOADING = "Loading the model…";
@@ -16,21 +18,6 @@ function describe({ worker: { stage, device, done, total }, backlog, retrain }) 
     ready: `Model ready on ${device}${backlog ? `, ${plural(backlog, "post")} to score` : ""}${retraining}`,
     failed: "The model is not running. You can still mark posts yourself.",
   }[stage];
-}
-
-/** @param {import("./outbox.js").Outbox} outbox @param {Problem} problem */
-function problemNotice(outbox, problem) {
-  const { save, reason } = problem;
-  const what = reason
-    ? `was not saved. ${reason}`
-    : "came after another review, which still counts. Yours is kept in the post's history.";
-  return el(
-    "div",
-    { class: "notice row" },
-    el("span", {}, "Your review of “", el("bdi", {}, save.excerpt), `” ${what}`),
-    !reason && button("Use mine instead", () => outbox.insist(problem)),
-    button("Dismiss", () => outbox.dismiss(problem), { kind: "quiet" }),
-  );
 }
 
 /** @param {string} reviewer */
@@ -71,12 +58,11 @@ export function statusView({ root, desk, signal, onBeat }) {
   const { outbox, pulse } = desk;
   const model = el("span", { class: "model" }, LOADING);
   const download = el("progress", { "aria-label": "Download", hidden: true });
-  const [sending, edits] = [el("span"), el("a", { hidden: true })];
-  const saves = el("span", { class: "saves push" }, sending, edits);
+  const [sending, edits, rules] = [el("span"), el("a"), el("a", { href: "/rules" })];
+  const saves = el("span", { class: "saves push row spaced" }, sending, edits, rules);
   const [cause, wayOut] = [el("span"), el("a")];
   const failure = el("p", { class: "notice error", role: "alert", hidden: true }, cause, " ", wayOut);
   const hint = el("p", { class: "notice", hidden: true });
-  const problems = el("div", { class: "stack", role: "alert" });
   root.append(
     el(
       "div",
@@ -88,17 +74,21 @@ export function statusView({ root, desk, signal, onBeat }) {
     ),
     failure,
     hint,
-    problems,
+    problemNotices(outbox, signal),
   );
 
-  let listed = "";
+  const unsavedInForms = watchForms(draw, signal);
   function draw() {
     const [waiting, drafts] = [outbox.saves.keys().length, desk.drafts.keys()];
-    const settled = drafts.length || outbox.problems.keys().length ? "" : "✓ Everything is saved";
-    setText(sending, waiting ? `${plural(waiting, "save")} not yet stored${drafts.length ? ", " : ""}` : settled);
+    const ruleDrafts = desk.ruleDrafts.keys().length;
+    // In an outage, a click on one of Streamlit's own widgets may not have arrived.
+    const settled = !(drafts.length || ruleDrafts || outbox.problems.keys().length || pulse.failure);
+    const unsent = waiting ? `${plural(waiting, "save")} not yet stored` : unsavedInForms();
+    setText(sending, unsent ? `${unsent}${drafts.length ? ", " : ""}` : settled ? "✓ Everything is saved" : "");
+    setText(rules, ruleDrafts ? "Unsaved edits to the rules" : "");
     setText(edits, drafts.length ? `${plural(drafts.length, "post")} with unsaved edits` : "");
     edits.href = `/posts?drafts=${drafts.slice(0, DRAFTS_SHOWN)}`;
-    edits.hidden = !drafts.length;
+    for (const part of [sending, edits, rules]) part.hidden = !part.textContent;
 
     const worker = pulse.status?.worker;
     const { title, href, label, until } = remedy(pulse.failure ?? { status: 0 });
@@ -116,11 +106,6 @@ export function statusView({ root, desk, signal, onBeat }) {
     Object.assign(wayOut, { href, hidden: !label, target: outbox.saves.durable ? "_self" : "_blank" });
     setText(hint, worker?.hint ?? "");
     [failure.hidden, hint.hidden] = [!cause.textContent, !hint.textContent];
-
-    if (listed !== outbox.problems.keys().join()) {
-      listed = outbox.problems.keys().join();
-      problems.replaceChildren(...outbox.problems.values().map((problem) => problemNotice(outbox, problem)));
-    }
   }
 
   outbox.on("change", draw, signal);
