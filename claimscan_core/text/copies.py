@@ -1,4 +1,4 @@
-"""Tells when two posts are copies: the same words, whatever their links, mentions, emoji and letter case."""
+"""Tells when two posts are copies: the same words about the same accounts, whatever their links, emoji and case."""
 
 import hashlib
 import re
@@ -12,13 +12,16 @@ from claimscan_core.text.types import Span
 
 _MENTION = re.compile(r"@\w+")
 _LINK = re.compile(r"(?:https?://|www\.|pic\.twitter\.com/)\S+|&amp;", re.IGNORECASE)
-_NOISE = re.compile(rf"(?:\b(?:RT|via)\s+)?@\w+|{_LINK.pattern}", re.IGNORECASE)
+_CREDIT = re.compile(r"(?i)\bRT\s+@\w+|\b(?:via|cc:?)\s+@\w++(?=\W*+\Z)")
+_ADDRESSED = re.compile(r"\A[^\w@]*+(?:@\w+[^\w@]++)++(?=\w)")
+_TAGGED = re.compile(r"(?<=[.!])(?:\s++@\w++)++(?=\W*+\Z)")
+_PERSON = re.compile(r"(?i)\b(?:you|your|he|she|his|her)\b")
 # Signs that change a figure count as words. The ranges hold the accents and vowel marks that \w leaves out.
 _WORD = re.compile(r"[\w\u0300-\u1dff\u3099\u309a]+(?:(?<=\d)[.,]\d+)*|[%$£€¥<>≠]|(?<!\w)[-+−](?=\d)")
 
 
 def copy_key(text: str) -> int:
-    """A 64-bit digest that copies share. Workspaces store it, so changing it needs a migration."""
+    """Return a 64-bit digest that copies share. Workspaces store it, so changing it needs a migration."""
     return _digest(" ".join(_WORD.findall(_blanked(text))) or normalise(text))
 
 
@@ -61,11 +64,27 @@ def _digest(wording: str) -> int:
 
 
 def _blanked(text: str) -> str:
-    """The text with spaces in place of its links and mentions."""
-    may_have_any = "@" in text or "/" in text or "&" in text or "ww." in text.lower()
-    return _NOISE.sub(lambda match: " " * len(match[0]), text) if may_have_any else text
+    """Return the text with spaces in place of its links, and of the mentions that are no part of what it says.
+
+    Those are a repost's credit, the accounts that a reply is addressed to, and the tags after the last sentence.
+    Any other mention may be the one whom the claim is about, and so may these if the text speaks of a "you" or a "he".
+    """
+    if "/" in text or "&" in text or "ww." in text.lower():
+        text = _LINK.sub(_spaces, text)
+    if "@" not in text:
+        return text
+    text = _CREDIT.sub(_spaces, text)
+    if _PERSON.search(text):
+        return text
+    if (addressed := _ADDRESSED.match(text)) and text[addressed.end() : addressed.end() + 2].istitle():
+        text = _spaces(addressed) + text[addressed.end() :]
+    return _TAGGED.sub(_spaces, text)
+
+
+def _spaces(match: re.Match[str]) -> str:
+    return " " * len(match[0])
 
 
 def _shared(wanted: str, found: str) -> int:
-    """The length of `wanted`, if that is what was found, in any letter case."""
+    """Return the length of `wanted`, if that is what was found, in any letter case."""
     return len(wanted) if found.lower() == wanted.lower() else 0

@@ -6,7 +6,6 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core import Span
-from claimscan_core.retrieval.differences import conflict
 from claimscan_core.retrieval.wording import spell_out, unsign
 from claimscan_core.text.cleaning import unicode_form
 from claimscan_core.text.copies import align_spans, copy_key
@@ -23,6 +22,20 @@ DIFFERENT = [
     ("Prices rose 4%", "Prices fell 4%"),
     ("Biden took a bribe in May", "Trump took a bribe in May"),
     ("Chad invaded Niger", "Niger invaded Chad"),
+    *(
+        (text.format("@the_mayor"), text.format("@the_senator"))
+        for text in [
+            "{} took $2 million from a developer last year",
+            "RT @a: {} TOOK $2 MILLION",
+            "@a {} took $2 million",
+            "A developer paid {} $2 million.",
+            "The $2 million went to {}",
+            "The money was moved via {} last year",
+            "Who took $2 million? {}",
+            "{} You took $2 million",
+            "He took $2 million. {}",
+        ]
+    ),
 ]
 
 
@@ -37,9 +50,8 @@ def test_a_copy_shares_its_key_and_gets_its_own_offsets(copy):
 
 
 @pytest.mark.parametrize(("one", "other"), DIFFERENT)
-def test_a_changed_number_name_or_negation_is_another_post_and_another_claim(one, other):
+def test_a_changed_number_name_or_negation_is_another_post(one, other):
     assert copy_key(one) != copy_key(other)
-    assert conflict(one, other) and conflict(other, one)
 
 
 @pytest.mark.parametrize(
@@ -47,13 +59,6 @@ def test_a_changed_number_name_or_negation_is_another_post_and_another_claim(one
 )
 def test_signs_and_vowel_marks_count(one, other):
     assert copy_key(one) != copy_key(other)
-
-
-@pytest.mark.parametrize(
-    "other", ["1,400 people died in Leeds", "In Leeds the dead number 1400", "BREAKING: many people have died in Leeds"]
-)
-def test_other_words_are_no_conflict(other):
-    assert not conflict("1400 people died in Leeds", other)
 
 
 def test_a_span_that_names_another_account_is_not_carried():

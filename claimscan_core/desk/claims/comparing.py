@@ -25,9 +25,9 @@ class Comparer:
         """Without a judge, only copies are the same."""
         self._embedding, self._judge = embedding, judge or Judge()
         self._vectors: dict[str, np.ndarray] = {}
-        self._relations: dict[tuple[Quote, Quote], Relation] = {}
+        self._relations: dict[tuple[int, int], Relation] = {}
         self._wanted_texts: set[str] = set()
-        self._wanted_pairs: set[tuple[Quote, Quote]] = set()
+        self._wanted_pairs: dict[tuple[int, int], tuple[Quote, Quote]] = {}
         self.has_model = judge is not None
 
     def vector(self, text: str) -> np.ndarray:
@@ -39,12 +39,13 @@ class Comparer:
 
     def relate(self, one: Quote, other: Quote) -> Relation:
         """Return how two quotes are related, or raise `NotReadyError`."""
-        if one.key == other.key:
+        keys = one.key, other.key
+        if keys[0] == keys[1]:
             return Relation.SAME
-        if (pair := (one.quote(), other.quote())) not in self._relations:
-            self._wanted_pairs.add(pair)
+        if keys not in self._relations:
+            self._wanted_pairs.setdefault(keys, (one, other))
             raise NotReadyError
-        return self._relations[pair]
+        return self._relations[keys]
 
     def clash(self, one: Quote, other: Quote) -> bool:
         """Say whether two quotes give different quantities."""
@@ -52,8 +53,8 @@ class Comparer:
 
     def catch_up(self) -> None:
         """Run the models, once each, on every question that has been noted."""
-        pairs, self._wanted_pairs = list(self._wanted_pairs), set()
-        self._relations |= zip(pairs, self.compare(pairs), strict=True)
+        wanted, self._wanted_pairs = self._wanted_pairs, {}
+        self._relations |= zip(wanted, self.compare(wanted.values()), strict=True)
 
     def compare(self, pairs: Collection[tuple[Quote, Quote]]) -> list[Relation]:
         """Run the models now, and return how the quotes of each pair are related."""

@@ -49,7 +49,7 @@ class Matcher:
         vectors = self._embedding([f"{row.check.title} {row.check.claim}" for row in rows])
         with self._workspace.database.write() as connection:
             self._embedding.check(connection)
-            checks.set_vectors(connection, {row.id: one.tobytes() for row, one in zip(rows, vectors, strict=True)})
+            checks.set_vectors(connection, zip(rows, map(bytes, vectors), strict=True))
             if nearest and all(row.claim_id for row in rows):
                 near = claims.load(connection, {key for vector in vectors for key in nearest(vector, _NEAR_CLAIMS)})
                 matches.make_due(connection, {claim.merged_into or claim.id for claim in near.values()})

@@ -102,11 +102,18 @@ class Placer:
             return None
         if not unjudged:
             return place
-        wordings = [claim.quote() for claim in (home, *claims.merged_into(connection, home.id))]
-        same = any(words_key(one.text) == words_key(words.text) for one in wordings) or any(
-            self._comparer.relate(words, one) == Relation.SAME for one in wordings
+        return place._replace(standing=Standing.JUDGED if self._belongs(connection, words, home) else Standing.DOUBTED)
+
+    def _belongs(self, connection: Connection, words: Words, home: StoredClaim) -> bool:
+        """Say whether words say the same as a claim that the desk has worked on, or as one that it merged into it."""
+        if not home.sentence and home.text == words.text:  # An earlier release kept no sentence, so this gives it one.
+            claims.change(connection, home.id, **asdict(words.quote()))
+            return True
+        return any(
+            self._comparer.relate(words, claim.quote()) == Relation.SAME
+            or (claim.merged_into and claim.text == words.text)
+            for claim in (home, *claims.merged_into(connection, home.id))
         )
-        return place._replace(standing=Standing.JUDGED if same else Standing.DOUBTED)
 
     def _find(self, connection: Connection, words: Words, home: StoredClaim | None, barred: Collection[int]) -> _Place:
         """Return a place in the claim that says the same, or in a new one."""

@@ -1,12 +1,13 @@
 """The archive of fact-checks."""
 
 import hashlib
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import asdict
 from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, delete, func, insert, or_, select, update
 
+from claimscan_core.store.people import preferences
 from claimscan_core.store.posts.search import contains, terms
 from claimscan_core.store.records import Query
 from claimscan_core.store.tables import checks, claims
@@ -14,10 +15,12 @@ from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import FactCheck
 
 DETAILS = checks.c["claim", "source_id", "title", "summary", "date", "verdict", "url", "publisher"]
-"""In the order of FactCheck's fields."""
+"""These columns are in the order of FactCheck's fields."""
 
 
 _STANDS = ~checks.c.withdrawn
+_INDEXED = {"claim", "title", "summary", "date"}
+"""The details that matching reads."""
 
 
 class StoredCheck(NamedTuple):
@@ -47,7 +50,8 @@ def add(connection: Connection, new: Sequence[FactCheck], claim_id: int | None =
         if claim_id or not (row := next(rows, None)):
             fresh[own[0]] = details | {"key": own[0], "claim_id": claim_id}
         elif changed := {name: value for name, value in details.items() if value and value != getattr(row, name)}:
-            connection.execute(update(checks).where(checks.c.key == row.key).values(**changed, key=own[0]))
+            stale = {"embedded": False, "vector": None} if changed.keys() & _INDEXED else {}
+            connection.execute(update(checks).where(checks.c.key == row.key).values(**changed, **stale, key=own[0]))
             stored[own[0]] = stored.pop(row.key)
     if fresh:
         connection.execute(insert(checks), list(fresh.values()))
@@ -75,12 +79,12 @@ def set_own(connection: Connection, claim_id: int, check: FactCheck | None) -> N
 
 
 def own(connection: Connection) -> list[StoredCheck]:
-    """The desk's own fact-checks."""
+    """Return the desk's own fact-checks."""
     return _read(connection, select(checks).where(checks.c.claim_id.is_not(None), _STANDS).order_by(checks.c.id))
 
 
 def search(connection: Connection, text: str, limit: int, offset: int) -> tuple[int, list[StoredCheck]]:
-    """How many hold a search's terms, and a page of them."""
+    """Return how many fact-checks hold a search's terms, and a page of them."""
     searched = checks.c["claim", "title", "summary", "verdict", "publisher", "url"]
     found = [_STANDS] + [or_(*(contains(connection, column, term) for column in searched)) for term in terms(text)]
     total = connection.execute(select(func.count()).select_from(checks).where(*found)).scalar_one()
@@ -96,28 +100,34 @@ def remove_imported(connection: Connection, ids: Collection[int] | None) -> None
 
 
 def count(connection: Connection, embedded: bool) -> int:
-    """How many have a vector, or lack one."""
+    """Count the fact-checks that have a vector, or those that lack one."""
     return connection.execute(select(func.count()).where(checks.c.embedded == embedded, _STANDS)).scalar_one()
 
 
 def stamp(connection: Connection) -> tuple[object, ...]:
-    """Changes whenever the embedded fact-checks do."""
-    sums = func.count(), func.sum(checks.c.id), func.sum(func.length(checks.c.claim)).filter(checks.c.claim_id > 0)
-    return tuple(connection.execute(select(*sums).where(checks.c.embedded, _STANDS)).one())
+    """Return a value that changes whenever the embedded fact-checks do."""
+    sums = connection.execute(select(func.count(), func.sum(checks.c.id)).where(checks.c.embedded, _STANDS)).one()
+    return (*sums, preferences.load(connection).archive_edition)
 
 
 def load(connection: Connection, embedded: bool, limit: int | None = None) -> list[StoredCheck]:
-    """The newest first."""
+    """Return the fact-checks that have a vector, or those that lack one, the newest first."""
     query = select(checks).where(checks.c.embedded == embedded, _STANDS).order_by(checks.c.id.desc())
     return _read(connection, query.limit(limit))
 
 
-def set_vectors(connection: Connection, vectors: Mapping[int, bytes]) -> None:
-    """Store embeddings."""
-    fill = update(checks).where(checks.c.id == bindparam("check")).values(vector=bindparam("made"), embedded=True)
-    connection.execute(fill, [{"check": check_id, "made": vector} for check_id, vector in vectors.items()])
+def set_vectors(connection: Connection, made: Iterable[tuple[StoredCheck, bytes]]) -> None:
+    """Store embeddings. One whose fact-check has been reworded since it was read is passed over."""
+    read = (checks.c[name] == bindparam(f"read_{name}") for name in ("id", "claim", "title"))
+    fill = update(checks).where(*read).values(vector=bindparam("made"), embedded=True)
+    rows = [
+        {"read_id": row.id, "read_claim": row.check.claim, "read_title": row.check.title, "made": vector}
+        for row, vector in made
+    ]
+    connection.execute(fill, rows)
+    preferences.change(connection, archive_edition=preferences.load(connection).archive_edition + 1)
 
 
 def forget_vectors(connection: Connection) -> None:
-    """Before another embedder makes them again."""
+    """Delete every vector, so that another embedder can make them again."""
     connection.execute(update(checks).values(vector=None, embedded=False))

@@ -22,6 +22,8 @@ class Preferences(NamedTuple):
     """The desk's own, beside ours."""
     embedder: str = ""
     """The model that made the stored vectors, unless it is the English one."""
+    archive_edition: int = 0
+    """It rises whenever fact-checks are embedded, so that every process knows to index them again."""
 
 
 def load(connection: Connection) -> Preferences:
