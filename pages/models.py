@@ -1,4 +1,4 @@
-"""Retrain, see the proof, and choose which model makes the suggestions."""
+"""The page on which a lead presses Retrain, sees its proof, and chooses the model that makes the suggestions."""
 
 from functools import partial
 
@@ -15,7 +15,7 @@ state = st.session_state
 
 
 def retrain_panel() -> None:
-    """The button, or the run that it started."""
+    """Draw the Retrain button, or the progress of the run that it started."""
     run = runs.latest(workspace())
     if run and run.going:
         editor.retrain_progress(run.id)
@@ -40,7 +40,7 @@ def retrain_panel() -> None:
 
 @st.dialog("Delete this model?")
 def delete(key: str, title: str) -> None:
-    """Ask first."""
+    """Ask before a model is deleted."""
     st.text(f"{title} will be gone for good. Your reviews stay.")
     if st.button("Delete for good", type="primary"):
         attempt(versions.delete, key, done="The model is deleted.")
@@ -56,7 +56,7 @@ def use(key: str | None) -> None:
 
 
 def details(version: Version, in_use: bool) -> None:
-    """What a model learned from, how it scored, and what can be done with it."""
+    """Show what a model learned from, how it scored, and what can be done with it."""
     with st.container(horizontal=True):
         label = "In use" if in_use else "Use this model"
         st.button(label, disabled=in_use, on_click=use, args=(version.key,))
@@ -75,7 +75,7 @@ def details(version: Version, in_use: bool) -> None:
 
 
 def sensitivity() -> None:
-    """The one setting."""
+    """Let the lead choose how readily the model highlights."""
     state.sensitivity = workspace().models.sensitivity
     st.radio(
         "Sensitivity",
@@ -89,7 +89,7 @@ def sensitivity() -> None:
 
 
 def loader() -> None:
-    """Take a model that another workspace made."""
+    """Let the lead upload a model that another workspace made."""
     file = st.file_uploader("A file from Download, on another Models page", key=f"model-{state.get('loads', 0)}")
     if file:
         state.loads = state.get("loads", 0) + 1

@@ -60,7 +60,7 @@ def change_person(people: dict[str, accounts.Account]) -> None:
 
 
 def give_reviews(old_names: list[str], names: list[str]) -> None:
-    """Hand over the reviews that have no account."""
+    """Let the lead hand the reviews that have no account to one."""
     left, middle, right = st.columns(3, vertical_alignment="bottom")
     chosen = left.selectbox("Reviews saved under", old_names), middle.selectbox("Belong to", names)
     right.button(

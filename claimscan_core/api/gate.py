@@ -38,7 +38,7 @@ def check_address(workspace: Workspace, address: str | None) -> None:
 
 
 def workspace_of(connection: HTTPConnection) -> Workspace:
-    """The workspace as the person behind a request may use it."""
+    """Return the workspace as the person behind a request may use it."""
     admitted: Workspace = connection.scope["claimscan"]
     return admitted
 

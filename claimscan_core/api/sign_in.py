@@ -25,7 +25,7 @@ def _form(status: int, name: str = "", message: str = "") -> Response:
 
 
 def routes(workspace: Workspace) -> list[BaseRoute]:
-    """Signing in and out."""
+    """Return the routes for signing in and out."""
 
     async def sign_in(request: Request) -> Response:
         wanted = request.query_params.get("next", "")

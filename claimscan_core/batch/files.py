@@ -21,7 +21,7 @@ class Named(NamedTuple):
 
 
 def list_files(paths: Sequence[Path]) -> list[Path]:
-    """The files in the order given, with those of a folder in the order of their names. Hidden ones are left out."""
+    """Return the files in the order given, and those in a folder by name. Hidden ones are left out."""
     files = []
     for path in paths:
         inside = [one for one in sorted(path.rglob("*")) if one.is_file()] if path.is_dir() else None
@@ -37,7 +37,7 @@ def list_files(paths: Sequence[Path]) -> list[Path]:
 def read_named(
     source: BinaryIO, path: Path, choices: Choices, alone: bool, remark: Callable[[str], None]
 ) -> Iterator[Named]:
-    """A file's posts. One without an id gets its position. Unless the file is `alone`, a fault in it stops no other."""
+    """Yield a file's posts, numbering those without an id. A fault is raised only if the file is `alone`."""
     prefix, position = "" if alone else f"{path}:", 0
     try:
         with open_posts(source, path.name, choices, verbatim=True) as reading:
@@ -57,7 +57,7 @@ def read_named(
 
 
 def in_chunks(posts: Iterable[Named], first: int = CHUNK_POSTS, most: int = CHUNK_POSTS) -> Iterator[list[Named]]:
-    """Chunks that grow from `first` posts, so that the first result comes at once and later batches are full."""
+    """Yield chunks that grow from `first` posts, so that the first result comes at once and later ones are full."""
     chunk: list[Named] = []
     size, characters = first, 0
     for post in posts:
@@ -71,5 +71,5 @@ def in_chunks(posts: Iterable[Named], first: int = CHUNK_POSTS, most: int = CHUN
 
 
 def records(posts: Sequence[Named], scans: Sequence[Scan]) -> list[Record]:
-    """What `claimscan scan` writes for a chunk."""
+    """Return the lines that `claimscan scan` writes for a chunk."""
     return [scan_record(post.id, one) for post, one in zip(posts, scans, strict=True)]

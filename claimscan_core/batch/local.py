@@ -48,7 +48,7 @@ def scan_chunk(scanner: Scanner, posts: Sequence[Named], as_lines: bool) -> Resu
 
 
 def helpers_for(scanner: Scanner, device: str | None) -> int:
-    """Return as many as the cores, the free RAM and the free memory of the chosen card allow.
+    """Return how many helper processes fit the cores, the free RAM and the free memory of the chosen card.
 
     On a CPU there are none, since the model's own threads fill the cores.
     """

@@ -59,7 +59,7 @@ def serve(
 
 
 def _check_port(host: str, port: int) -> None:
-    """Without a port, Streamlit takes the next free one. With one, it would only log that it is taken."""
+    """Refuse a port that is taken. Streamlit would only log that."""
     try:
         socket.create_server((host, port), family=socket.getaddrinfo(host, port)[0][0]).close()
     except OSError as error:

@@ -1,4 +1,4 @@
-"""The command line's input and output. No slip in a path costs a file."""
+"""Opens the commands' input and output files, so that a mistyped path never destroys one."""
 
 import os
 import stat
@@ -28,7 +28,7 @@ def open_input(path: Path, rewind: bool = True) -> Iterator[BinaryIO]:
 
 
 def _status(stream: BinaryIO) -> os.stat_result | None:
-    """None unless it is a plain file. On Windows, a pipe too says that it is seekable."""
+    """Return a stream's status if it is a plain file. Asking whether it can seek would mislead for Windows' pipes."""
     try:
         status = os.fstat(stream.fileno())
     except (OSError, ValueError):

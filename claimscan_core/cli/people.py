@@ -29,7 +29,7 @@ def _workspace(create: bool = False) -> "Workspace":
 
 
 def _ask_password() -> str:
-    """Never a flag, which other users could read in the list of processes."""
+    """Read a password from the terminal or a pipe. Other users could read a flag in the list of processes."""
     if not sys.stdin.isatty():
         return sys.stdin.readline().rstrip("\r\n")
     return str(typer.prompt("Password", hide_input=True, confirmation_prompt=True, err=True))

@@ -35,14 +35,14 @@ app = typer.Typer()
 
 
 class Format(StrEnum):
-    """What `scan` can write."""
+    """The formats in which `scan` can write its results."""
 
     JSONL = "jsonl"
     PARQUET = "parquet"
 
 
 class Engine(StrEnum):
-    """Where `scan` runs."""
+    """The places where `scan` can run: on this machine, or on a Ray cluster."""
 
     LOCAL = "local"
     RAY = "ray"

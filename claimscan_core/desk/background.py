@@ -1,4 +1,4 @@
-"""How long jobs keep out of people's way."""
+"""Starts the background processes, and keeps their long jobs out of people's way."""
 
 import os
 import subprocess
@@ -27,7 +27,7 @@ def spawn(workspace: Workspace, module: str, *arguments: str, **pipes: Any) -> s
 
 
 def _set_apart() -> dict[str, Any]:
-    """In a process group of its own, a child does not get Ctrl+C. Windows has its own flag for that, and no `nice`.
+    """Return the options that keep Ctrl+C from reaching a child, and on Windows lower its priority.
 
     A session of its own would do too, but Linux would then ignore its low priority.
     """
@@ -49,13 +49,13 @@ def note_activity(workspace: Workspace) -> None:
 
 
 def ring(workspace: Workspace) -> None:
-    """Wake a resting worker at once. It hears any write to SQLite by itself, but none to PostgreSQL."""
+    """Wake a resting worker at once. It notices any write to SQLite by itself, but none to PostgreSQL."""
     with suppress(OSError):
         (workspace.home / _BELL).touch()
 
 
 def signs_of_work(workspace: Workspace) -> Callable[[], list[int]]:
-    """A look that costs microseconds. Its answer changes when there may be new work."""
+    """Return a cheap function whose answer changes when there may be new work for the worker."""
     paths = [str(workspace.home / name) for name in (_MARKER, _BELL, f"{FILE}-wal", "models")]
     return lambda: list(map(_changed_at, paths))
 
@@ -73,13 +73,13 @@ def share_cores(workspace: Workspace) -> None:
 
 
 def give_way(workspace: Workspace, busy_seconds: float) -> None:
-    """Between two transactions of a long job: while people are saving, leave them the database most of the time."""
+    """Pause between two transactions of a long job, so that people who are saving get the database first."""
     if people_are_saving(workspace):
         time.sleep(min(2 * busy_seconds, 1))
 
 
 def people_are_saving(workspace: Workspace) -> bool:
-    """Whether a long job should keep its transactions very short."""
+    """Say whether someone has just saved, in which case a long job should keep its transactions very short."""
     return _at_work(workspace, within=2)
 
 

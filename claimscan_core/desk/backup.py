@@ -1,4 +1,4 @@
-"""A whole workspace as one zip file: its database, as SQLite whichever it runs on, and its models."""
+"""Writes and restores backups. A backup is a zip file with the models, and the database as a SQLite file."""
 
 import json
 import logging

@@ -20,7 +20,7 @@ _ROOM_BYTES = 10**9
 
 
 class Result(NamedTuple):
-    """What one check found."""
+    """The outcome of one check, with a message for the user."""
 
     subject: str
     ok: bool

@@ -30,11 +30,11 @@ class User(NamedTuple):
 
 
 class NotAllowedError(ClaimScanError):
-    """The person's role does not reach this far."""
+    """A reviewer has tried something that only a lead may do."""
 
 
 class Workspace:
-    """Opening one migrates its database, or if allowed creates it.
+    """A desk's data. Opening it brings its database up to date, or with `create` makes a new one.
 
     Without a user, it acts for whoever runs the machine.
     """
@@ -58,7 +58,7 @@ class Workspace:
         self._shipped_version = cache(lambda key: bundle_version(self.models.bundle(key)))
 
     def acting_as(self, user: User | None) -> Self:
-        """The same workspace, with this person's name and rights."""
+        """Return the same workspace with this person's name and rights."""
         view = copy.copy(self)
         view.user = user
         return view
@@ -70,17 +70,17 @@ class Workspace:
 
     @property
     def is_lead(self) -> bool:
-        """Whether everything is allowed."""
+        """Whether the person may do everything, as a lead may and as anyone may who works without accounts."""
         return self.user is None or self.user.role == Role.LEAD
 
     def require_lead(self, action: str) -> None:
-        """Refuse a reviewer."""
+        """Refuse anyone but a lead. `action` completes the sentence "Only a lead can …"."""
         if not self.is_lead:
             raise NotAllowedError(f"Only a lead can {action}. Ask yours.")
 
     @property
     def model(self) -> str:
-        """What new suggestions name as their maker: the active model's version, at the desk's sensitivity."""
+        """The active model's version with the desk's sensitivity. Each suggestion is stored under this name."""
         active = self.models.active
         return self.models.sensitivity.mark(
             active if active and active not in self.models.shipped else self._shipped_version(active)

@@ -42,13 +42,13 @@ class Database:
 
     @contextmanager
     def read(self) -> Iterator[Connection]:
-        """One consistent view."""
+        """Open a transaction that sees one consistent state of the database."""
         with self._transaction(self.backend.begin_read) as connection:
             yield connection
 
     @contextmanager
     def write(self) -> Iterator[Connection]:
-        """Takes the write lock at once."""
+        """Open a transaction that holds the write lock from its start."""
         with self.backend.turn(), self._transaction(self.backend.begin_write) as connection:
             yield connection
 

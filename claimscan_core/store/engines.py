@@ -28,16 +28,16 @@ _WRITE_LOCK, _WORKER_LOCK = 0x436C6101, 0x436C6102
 
 
 class LeaseLostError(Exception):
-    """Another worker may have taken over."""
+    """The worker has lost its lock on the database, so another worker may have taken over."""
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """An insert that can be told what to do on a conflict."""
+    """Return an insert that can be told what to do on a conflict."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
 
 
 class SQLite:
-    """A file in the workspace."""
+    """A database that is a file in the workspace."""
 
     begin_read = "BEGIN"
     begin_write = "BEGIN IMMEDIATE"  # A reader that turned writer would fail without waiting for the lock.
@@ -67,7 +67,7 @@ class SQLite:
 
     @contextmanager
     def migrating(self) -> Iterator[None]:
-        """Two processes that switch a new file to WAL at once would fail."""
+        """Let one process at a time migrate, since two that switch a new file to WAL at once would fail."""
         with FileLock(self.path.with_suffix(".lock")):
             if self.path.exists() and not self.path.stat().st_size:  # SQLite would take it for a new one.
                 raise ClaimScanError(
@@ -98,7 +98,7 @@ class SQLite:
 
 
 def is_open_elsewhere(path: Path) -> bool:
-    """Whether any connection has a SQLite file open. In WAL mode, even an idle one keeps a shared lock."""
+    """Say whether any connection has a SQLite file open. In WAL mode, even an idle one keeps a shared lock."""
     if not path.stat().st_size:  # Opening an empty file would delete the log beside it.
         return False
     try:
@@ -117,7 +117,7 @@ def _configure(connection: sqlite3.Connection, _record: Any) -> None:
 
 
 class PostgreSQL:
-    """A server. Its methods mean what SQLite's do."""
+    """A database on a server. Its methods mean the same as those of `SQLite`."""
 
     begin_read = "SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"
     begin_write = f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})"

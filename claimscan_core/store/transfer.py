@@ -10,7 +10,7 @@ _ROWS_AT_ONCE = 2000
 
 
 def is_empty(connection: Connection) -> bool:
-    """Whether nothing has been stored but the workspace's id."""
+    """Say whether nothing has been stored but the workspace's id."""
     others = (table for table in tables.metadata.sorted_tables if table is not tables.workspace)
     return not any(connection.execute(select(1).select_from(table).limit(1)).first() for table in others)
 
@@ -33,7 +33,7 @@ def copy(source: Database, target: Database) -> int:
 
 
 def _highest_ever(connection: Connection, table: str) -> int:
-    """The id of a deleted row must not be used again."""
+    """Return the highest id that a SQLite table has ever had, since a deleted row's id must not come back."""
     if connection.dialect.name != "sqlite":
         return 0
     return connection.exec_driver_sql("SELECT seq FROM sqlite_sequence WHERE name = ?", (table,)).scalar() or 0

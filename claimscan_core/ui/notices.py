@@ -1,4 +1,4 @@
-"""What a lead is told on whichever page they open."""
+"""Shows the notices that a lead sees on whichever page they open."""
 
 import streamlit as st
 
@@ -13,7 +13,7 @@ def _retrain(desk: Workspace) -> None:
 
 
 def better_base() -> None:
-    """Always takes its place, so that it does not move, and so remount, an editor below it."""
+    """Offer Retrain if an upgrade has brought a better model. The container is always there, so nothing moves."""
     with st.container():
         if workspace().is_lead and versions.outgrown(workspace()):
             with st.container(key="alert-note-base"):

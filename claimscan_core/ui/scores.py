@@ -15,14 +15,14 @@ _MEANING = "A score of 100 means that the model marks exactly the words that you
 
 
 def _overall(version: Version) -> Group | None:
-    """Another desk's scores are from its own posts, so they do not belong in a table with ours."""
+    """Return a model's score on this desk's held-out posts. A model from another desk has none."""
     if version.origin != "retrained" or not version.facts or version.facts.verdict.measure == "worth":
         return None
     return version.facts.verdict.groups.get("all")
 
 
 def history(versions: Sequence[Version], active: str | None) -> None:
-    """A table of the models, given the newest first, and a chart of those that this desk trained."""
+    """Draw a table of the models, which come newest first, and a chart of those that this desk trained."""
     rows = [
         {
             "Model": version.title + " ✓ in use" * (version.key == active),
@@ -52,7 +52,7 @@ def history(versions: Sequence[Version], active: str | None) -> None:
 
 
 def proof(reason: str, facts: Facts) -> None:
-    """One run's data and verdict, with edited and accepted posts apart."""
+    """Show what one run learned from and how it scored, with corrected and accepted posts apart."""
     if facts.verdict.measure == "worth":
         st.text(f"{reason} It learned from {plural(facts.learned, 'choice')}, and highlights as the model before did.")
         return

@@ -21,7 +21,7 @@ _hashing = threading.BoundedSemaphore(4)  # Each hash takes 64 MB.
 
 
 class Account(NamedTuple):
-    """What a lead sees of a person."""
+    """An account as a lead sees it, without its password's hash."""
 
     name: str
     role: Role
@@ -29,7 +29,7 @@ class Account(NamedTuple):
 
 
 def hash_password(password: str) -> str:
-    """An argon2id hash of a password that is long enough."""
+    """Return a password's argon2id hash, or refuse a password that is too short or too long."""
     if not MIN_PASSWORD <= len(password) <= MAX_PASSWORD:
         raise ClaimScanError(f"A password needs {MIN_PASSWORD} to {MAX_PASSWORD:,} characters. A few words will do.")
     with _hashing:
@@ -37,7 +37,7 @@ def hash_password(password: str) -> str:
 
 
 def is_password(password_hash: str, password: str) -> bool:
-    """Whether this is the password that was hashed."""
+    """Say whether this is the password that was hashed."""
     try:
         with _hashing:
             return _hasher.verify(password_hash, storable(password))
@@ -46,13 +46,13 @@ def is_password(password_hash: str, password: str) -> bool:
 
 
 def exist(workspace: Workspace) -> bool:
-    """Whether people have to sign in."""
+    """Say whether there is any account, in which case people have to sign in."""
     with workspace.database.read() as connection:
         return bool(accounts.everyone(connection))
 
 
 def everyone(workspace: Workspace) -> list[Account]:
-    """Every account."""
+    """Return every account. Only a lead may ask."""
     workspace.require_lead(_MANAGE)
     with workspace.database.read() as connection:
         return [Account(row.name, Role(row.role), row.enabled) for row in accounts.everyone(connection)]
@@ -110,7 +110,7 @@ def sign_out_everywhere(workspace: Workspace, name: str) -> None:
 
 
 def unclaimed(workspace: Workspace) -> list[str]:
-    """The names on reviews that belong to no account."""
+    """Return the names on reviews that belong to no account, such as those from before there were accounts."""
     workspace.require_lead(_MANAGE)
     with workspace.database.read() as connection:
         names = {row.name for row in accounts.everyone(connection)}
@@ -118,7 +118,7 @@ def unclaimed(workspace: Workspace) -> list[str]:
 
 
 def strays(workspace: Workspace, names: list[str]) -> list[str]:
-    """Those of the names that are no account's. What a browser kept under one would otherwise never be sent."""
+    """Return the names that belong to no account. A browser sends what it kept under them as the present user's."""
     with workspace.database.read() as connection:
         taken = {row.name for row in accounts.everyone(connection)}
     return [name for name in names if name not in taken]
@@ -134,7 +134,7 @@ def give_reviews(workspace: Workspace, old_name: str, name: str) -> int:
 
 
 def named(connection: Connection, name: str) -> accounts.StoredUser:
-    """The account that has to be there."""
+    """Return the account with this name, or refuse if there is none."""
     if not (row := accounts.find(connection, clean(name))):
         raise ClaimScanError(f"There is no account {name!r}. `claimscan users list` shows them.")
     return row

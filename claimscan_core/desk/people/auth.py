@@ -21,26 +21,26 @@ _MANAGE = "manage tokens"
 
 
 class SignedOutError(ClaimScanError):
-    """There is no good sign-in or token."""
+    """The request has no valid sign-in or token."""
 
 
 class ThrottledError(ClaimScanError):
-    """There have been too many attempts."""
+    """There have been too many wrong passwords for one name."""
 
 
 def _digest(secret: str) -> bytes:
-    """A secret is 256 random bits, so a fast hash is enough."""
+    """Hash a secret for storing. It is 256 random bits, so a fast hash is enough."""
     return hashlib.sha256(storable(secret).encode()).digest()
 
 
 @cache
 def _decoy() -> str:
-    """Checked for a name without an account, so that the answer takes just as long."""
+    """Return a hash to check when a name has no account, so that the refusal takes just as long."""
     return accounts.hash_password(secrets.token_urlsafe())
 
 
 def _prove(workspace: Workspace, name: str, password: str) -> str:
-    """The account's name as it is stored, if the password is its own."""
+    """Check a password, and return the account's name as it is stored."""
     name = clean(name)[: accounts.MAX_NAME]
     with workspace.database.write() as connection:
         account = stored.find(connection, name)
@@ -57,7 +57,7 @@ def _prove(workspace: Workspace, name: str, password: str) -> str:
 
 
 def sign_in(workspace: Workspace, name: str, password: str) -> str:
-    """Return the secret for the browser's cookie."""
+    """Check a name and a password, and return the secret for the browser's cookie."""
     owner, secret = _prove(workspace, name, password), secrets.token_urlsafe()
     with workspace.database.write() as connection:
         stored.add_token(
@@ -75,12 +75,12 @@ def sign_out(workspace: Workspace, secret: str) -> None:
 
 
 def change_own_password(workspace: Workspace, old: str, new: str) -> None:
-    """Anyone who knows their password can change it."""
+    """Change the password of whoever is signed in, if they know the present one."""
     accounts.change(workspace.acting_as(None), _prove(workspace, workspace.reviewer, old), password=new)
 
 
 def admit(workspace: Workspace, kind: Literal["browser", "api"], secret: str | None) -> Workspace:
-    """The workspace as the holder of a secret may use it. Until there are accounts, a browser needs none."""
+    """Return the workspace as the holder of a secret may use it. Until there are accounts, a browser needs none."""
     with workspace.database.read() as connection:
         token = stored.find_token(connection, kind, _digest(secret)) if secret else None
     if token:
@@ -105,7 +105,7 @@ def add_token(workspace: Workspace, label: str, owner: str | None) -> str:
 
 
 def tokens(workspace: Workspace) -> list[stored.Token]:
-    """The API's tokens, without their secrets."""
+    """Return the API's tokens, without their secrets."""
     workspace.require_lead(_MANAGE)
     with workspace.database.read() as connection:
         return stored.list_tokens(connection, "api")

@@ -1,4 +1,4 @@
-"""The reviews and choices as Retrain sees them: one for each group of copies, on a side that never changes."""
+"""Collects what Retrain learns from. Copies count once, and a text that is held out for testing stays held out."""
 
 from collections.abc import Collection, Mapping
 from typing import NamedTuple, TypeVar
@@ -37,7 +37,7 @@ class Choice(NamedTuple):
 
 
 def missing(workspace: Workspace) -> int:
-    """How many more posts must be reviewed before Retrain can learn from reviews."""
+    """Return how many more posts must be reviewed before Retrain can learn from reviews."""
     for limit in (_LOOKED_AT_FIRST, None):
         if not (short := _shortfall(_sides(workspace, _labels(workspace, limit)))):
             break
@@ -45,18 +45,18 @@ def missing(workspace: Workspace) -> int:
 
 
 def has_enough_choices(workspace: Workspace) -> bool:
-    """Whether Retrain can learn what is worth checking: it needs both answers on both sides."""
+    """Say whether enough claims were taken up and turned down to learn, and to test, what is worth checking."""
     sides = _sides(workspace, choices := _choices(workspace))
     return not _shortfall(sides) and len({(side, choices[key].taken) for key, side in sides.items()}) == 4
 
 
 def split(workspace: Workspace) -> tuple[list[Label], list[Label]]:
-    """The labels to learn from and those held out."""
+    """Return the reviewed posts to learn from, and those held out for testing."""
     return _split(workspace, _labels(workspace, None))
 
 
 def split_choices(workspace: Workspace) -> tuple[list[Choice], list[Choice]]:
-    """Likewise."""
+    """Return the desk's choices of claims to learn from, and those held out for testing."""
     return _split(workspace, _choices(workspace))
 
 
@@ -78,7 +78,7 @@ def _shortfall(sides: Mapping[int, bool]) -> int:
 
 
 def _split(workspace: Workspace, items: Mapping[int, _Item]) -> tuple[list[_Item], list[_Item]]:
-    """Texts that have no side yet get one, for good."""
+    """Divide items into those to learn from and those held out. A new text's side is stored for good."""
     with workspace.database.write() as connection:
         sides = assign_sides(items, stored := runs.held_out(connection))
         runs.add_sides(connection, {key: side for key, side in sides.items() if key not in stored})
@@ -87,7 +87,7 @@ def _split(workspace: Workspace, items: Mapping[int, _Item]) -> tuple[list[_Item
 
 
 def _labels(workspace: Workspace, limit: int | None) -> dict[int, Label]:
-    """Among copies, the newest review counts."""
+    """Return the reviewed posts. Among copies, only the newest review is taken."""
     with workspace.database.read() as connection:
         rows = runs.reviewed(connection, limit)
     return {

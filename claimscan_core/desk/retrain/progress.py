@@ -46,7 +46,7 @@ class Reporter:
         self.advance(_LEARNING, done, total)
 
     def store(self, stage: str, share: float, seconds_left: float | None) -> None:
-        """Write to the run's row."""
+        """Store the progress for the pages to read, and stop if someone has cancelled the run."""
         size = max(4, len(self._losses) // _CURVE_POINTS)
         curve = [round(sum(self._losses[at - size : at]) / size, 4) for at in range(size, len(self._losses) + 1, size)]
         progress = {"stage": stage, "share": share, "seconds_left": seconds_left, "losses": curve}

@@ -24,7 +24,7 @@ _NEARLY_FULL_BYTES = 20_000_000
 
 
 class Run(NamedTuple):
-    """A run as people see it."""
+    """A run of Retrain, as the pages and the API report it."""
 
     id: int
     state: State
@@ -36,17 +36,17 @@ class Run(NamedTuple):
 
     @property
     def going(self) -> bool:
-        """Whether it has yet to end."""
+        """Whether the run has yet to end."""
         return self.state in (State.STARTING, State.RUNNING)
 
 
 def lock(workspace: Workspace) -> FileLock:
-    """A run holds this while it lives. The system frees it when the run is killed."""
+    """Return the lock that a run holds while it lives. The system frees it when the run is killed."""
     return FileLock(workspace.home / RETRAIN_LOCK, timeout=10)
 
 
 def is_training(workspace: Workspace) -> bool:
-    """Whether some process is running Retrain."""
+    """Say whether some process is running Retrain."""
     try:
         with lock(workspace).acquire(blocking=False):
             return False
@@ -55,7 +55,7 @@ def is_training(workspace: Workspace) -> bool:
 
 
 def latest(workspace: Workspace) -> Run | None:
-    """The newest run. One that was killed is told from its free lock, which works on a full disk too."""
+    """Return the newest run. If its lock is free although it has not ended, it was killed and counts as failed."""
     with workspace.database.read() as connection:
         row = runs.latest(connection)
     if row and _is_dead(workspace, row):
@@ -70,7 +70,7 @@ def latest(workspace: Workspace) -> Run | None:
 
 
 def is_full(workspace: Workspace) -> bool:
-    """Whether the workspace's disk lacks the room for a model."""
+    """Say whether the workspace's disk lacks the room for a model."""
     return shutil.disk_usage(workspace.home).free < _NEARLY_FULL_BYTES
 
 

@@ -1,4 +1,4 @@
-"""The workspace's models, as the Models page shows and moves them."""
+"""Lists, switches, loads and deletes the workspace's models for the Models page."""
 
 import io
 import shutil
@@ -68,14 +68,14 @@ class Version:
 
     @property
     def about(self) -> str:
-        """Where it comes from and what it is for."""
+        """A sentence on where the model comes from and what it is for."""
         if self.origin == "shipped":
             return _SHIPPED[self.key][1]
         return _LOADED if self.origin == "loaded" else ""
 
     @property
     def reason(self) -> str:
-        """The verdict in plain words."""
+        """Retrain's verdict on the model, in plain words."""
         if not self.facts:
             return ""
         verdict = self.facts.verdict
@@ -102,7 +102,7 @@ class Version:
 
 
 def describe(workspace: Workspace, key: str | None) -> Version:
-    """One model."""
+    """Return a model's title, its origin and what Retrain recorded of it."""
     if key in _SHIPPED:
         return Version(key, _SHIPPED[key][0], "shipped", None)
     manifest = Manifest.read(workspace.models.bundle(key))
@@ -119,7 +119,7 @@ def describe(workspace: Workspace, key: str | None) -> Version:
 
 
 def newest_first(workspace: Workspace) -> list[Version]:
-    """Every model that can be read, with the shipped ones last."""
+    """Return every model, with the shipped ones last. One that cannot be read is marked as damaged."""
     found = []
     for key in workspace.models.versions():
         try:
@@ -131,7 +131,7 @@ def newest_first(workspace: Workspace) -> list[Version]:
 
 
 def standing(workspace: Workspace) -> str:
-    """How good the model in use is on this desk's reviews, in a sentence."""
+    """Say in one sentence how good the active model is on this desk's reviews."""
     with workspace.database.read() as connection:
         rows = runs.reviewed(connection, _LATEST_REVIEWS, shown_by=workspace.model)
     marked, found = sum(len(row.spans) for row in rows), sum(len(row.shown or ()) for row in rows)
@@ -157,14 +157,14 @@ def _own_facts(workspace: Workspace) -> Facts | None:
 
 
 def outgrown(workspace: Workspace) -> bool:
-    """Whether the model in use was retrained from an older base than today's, and the desk has yet to be told."""
+    """Say whether an upgrade has replaced the model that the desk retrained from, and nobody has been told."""
     facts = _own_facts(workspace)
     with workspace.database.read() as connection:
         return facts is not None and workspace.base_model not in (facts.parent, preferences.load(connection).told_of)
 
 
 def acknowledge_base(workspace: Workspace) -> None:
-    """Note that the desk has been told."""
+    """Note that the desk has been told of the new base model."""
     workspace.require_lead("manage models")
     with workspace.database.write() as connection:
         preferences.change(connection, told_of=workspace.base_model)
@@ -214,7 +214,7 @@ def delete(workspace: Workspace, key: str) -> None:
 
 
 def download(workspace: Workspace, key: str) -> bytes:
-    """A model as one file."""
+    """Return a model as one zip file, which another workspace can load."""
     workspace.require_lead("manage models")
     return pack(workspace.models.bundle(key))
 
@@ -234,7 +234,7 @@ def load(workspace: Workspace, content: bytes) -> str:
 
 
 def examples(workspace: Workspace, key: str) -> list[dict[str, Any]]:
-    """Held-out posts with their spans `before` and `after` this version, and as `reviewed`."""
+    """Return held-out posts with their spans `before` and `after` this version, and as `reviewed`."""
     with workspace.database.read() as connection:
         stored = run.examples if (run := runs.latest(connection, key)) else []
         rows = {row.id: row for row in posts.load(connection, [one["post"] for one in stored])}

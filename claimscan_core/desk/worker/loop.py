@@ -58,12 +58,12 @@ def score_next(
 
 
 def _report(stage: str, **details: Any) -> None:
-    """Tell the supervisor. A pipe still works when the disk is full."""
+    """Tell the supervisor what the worker is doing. This goes through a pipe, which still works on a full disk."""
     print(json.dumps({"stage": stage, **details}), flush=True)
 
 
 def _serve(workspace: Workspace) -> NoReturn:
-    """Only the holder of the lease scores posts."""
+    """Wait until no other worker holds the workspace, and then work with one model after another."""
     _report("waiting")
     switcher = Switcher(workspace)
     with closing(workspace.database), workspace.database.backend.lease() as check_lease:
@@ -118,7 +118,7 @@ def _someone_waits(workspace: Workspace) -> bool:
 
 
 class _Warnings(logging.Handler):
-    """Keeps the latest, since nobody at a desk reads the terminal."""
+    """Keeps the latest warning for the pages to show, since nobody at a desk reads the terminal."""
 
     latest: str | None = None
 

@@ -19,14 +19,14 @@ class Pace:
 
     @property
     def rate(self) -> float | None:
-        """Posts a second over the latest batches, allowing for the grouping's share."""
+        """How many posts a second the latest batches have scored, allowing for the time that grouping takes."""
         if not self._recent:
             return None
         posts, seconds = map(sum, zip(*self._recent, strict=True))
         return round(posts / max(seconds, 1e-3) / (1 + _SORTING_SHARE), 1)
 
     def share(self, score: Callable[[int], int], sort: Callable[[], int]) -> int:
-        """Score a batch of the given size, and sort if its turn has come. Return how much was done."""
+        """Score one batch, and group claims if it is their turn. Return how much was done."""
         size = min(max(round((self.rate or 0) * _BATCH_SECONDS), _BATCH_POSTS[0]), _BATCH_POSTS[-1])
         began = time.monotonic()
         if scored := score(size):

@@ -1,4 +1,4 @@
-"""How the worker waits for work without keeping a core awake."""
+"""Lets the worker wait for work without keeping a core awake."""
 
 import threading
 import time
@@ -11,7 +11,7 @@ _LONGEST_SECONDS = 3.0
 
 
 class Rest:
-    """One thread's pauses. Asking the database costs a hundred times what a look at the workspace's files does."""
+    """Pauses one thread. It watches the workspace's files, which costs a hundredth of asking the database."""
 
     def __init__(self, workspace: Workspace, leaving: threading.Event) -> None:
         self._look, self._leaving = signs_of_work(workspace), leaving

@@ -24,7 +24,7 @@ def submit(workspace: Workspace, texts: Sequence[str]) -> list[int]:
 
 
 def collect(workspace: Workspace, ids: Sequence[int]) -> list[dict[str, Any]] | None:
-    """The results in order, or None while some are missing."""
+    """Return the results in order, or None while some are missing."""
     with workspace.database.read() as connection:
         answered = scans.answered(connection, ids)
     if len(answered) < len(ids):
@@ -40,7 +40,7 @@ def withdraw(workspace: Workspace, ids: Sequence[int]) -> None:
 
 
 def answer_next(workspace: Workspace, scan: Callable[[Sequence[str]], list[Scan]]) -> int:
-    """In the worker: scan one batch, and return its size."""
+    """Scan the oldest waiting batch, and return its size. The worker calls this."""
     with workspace.database.read() as connection:
         batch = scans.oldest(connection)
     if batch:

@@ -10,7 +10,7 @@ from claimscan_core.store.tables import attempts, now, tokens, users
 
 
 class StoredUser(NamedTuple):
-    """An account."""
+    """An account as it is stored, with its password's hash."""
 
     name: str
     role: str
@@ -32,12 +32,12 @@ _TOKENS = select(tokens, users.c.role).outerjoin(users)
 
 
 def everyone(connection: Connection) -> list[StoredUser]:
-    """Every account, by name."""
+    """Return every account, in the order of their names."""
     return fetch(connection, StoredUser, select(users).order_by(users.c.name))
 
 
 def find(connection: Connection, name: str) -> StoredUser | None:
-    """An account, by its name in any letter case."""
+    """Return the account with this name, in any letter case."""
     return fetch_one(connection, StoredUser, select(users).where(func.lower(users.c.name) == func.lower(name)))
 
 
@@ -58,14 +58,14 @@ def add_token(connection: Connection, **values: Any) -> None:
 
 
 def find_token(connection: Connection, kind: str, digest: bytes) -> Token | None:
-    """A token that is good."""
+    """Return the token with this digest, unless it has expired or its owner is disabled."""
     current = tokens.c.expires_at.is_(None) | (tokens.c.expires_at > now())
     good = (tokens.c.kind == kind, current, users.c.enabled.is_not(False))
     return fetch_one(connection, Token, _TOKENS.where(tokens.c.digest == digest, *good))
 
 
 def list_tokens(connection: Connection, kind: str) -> list[Token]:
-    """The oldest first."""
+    """Return the tokens of one kind, the oldest first."""
     return fetch(connection, Token, _TOKENS.where(tokens.c.kind == kind).order_by(tokens.c.id))
 
 
@@ -75,13 +75,13 @@ def revoke(connection: Connection, **values: Any) -> int:
 
 
 def attempts_since(connection: Connection, name: str, since: datetime) -> int:
-    """How many attempts were made under a name. Older ones are forgotten."""
+    """Return how many attempts were made under a name since a time, and forget the older ones."""
     connection.execute(delete(attempts).where(attempts.c.created_at < since))
     return connection.execute(select(func.count()).where(attempts.c.name == name)).scalar_one()
 
 
 def note_attempt(connection: Connection, name: str) -> None:
-    """Count an attempt as failed, until it is forgiven."""
+    """Count an attempt to sign in as failed, until `forgive` is called."""
     connection.execute(insert(attempts).values(name=name))
 
 

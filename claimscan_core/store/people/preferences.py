@@ -1,4 +1,4 @@
-"""What the desk has set up."""
+"""Stores the desk's settings."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -10,7 +10,7 @@ from claimscan_core.store.tables import preferences
 
 
 class Preferences(NamedTuple):
-    """Each is a row, once it has been changed."""
+    """The desk's settings. Each has a row of its own once it differs from its default."""
 
     organisation: str = ""
     """Whose name verdicts are published under."""
@@ -27,12 +27,12 @@ class Preferences(NamedTuple):
 
 
 def load(connection: Connection) -> Preferences:
-    """All of them."""
+    """Return all the settings."""
     return Preferences(**{row.name: row.value for row in connection.execute(select(preferences))})
 
 
 def change(connection: Connection, **values: object) -> None:
-    """Set some of them."""
+    """Store the settings that are given."""
     for name, value in values.items():
         row = upsert(connection, preferences).values(name=name, value=value)
         connection.execute(row.on_conflict_do_update(index_elements=["name"], set_={"value": row.excluded.value}))
