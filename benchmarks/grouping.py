@@ -1,83 +1,118 @@
-"""How well claims are grouped, and how the cost grows. The baseline groups only copies."""
+"""How well claims are grouped, and what that costs. The test files are for reporting; choose with --split train."""
 
+import io
 import json
 import tempfile
 import time
 import zlib
-from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
-from functools import cache
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+from contextlib import closing, contextmanager
 from itertools import combinations
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 import typer
 
+from benchmarks.corpora import records
 from benchmarks.workspaces import fill_in, write_csv
-from claimscan_core import Scan, Scanner
+from claimscan_core import Scanner
 from claimscan_core.desk.claims.comparing import Comparer
 from claimscan_core.desk.claims.embedding import Embedding, load_embedder
 from claimscan_core.desk.claims.grouping import Grouper
-from claimscan_core.desk.posts.ingest import import_file, import_paste
+from claimscan_core.desk.claims.pair_rows import compare_rows
+from claimscan_core.desk.posts.ingest import import_file
+from claimscan_core.desk.worker.catching_up import catch_up
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.retrieval.ranking import ENGLISH, Embed
+from claimscan_core.domain.pairs import Relation
 from claimscan_core.settings import Settings
 from claimscan_core.store.claims import mentions
-from claimscan_core.store.posts import suggestions
-from claimscan_core.text.copies import copy_key
-from claimscan_core.text.types import Post
+from claimscan_core.text.types import ASSERTS
 
 app = typer.Typer()
 
 
 @contextmanager
 def _scratch() -> Iterator[Workspace]:
-    with tempfile.TemporaryDirectory() as folder:
-        yield Workspace(Settings(home=Path(folder)))
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        closing((workspace := Workspace(Settings(home=Path(folder)))).database),
+    ):
+        yield workspace
 
 
-def _pairs(members: Iterable[tuple[object, int]]) -> set[tuple[int, int]]:
-    groups = defaultdict(set)
-    for group, post in members:
-        groups[group].add(post)
-    return {pair for posts in groups.values() for pair in combinations(sorted(posts), 2)}
-
-
-def _grouped(scans: dict[int, Scan], embed: Embed, threshold: float) -> set[tuple[int, int]]:
-    with _scratch() as workspace:
-        import_paste(workspace, [Post(scan.text) for scan in scans.values()])
-        with workspace.database.write() as connection:
-            suggestions.record(connection, workspace.model, scans)
-        (embedding := Embedding(workspace, lambda _: embed)).scale = ENGLISH._replace(same_claim=threshold)
-        grouper = Grouper(workspace, embedding, Comparer(embedding, None))
-        while grouper.step():
-            pass
-        with workspace.database.read() as connection:
-            return _pairs((row.claim_id, row.post_id) for row in mentions.of_posts(connection, scans))
+def _share(part: int, whole: int) -> str:
+    return f"{part / whole:.2f} ({part}/{whole})" if whole else "-"
 
 
 @app.command()
-def accuracy(data: Path, tune: bool = False) -> None:
-    """Pairwise precision and recall on tweets that match the same fact-check: dev and test, or with --tune, train."""
-    files = [data / f"matching/queries-{split}.jsonl" for split in (["train"] if tune else ["dev", "test"])]
-    records = [json.loads(line) for file in files for line in file.read_text(encoding="utf-8").splitlines()]
-    answers = {" ".join(record["text"].replace("&amp;", "&").split()): record["matches"] for record in records}
-    truth = _pairs((check, post) for post, checks in enumerate(answers.values(), start=1) for check in checks)
-    scans = dict(enumerate(Scanner("default").scan(answers), start=1))
+def pairs(data: Path, split: str = "test", world: bool = False, limit: int | None = None) -> None:
+    """Measure `claims compare` on the model-labelled and the model-written pairs."""
+    with tempfile.TemporaryDirectory() as folder:
+        settings = Settings(home=Path(folder), model=(model := "multilingual" if world else "default"))
+        scanner, comparer = Scanner(model), Comparer(load_embedder(settings), None)
+    print("File | of the joined, the same | of the same, joined | joined or offered | offers that are right")
+    for name in (f"{source}-{'world' if world else 'en'}-{split}" for source in ("real", "written")):
+        rows = records(data / f"repeats/{name}.jsonl")[:limit]
+        found = compare_rows(rows, scanner.scan, comparer, world)
+        every = Counter(one.relation for one in found)
+        same = Counter(one.relation for one, row in zip(found, rows, strict=True) if row["label"] == "same")
+        joined, offered = same[Relation.SAME], same[Relation.PERHAPS]
+        shares = [(joined, every[Relation.SAME]), (joined, same.total()), (joined + offered, same.total())]
+        print(name, *(_share(*share) for share in [*shares, (offered, every[Relation.PERHAPS])]), sep=" | ", flush=True)
+
+
+def _asserted(texts: Sequence[str]) -> list[set[int]]:
+    """Import texts as a desk would, and return the claims for which each one counts."""
+    content = "".join(json.dumps({"id": number, "text": text}) + "\n" for number, text in enumerate(texts))
     with _scratch() as workspace:
-        model = load_embedder(workspace.settings)
-    vector = cache(lambda text: model([text])[0])
-    found = {"copies only": _pairs((copy_key(scan.text), post) for post, scan in scans.items())}
-    for threshold in (0.55, 0.6, 0.65, 0.7, 0.75, 0.8) if tune else (ENGLISH.same_claim,):
-        found[f"cosine {threshold}"] = _grouped(scans, lambda texts: np.array(list(map(vector, texts))), threshold)
-    print(
-        f"{len(scans):,} tweets, {sum(bool(scan.spans) for scan in scans.values()):,} highlighted, {len(truth)} pairs"
+        import_file(workspace, io.BytesIO(content.encode()), "posts.jsonl")
+        catch_up(workspace, lambda *_: None, lambda _: None)
+        with workspace.database.read() as connection:
+            made = mentions.of_posts(connection, range(1, len(texts) + 1))
+    claims = defaultdict(set)
+    for mention in made:
+        if mention.stance == ASSERTS:
+            claims[mention.post_id].add(mention.claim_id)
+    return [claims[number] for number in range(1, len(texts) + 1)]
+
+
+@app.command()
+def rumours(data: Path, split: str = "test") -> None:
+    """Import Emergent's rumours and their headlines, which journalists labelled, and see which count together."""
+    rows = records(data / f"repeats/emergent-{split}.jsonl")
+    stories = {row["rumour"]: row["rumour_text"] for row in rows}
+    found = _asserted([*stories.values(), *(row["text"] for row in rows)])
+    of_rumour = dict(zip(stories, found, strict=False))
+    headlines = [row | {"claims": claims} for row, claims in zip(rows, found[len(stories) :], strict=True)]
+    supporting, denying = ([row for row in headlines if row["stance"] == stance] for stance in ("for", "against"))
+    spread = {story: set(claims) for story, claims in of_rumour.items()}
+    for row in supporting:
+        spread[row["rumour"]] |= row["claims"]
+
+    def counted(some: Sequence[dict[str, Any]], claims: dict[int, set[int]]) -> str:
+        return _share(sum(bool(row["claims"] & claims[row["rumour"]]) for row in some), len(some))
+
+    print("Denials that count as repeats of their rumour:", counted(denying, of_rumour))
+    print("  or of any headline that supports it:", counted(denying, spread))
+    print("Supporting headlines that count for their rumour:", counted(supporting, of_rumour))
+    together = Counter(
+        (one["rumour"] == other["rumour"], bool(one["claims"] & other["claims"]))
+        for one, other in combinations(supporting, 2)
     )
-    for name, pairs in found.items():
-        right = len(pairs & truth)
-        precision, recall = right / max(1, len(pairs)), right / len(truth)
-        print(f"  {name:<12} {len(pairs):4} pairs, precision {precision:.3f}, recall {recall:.3f}")
+    right = together[True, True]
+    print("Pairs of supporting headlines in one claim: recall", _share(right, right + together[True, False]), end=", ")
+    print("precision", _share(right, right + together[False, True]))
+
+
+@app.command()
+def backlog(data: Path, posts: int = 1000) -> None:
+    """Time the scoring, grouping and matching of real posts, the loading of the models included."""
+    texts = [row["text"] for row in records(data / "unlabelled/en.jsonl")[:posts]]
+    start = time.perf_counter()
+    _asserted(texts)
+    print(f"{len(texts) / (time.perf_counter() - start):.1f} posts a second")
 
 
 def _invented_vectors(texts: Sequence[str]) -> np.ndarray:
@@ -98,7 +133,7 @@ def growth() -> None:
                 connection.exec_driver_sql("UPDATE suggestions SET spans = '[[0, 80]]'")
                 connection.exec_driver_sql("UPDATE posts SET group_due = '2024-01-01 00:00:00.000000'")
             embedding = Embedding(workspace, lambda _: _invented_vectors)
-            grouper, start = Grouper(workspace, embedding, Comparer(embedding, None)), time.perf_counter()
+            grouper, start = Grouper(workspace, embedding, Comparer(embedding.embed, None)), time.perf_counter()
             while grouper.step():
                 pass
             print(f"{count:,} posts: grouping {time.perf_counter() - start:.1f} s", flush=True)

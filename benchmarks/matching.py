@@ -30,7 +30,7 @@ class Queries:
         features, right = [], []
         for record in self.records:
             found = matcher.ranker.features(record["text"], None)
-            ranked = [np.argsort(-scores) for scores in (*found.T[:-1][:3], (found * scale.weights).sum(axis=1))]
+            ranked = [np.argsort(-scores) for scores in (*found.T[:-1][:3], (found * scale.vector).sum(axis=1))]
             kept = list(dict.fromkeys(np.stack(ranked, axis=1)[:_CANDIDATES].flat))[:_CANDIDATES]
             features.append(found[kept])
             right.append(np.isin(ids[kept], record["matches"]))
@@ -78,7 +78,7 @@ def main(data: Path, world: bool = False, tune: bool = False, runs: Path = Path(
     print(f"{len(matcher.checks):,} fact-checks ready in {time.perf_counter() - start:.0f} s")
 
     scale, words = embedding.scale, 2 if embedding.scale is WORLD else 1
-    places, weights = np.arange(len(scale.weights)), np.array(scale.weights)
+    places, weights = np.arange(len(scale.weights)), scale.vector
     mixes = {"BM25": places < words, "embeddings": places == words, "both": places < places[-1], "and dates": True}
     for split in ["train"] if tune else ["test"] if world else ["dev", "test"]:
         queries = Queries(data / f"matching/{prefix}queries-{split}.jsonl", matcher, scale)
@@ -86,7 +86,7 @@ def main(data: Path, world: bool = False, tune: bool = False, runs: Path = Path(
             split, "MAP@5:", ", ".join(f"{name} {queries.map_at_5(weights * mix):.3f}" for name, mix in mixes.items())
         )
         steps = np.arange(-2, 9) * scale.spread / 4 + scale.likely_from
-        print(*map(queries.shown, steps if tune else [scale.likely_from, scale.sure_from]), sep="\n")
+        print(*map(queries.shown, steps if tune else [scale.likely_from]), sep="\n")
     if tune:
         print("fitted weights:", fitted := queries.fit().round(1), f"MAP@5 {queries.map_at_5(fitted):.3f}")
     times = []

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import datetime
 from typing import NamedTuple
 
@@ -21,21 +21,25 @@ Embed = Callable[[Sequence[str]], np.ndarray]
 class Scale(NamedTuple):
     """How one embedder's figures are read. `python -m benchmarks.matching --tune` fits them on the training queries."""
 
-    weights: tuple[float, ...]
-    """Of the features. The last is the nearness in time, which has no say in the thresholds: old claims come back."""
+    weights: Mapping[str, float]
+    """The weight of each feature, in the order of `Ranker.features`. The last is the nearness in time."""
     likely_from: float
-    """The lowest at which under 10% of the queries are shown a match once the right one has been removed."""
-    sure_from: float
-    """Likewise under 2%."""
+    """A match is shown from this merit. Once the right fact-check is removed, under 10% of queries get another."""
     spread: float
-    same_claim: float
-    """The least cosine with a claim's first span. `python -m benchmarks.grouping accuracy --tune` shows the choice."""
+    """The step in merit that multiplies a score's odds by e."""
+
+    @property
+    def vector(self) -> np.ndarray:
+        """The weights as an array."""
+        return np.array(list(self.weights.values()))
 
 
-ENGLISH = Scale((4.5, 21.0, 6.3), 18.0, 21.0, 4.0, 0.7)
-"""Its features are BM25, the cosine and the date."""
-WORLD = Scale((4.0, 4.0, 5.0, 10.0, 2.0), 12.0, 18.5, 2.0, 0.8)
-"""Its features are BM25 of stems and of letters, the cosine, a close cosine across languages, and the date."""
+ENGLISH = Scale(weights={"BM25": 4.5, "cosine": 21.0, "date": 6.3}, likely_from=18.0, spread=4.0)
+WORLD = Scale(
+    weights={"BM25 of stems": 4.0, "BM25 of letters": 4.0, "cosine": 5.0, "translation": 10.0, "date": 2.0},
+    likely_from=12.0,
+    spread=2.0,
+)
 
 _NEAR_DAYS = 14
 _TRANSLATED_FROM, _LIKELY_TRANSLATED = 0.6, 0.75
@@ -47,7 +51,6 @@ class Ranked(NamedTuple):
     position: int
     score: float
     likely: bool
-    sure: bool
 
 
 def _index(documents: Sequence[list[str]], **options: float) -> bm25s.BM25:
@@ -103,7 +106,7 @@ class Ranker:
         self._words = (_World if scale is WORLD else _English)(list(map(spell_out, texts)))
 
     def features(self, text: str, date: datetime | None) -> np.ndarray:
-        """What the scale's weights apply to, for every fact-check."""
+        """Return a row for every fact-check, with the figures that the scale's weights apply to."""
         text, signed = unsign(text)
         query, date = spell_out(text), date or signed
         # Not `@`: numpy's matrix threads would then spin against torch's.
@@ -112,20 +115,21 @@ class Ranker:
         return np.stack([*self._words.features(query, cosines), near], axis=1)
 
     def rank(self, text: str, date: datetime | None, count: int) -> list[Ranked]:
-        """The best fact-checks for a post, the best first."""
+        """Return the best fact-checks for a post, the best first."""
         scale, features = self._scale, self.features(text, date)
-        totals, merits = (features * scale.weights).sum(axis=1), merit(features, scale)
+        totals, merits = (features * scale.vector).sum(axis=1), merit(features, scale)
         scores = 1 / (1 + np.exp((scale.likely_from - totals) / scale.spread))
         return [
-            Ranked(
-                int(at), float(scores[at]), bool(merits[at] >= scale.likely_from), bool(merits[at] >= scale.sure_from)
-            )
+            Ranked(int(at), float(scores[at]), bool(merits[at] >= scale.likely_from))
             for at in np.argsort(-totals, kind="stable")[:count]
         ]
 
 
 def merit(features: np.ndarray, scale: Scale) -> np.ndarray:
-    """What the thresholds apply to. A translation shares no words, so its cosine alone can make it likely."""
-    total: np.ndarray = (features[..., :-1] * scale.weights[:-1]).sum(axis=-1)
+    """Return the figure that decides whether a match is shown. The date has no say, since old claims come back.
+
+    A translation shares no words, so its cosine alone can make it likely.
+    """
+    total: np.ndarray = (features[..., :-1] * scale.vector[:-1]).sum(axis=-1)
     translated = scale is WORLD and features[..., -2] >= _LIKELY_TRANSLATED - _TRANSLATED_FROM
     return np.where(translated, np.maximum(total, scale.likely_from), total)

@@ -4,12 +4,13 @@ from collections.abc import Collection, Iterable
 
 import numpy as np
 
-from claimscan_core.desk.claims.embedding import Embedding
+from claimscan_core.desk.claims.embedding import stored_vectors
 from claimscan_core.domain.grouping import for_the_judge, within_limits
 from claimscan_core.domain.mentions import Quote
 from claimscan_core.domain.pairs import Pair, Relation
 from claimscan_core.retrieval.differences import quantities_differ
 from claimscan_core.retrieval.judge import Judge
+from claimscan_core.retrieval.ranking import Embed
 
 _VECTORS_KEPT = 5000
 
@@ -21,9 +22,9 @@ class NotReadyError(Exception):
 class Comparer:
     """Answers from what it has worked out before, so that no model runs while the database is locked."""
 
-    def __init__(self, embedding: Embedding, judge: Judge | None) -> None:
+    def __init__(self, embed: Embed, judge: Judge | None) -> None:
         """Without a judge, only copies are the same."""
-        self._embedding, self._judge = embedding, judge or Judge()
+        self._embedder, self._judge = embed, judge or Judge()
         self._vectors: dict[str, np.ndarray] = {}
         self._relations: dict[tuple[int, int], Relation] = {}
         self._wanted_texts: set[str] = set()
@@ -71,7 +72,7 @@ class Comparer:
 
     def _embed(self, texts: Iterable[str]) -> None:
         if new := sorted(text for text in texts if text not in self._vectors):
-            self._vectors |= zip(new, self._embedding(new), strict=True)
+            self._vectors |= zip(new, stored_vectors(self._embedder, new), strict=True)
 
     def _cosine(self, one: Quote, other: Quote) -> float:
         return float((self._vectors[one.text].astype(np.float32) * self._vectors[other.text]).sum())

@@ -18,21 +18,26 @@ from claimscan_core.store.people import preferences
 
 
 def fetch_embedder(settings: Settings, on_download: OnDownload | None = None) -> Path:
-    """Its folder. It is downloaded the first time."""
+    """Return the folder of the active model's embedder, which is downloaded the first time."""
     name = WORLD_EMBEDDER if Registry(settings.home, settings.model).multilingual else EMBEDDER
     return fetch_backbone(settings.folder_for(name) or name, on_download)
 
 
 def load_embedder(settings: Settings, on_download: OnDownload | None = None) -> Embed:
-    """The model, ready to run."""
+    """Return the embedder, ready to run."""
     from claimscan_core.models.runtime.device import choose_device
     from claimscan_core.retrieval.embedder import Embedder
 
     return Embedder(fetch_embedder(settings, on_download), choose_device(settings.device))
 
 
+def stored_vectors(embed: Embed, texts: Sequence[str]) -> np.ndarray:
+    """Embed texts with their tags written as words, and round the vectors as the database holds them."""
+    return embed(list(map(spell_out, texts))).astype(np.float16)
+
+
 def stores_multilingual(connection: Connection) -> bool:
-    """Which of the two embedders made the stored vectors."""
+    """Say whether the multilingual embedder made the stored vectors."""
     return preferences.load(connection).embedder == WORLD_EMBEDDER
 
 
@@ -49,10 +54,10 @@ class Embedding:
                 preferences.change(connection, embedder=WORLD_EMBEDDER if self.multilingual else "")
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        """Vectors as they are stored."""
-        return self.embed(list(map(spell_out, texts))).astype(np.float16)
+        """Embed texts in the form in which their vectors are stored."""
+        return stored_vectors(self.embed, texts)
 
     def check(self, connection: Connection) -> None:
-        """Before vectors are stored: those of two embedders must never mix."""
+        """Refuse to go on if another embedder has taken over, since the vectors of two must never mix."""
         if stores_multilingual(connection) != self.multilingual:
             raise ClaimScanError("Another model has been chosen meanwhile. Try again.")

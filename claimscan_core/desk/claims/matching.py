@@ -32,7 +32,7 @@ class Matcher:
 
     def __init__(self, workspace: Workspace, embedding: Embedding, comparer: Comparer | None = None) -> None:
         self._workspace, self._embedding = workspace, embedding
-        self._comparer = comparer or Comparer(embedding, None)
+        self._comparer = comparer or Comparer(embedding.embed, None)
         self._stamp: object = None
         self.checks: list[checks.StoredCheck] = []
         self.ranker: Ranker | None = None
@@ -74,7 +74,7 @@ class Matcher:
         self._stamp = stamp
 
     def match(self, text: str, date: datetime | None, count: int) -> list[tuple[checks.StoredCheck, Ranked]]:
-        """The closest fact-checks as of the last refresh, the best first."""
+        """Return the closest fact-checks as of the last refresh, the best first."""
         return [(self.checks[one.position], one) for one in self.ranker.rank(text, date, count)] if self.ranker else []
 
     def step(self) -> int:

@@ -69,7 +69,7 @@ class ClaimJobs:
 
     def _make_tools(self) -> tuple[Grouper, Matcher]:
         embedding = Embedding(self._workspace, self._load)
-        comparer = Comparer(embedding, self._load_judge(self._workspace.settings))
+        comparer = Comparer(embedding.embed, self._load_judge(self._workspace.settings))
         if comparer.has_model:
             with self._workspace.database.write() as connection:
                 mentions.make_unjudged_due(connection)
