@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from claimscan_core.text.copies import words_key
+from claimscan_core.text.copies import copy_key, words_key
 from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.types import ASSERTS
 
@@ -36,7 +36,7 @@ class Quote:
     @property
     def key(self) -> int:
         """A digest that only copies of these words share. Words that do not stand alone need the same context too."""
-        return words_key(f"{self.text} {self.context}" if self.context else self.text)
+        return words_key(f"{self.text} {copy_key(self.context)}" if self.context else self.text)
 
     def quote(self) -> "Quote":
         """Return these fields alone, without those of a record that builds on them."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
 from statistics import fmean
@@ -24,13 +24,18 @@ _UNASSERTED = 0.25
 _FADING_DAYS, _GREATEST_REACH = 3, 2**62
 
 
-def add_up(claim: StoredClaim, mentions: Collection[Mention]) -> Totals:
-    """Count a claim again from all its mentions. What a person has chosen for it stays."""
+def add_up(claim: StoredClaim, mentions: Collection[Mention], documents: Mapping[int, str] | None = None) -> Totals:
+    """Count a claim again from all its mentions. What a person has chosen for it stays.
+
+    `documents` has the titles of the debates and articles that any of the posts are part of, by the posts' ids.
+    """
     everyone = sorted(mentions, key=lambda one: one.post_id)
     asserting = [one for one in everyone if one.stance == ASSERTS]
     dates = [one.seen_at for one in asserting if one.dated]
     last, reach = max(dates, default=None), _reach(asserting)
-    recent = sum(last - day < RECENT for day in dates) if last else 0
+    # A slogan that one speaker repeats, or a point that goes to and fro in one debate, has not spread.
+    voices = len({(documents or {}).get(one.post_id) or one.author or one.post_id for one in asserting})
+    recent = sum(last - day < RECENT for day in dates) if last and voices > 1 else 0
     rated = {one.copy_key: one.worth for one in asserting or everyone if one.worth is not None}
     worth = round(fmean(rated.values()), 4) if rated else None
     speaker, said_first = _speaker(asserting)
@@ -52,7 +57,7 @@ def add_up(claim: StoredClaim, mentions: Collection[Mention]) -> Totals:
         last_seen=last,
         last_day=max(map(day_number, dates or arrivals), default=0.0),
         recent=recent,
-        weight=weight(worth, _voices(asserting), reach, is_growing(len(asserting), recent)),
+        weight=weight(worth, voices, reach, is_growing(len(asserting), recent)),
     )
 
 
@@ -108,11 +113,6 @@ def _speaker(asserting: Sequence[Mention]) -> tuple[str | None, bool]:
     return first.author, first.dated and not first.repost and all(
         one.dated and one.seen_at > first.seen_at for one in others
     )
-
-
-def _voices(asserting: Sequence[Mention]) -> int:
-    """A speaker who repeats a slogan has not spread it, so each named author counts once."""
-    return len({one.author or one.post_id for one in asserting})
 
 
 def _commonest(label: str, mentions: Sequence[Mention]) -> str | None:

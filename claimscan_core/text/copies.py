@@ -31,8 +31,8 @@ def words_key(text: str) -> int:
 
 
 def accounts_named(text: str) -> set[str]:
-    """Return the accounts that a text mentions, in lower case."""
-    return set(_MENTION.findall(text.casefold()))
+    """Return the accounts that a text mentions, in lower case, less those that it credits as a repost."""
+    return set(_MENTION.findall(_CREDIT.sub(" ", text).casefold()))
 
 
 def align_spans(spans: Iterable[Span], source: str, target: str) -> tuple[Span, ...] | None:

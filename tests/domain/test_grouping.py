@@ -118,6 +118,11 @@ def test_vague_words_join_only_their_copies():
     assert [wording.text for wording in for_the_judge(lee, kim)] == [lee.context, kim.context]
 
 
+def test_a_reposts_credit_is_no_part_of_what_vague_words_say():
+    one, other = (quote(f"RT @{name}: He cut it by half.", "He cut it by half", False) for name in "ab")
+    assert within_limits(one, other, APART) == SAME
+
+
 def test_claims_about_different_accounts_are_never_joined_unasked():
     mayor, senator, nobody = (Quote(text=f"{who} took a bribe") for who in ("@mayor", "@senator", "The mayor"))
     assert [within_limits(mayor, other, SAME) for other in (senator, nobody)] == [PERHAPS, SAME]

@@ -38,6 +38,12 @@ def test_a_slogan_that_one_speaker_repeats_has_not_spread():
     assert (repeated.posts, repeated.weight) == (8, once.weight)
 
 
+def test_a_point_that_goes_to_and_fro_in_one_debate_has_not_spread():
+    said = [mention(post, 0, author=f"candidate {post}", worth=1) for post in range(4)]
+    assert add_up(claim(), said, dict.fromkeys(range(4), "Debate")).weight == 1
+    assert add_up(claim(), said, {0: "Debate", 1: "Debate", 2: "Rally", 3: "Rally"}).weight == 1.15 * 1.25
+
+
 def test_a_repost_carries_the_originals_reach():
     reposts = [mention(post, copy_key=1, reach=40, repost=True) for post in (2, 3)]
     assert add_up(claim(), [mention(1, reach=42), *reposts, mention(4, reach=3)]).reach == 45

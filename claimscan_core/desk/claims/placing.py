@@ -54,7 +54,7 @@ class Placer:
         made: dict[int, Mention] = {}
         for words, before in self._highlights(post, earlier, homes):
             home = homes[before.claim_id] if before else None
-            place = self._stay(connection, words, before, home) if before and home else None
+            place = self._stay(connection, post, words, before, home) if before and home else None
             place = place or self._find(connection, words, home, barred)
             if place.claim_id not in made or words.stance == DENIES:  # One who quotes a claim to deny it denies it.
                 made[place.claim_id] = Mention(
@@ -89,13 +89,17 @@ class Placer:
             best = max(earlier, key=lambda one: (one.key == words.key, overlap(words.text, one.text)), default=None)
             yield words, best if best and overlap(words.text, best.text) >= _REDRAWN else None
 
-    def _stay(self, connection: Connection, words: Words, before: Mention, home: StoredClaim) -> _Place | None:
+    def _stay(
+        self, connection: Connection, post: StoredPost, words: Words, before: Mention, home: StoredClaim
+    ) -> _Place | None:
         """Return the place that the words had, if they keep it."""
         unjudged = before.standing == Standing.UNJUDGED and self._comparer.has_model
         place = _Place(home.id, before.joined, before.standing)
-        if not home.curated:
-            return place if words.key == before.key and not unjudged else None
         redrawn = words_key(words.text) != words_key(before.text)
+        if not home.curated:
+            # A copy follows its original. A post's own words are placed again if a new model finds them vague.
+            company = before.post_id == post.id and home.posts + home.denials + home.suppositions > 1
+            return None if unjudged or redrawn or (company and words.key != before.key) else place
         if redrawn and (
             self._comparer.clash(words, before) or self._comparer.relate(words, before) == Relation.OPPOSITE
         ):
@@ -119,7 +123,9 @@ class Placer:
         """Return a place in the claim that says the same, or in a new one."""
         sure = {Standing.JUDGED, Standing.CONFIRMED, self._standing}
         if copy := mentions.in_the_same_words(connection, words, sure, barred):
-            return _Place(copy.claim_id, copy.joined, self._standing)
+            return _Place(
+                copy.claim_id, copy.joined, Standing.JUDGED if copy.standing != Standing.UNJUDGED else copy.standing
+            )
         vector = self._comparer.vector(words.text)
         cosines = self._neighbours.nearest(vector, _NEIGHBOURS)
         near = claims.load(connection, close := [key for key, cosine in cosines.items() if cosine >= LEAST_COSINE])
@@ -131,7 +137,7 @@ class Placer:
                 cosines[claim.id],
                 claim.quote(),
                 partial(mentions.wordings, connection, claim.merged_into or claim.id),
-                merged=claim.curated,
+                merged=claim.curated and bool(claim.merged_into or claims.merged_into(connection, claim.id)),
             )
             for claim in (near[key] for key in close if key in near)
             if (claim.merged_into or claim.id) not in barred and not self._awaits_regrouping(claim)

@@ -9,7 +9,7 @@ from claimscan_core.domain import totals
 from claimscan_core.domain.mentions import Mention
 from claimscan_core.store.claims import claims as stored
 from claimscan_core.store.records import stream
-from claimscan_core.store.tables import claims, mentions, now
+from claimscan_core.store.tables import claims, mentions, now, posts
 
 MENTIONED = claims.c.posts + claims.c.denials + claims.c.suppositions > 0
 """Whether any post asserts, denies or supposes a claim."""
@@ -30,8 +30,10 @@ def refresh(connection: Connection, claim_ids: Collection[int]) -> None:
         found, rows = defaultdict(list), []
         for mention in stream(connection, Mention, select(mentions).where(mentions.c.claim_id.in_(some))):
             found[mention.claim_id].append(mention)
+        titles = select(posts.c.id, posts.c.title).join_from(mentions, posts).where(posts.c.title.is_not(None))
+        documents = {row.id: row.title for row in connection.execute(titles.where(mentions.c.claim_id.in_(some)))}
         for claim in stored.load(connection, some).values():
-            new = totals.add_up(claim, found[claim.id])
+            new = totals.add_up(claim, found[claim.id], documents)
             due = claim.match_due if new.text == claim.text else now()
             rows.append(dict(new) | {"claim": claim.id, "match_due": due})
         if rows:
