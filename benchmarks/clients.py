@@ -80,7 +80,7 @@ class Client:
         for second in range(self._rng.randrange(10), sys.maxsize):
             self._call("status")
             if second % 10 == 5 or not self._queue:
-                cards = self._call("queue", limit=20, order="likely") or []
+                cards = (self._call("queue", limit=20, order="worth") or {}).get("cards", [])
                 self._queue = [card["id"] for card in cards if card["id"] not in self._seen]
             if second % 10 == 0:
                 self._call("progress")

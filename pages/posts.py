@@ -29,6 +29,7 @@ STATUSES = {
     browse.PostStatus.CLAIM: "Reviewed: has a claim",
     browse.PostStatus.NO_CLAIM: "Reviewed: no claim",
     browse.PostStatus.SKIPPED: "Skipped",
+    browse.PostStatus.DISPUTED: "In dispute",
 }
 
 

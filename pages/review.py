@@ -14,6 +14,6 @@ if not imports.names(workspace()):
 languages = browse.languages(workspace())
 with st.container(horizontal=True, key="side-by-side"):
     import_id = choose_import()
-    order = choose_order(import_id, first=browse.PostOrder.LIKELY)
+    order = choose_order(import_id, first=browse.PostOrder.WORTH)
     lang = choose_language(languages) if len(languages) > 1 else None
 editor.queue(import_id, lang, order)

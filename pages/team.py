@@ -1,5 +1,6 @@
 """Who has done what, how far they agree, and the disputes to settle."""
 
+from dataclasses import astuple
 from datetime import UTC
 
 import pandas as pd
@@ -14,12 +15,12 @@ state = st.session_state
 
 
 def save_policy() -> None:
-    """Store both controls."""
+    """Store the values of both controls."""
     attempt(team.set_policy, team.Policy(state.double_percent, state.hide_model))
 
 
 def show_progress() -> None:
-    """The whole desk's, and each person's."""
+    """Show how far the whole desk has come, and each person's work."""
     counts = browse.progress(workspace())
     st.progress(
         counts.reviewed / (counts.total or 1), f"{counts.reviewed:,} of {plural(counts.total, 'post')} reviewed"
@@ -40,13 +41,18 @@ def show_progress() -> None:
 
 
 def show_agreement() -> None:
-    """The share to review twice, and what came of it."""
-    state.double_percent, state.hide_model = team.policy(workspace())
+    """Show the share of posts to review twice, and how far the reviewers agree."""
+    state.double_percent, state.hide_model = astuple(team.policy(workspace()))
     left, right = st.columns(2, vertical_alignment="bottom")
     left.number_input(
         "Percentage of posts that two people review blind", 0, 100, step=5, key="double_percent", on_change=save_policy
     )
     right.checkbox("Hide the model's highlights on those posts", key="hide_model", on_change=save_policy)
+    if state.hide_model:
+        st.caption(
+            "The Claims page would give the highlights away, so those posts join it only after their second review. "
+            f"That now holds back {plural(team.kept_off_claims(workspace()), 'post')}."
+        )
     found = team.consistency(workspace())
     titles = {"second": "Awaiting a second review", "agreed": "Agreed", "disputed": "Disputed", "settled": "Settled"}
     *cells, last = st.columns([3, 2, 2, 2, 3])

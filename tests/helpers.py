@@ -97,7 +97,8 @@ def claims(workspace):
 def save(workspace, post, spans, **fields):
     """Send one save, and return it with the answer."""
     fields = {"id": str(uuid.uuid4()), "post": post, "spans": spans, **fields}
-    return fields | saves.save_all(workspace, [fields])[0]
+    answer = saves.save_all(workspace, [fields])[0]
+    return fields | {"outcome": answer.outcome, "current": answer.current, "reason": answer.reason}
 
 
 def stand_in_scan(texts):

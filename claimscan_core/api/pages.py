@@ -4,11 +4,12 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from claimscan_core.api import rules, status
+from claimscan_core.api import editor, rules, status
 from claimscan_core.api.errors import answer_errors
 from claimscan_core.locations import PACKAGE
 
 ROUTERS = [
+    editor.router,
     rules.router,
     status.router,
 ]

@@ -2,7 +2,6 @@
 
 import json
 from datetime import UTC, datetime
-from enum import StrEnum
 from typing import Any
 
 from sqlalchemy import (
@@ -78,17 +77,6 @@ def _columns_of(record: type) -> list[Column[Any]]:
         Column(name, types[kind], nullable=default is None, server_default=None if default is None else false())
         for name, kind, default in optional_fields(record)
     ]
-
-
-class Agreement(StrEnum):
-    """Where a post's double review stands."""
-
-    SECOND = "second"
-    AGREED = "agreed"
-    DISPUTED = "disputed"
-    SETTLED = "settled"
-    WAITING = "waiting"
-    """It is a copy of a disputed post."""
 
 
 workspace = Table(
@@ -191,11 +179,16 @@ reviews = Table(
     Column("opinion", Boolean, nullable=False, server_default=false()),  # Made blind, in a double review.
     Column("carried_from", Text),  # The review of a copy, whose spans these are.
     Column("created_at", DateTime, nullable=False, default=now),
+    Column("withdrawn_by", Text),
+    Column("withdrawn_at", DateTime),
 )
 
-# Outlives its posts, so that a text that is deleted and imported again keeps its side.
-sides = Table(
-    "sides",
+# The UUIDs of the edits that have been applied, apart from reviews, which are stored under theirs.
+receipts = Table("receipts", metadata, Column("id", Text, primary_key=True))
+
+# Whether Retrain learns from a text or holds it out. A text that is deleted and imported again keeps its row.
+splits = Table(
+    "splits",
     metadata,
     Column("copy_key", BigInteger, primary_key=True, autoincrement=False),
     Column("held_out", Boolean, nullable=False),

@@ -25,7 +25,6 @@ OPEN_TO_ALL = {"/sign-in", "/sign-out"}
 FOR_LEADS = [
     "disputes",
     "team-counts",
-    "reopen",
     "use-model",
     "change-rule",
     "add-kind",
@@ -79,7 +78,7 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert server.request("/_desk/saves", call, **cookie | tab(workspace, "lead")).status == 412
         assert server.request("/api/v1/scan", {"texts": []}, **cookie).status == 401
         assert server.request("/review", **cookie).getheader("x-frame-options") == "SAMEORIGIN"
-        assert json.loads(server.request("/_desk/saves", call, **cookie).text) == [{"outcome": "saved"}]
+        assert json.loads(server.request("/_desk/saves", call, **cookie).text)[0]["outcome"] == "saved"
         server.request("/sign-out", "", **cookie)
         assert server.request("/_desk/saves", call, **cookie).status == 401
 

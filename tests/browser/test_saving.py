@@ -112,7 +112,7 @@ def test_a_skip_sends_its_note(page, server, desk):
     open_queue(page, server)
     press(page, "t a s k Escape s")
     wait_until_saved(page)
-    assert (cards.load_cards(desk, ids)[0]["skipNote"], stored(desk)) == ("ask", [])
+    assert (cards.load_cards(desk, ids)[0].skip_note, stored(desk)) == ("ask", [])
 
 
 def test_saves_from_two_tabs_all_arrive_once(page, server, desk):
@@ -143,7 +143,7 @@ def test_two_tabs_on_one_post_lose_neither_review(page, server, desk):
     click(page, "Use mine instead")
     wait_until_saved(page)
     assert claims(desk)["Taxes rose"] == ["Taxes"]
-    assert [review["outdated"] for review in cards.history(desk, first)] == [False, True, False]
+    assert [review.outdated for review in cards.history(desk, first)] == [False, True, False]
 
 
 def test_a_lost_answer_and_a_reload_lose_and_double_nothing(page, server, desk):

@@ -83,7 +83,7 @@ def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, ow
         expect(reviewer.locator(".state")).to_have_text("Blind double review")
         expect(marks(reviewer)).to_have_count(0)
         go(lead, "Review")
-        expect(lead.get_by_text("Nothing here needs you now.")).to_be_visible()
+        expect(lead.get_by_text("Colleagues have the last post open.")).to_be_visible()
         drag(reviewer, word(reviewer, "TAXES"), word(reviewer, "year"))
         press(reviewer, "Enter")
         expect(lead.locator(".state")).to_have_text("Blind double review")
@@ -91,10 +91,10 @@ def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, ow
         wait_until_saved(lead)
 
         lead.goto(f"{url}/team")
-        expect(lead.locator(".sides mark")).to_have_text(["TAXES ROSE this year"])
+        expect(lead.locator(".opinions mark")).to_have_text(["TAXES ROSE this year"])
         check_accessibility(lead)
         press(lead, "Enter")  # The dispute has not been gone to, so this settles nothing.
-        click(lead.locator(".sides .card").last, "Use this")
+        click(lead.locator(".opinions .card").last, "Use this")
         click(lead, "Undo settling")
         expect(lead.get_by_text("Settled: ")).to_be_hidden()
         expect(lead.locator(".state")).to_have_text("The final spans")

@@ -142,7 +142,7 @@ def test_a_screenshot_becomes_a_post_that_keeps_its_picture(workspace):
     content = make_picture("Taxes rose 40% last year", kind="JPEG")
     assert add(workspace, content, "shot.jpg").summary() == "1 added, 0 repeated, 0 skipped."
     [card] = cards.load_cards(workspace, [1])
-    assert (card["text"], card["picture"], cards.picture(workspace, 1)) == ("Taxes rose 40% last year", True, content)
+    assert (card.text, card.picture, cards.picture(workspace, 1)) == ("Taxes rose 40% last year", True, content)
 
 
 def test_writing_that_cannot_be_read_is_reported():

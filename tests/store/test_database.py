@@ -9,7 +9,7 @@ import pytest
 from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
-from claimscan_core import ClaimScanError
+from claimscan_core import ClaimScanError, Span
 from claimscan_core.desk.claims import listing as desk_claims
 from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.workspace import Workspace
@@ -100,6 +100,6 @@ def test_a_workspace_of_every_schema_opens_whole(home, schema):
         for key, spans, scores in suggested
     ]
     assert claims(workspace) == {"Wow TAXES ROSE 4% 🚨": ["TAXES ROSE 4%"], "Nice day": []}
-    assert cards.load_cards(workspace, [2])[0]["offer"]["spans"] == [[11, 24]]
+    assert cards.load_cards(workspace, [2])[0].offer.spans == (Span(11, 24),)
     sort_all(workspace)
     assert desk_claims.counts(workspace, desk_claims.Selection())["all"] >= 2

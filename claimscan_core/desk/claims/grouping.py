@@ -1,15 +1,13 @@
 """Works through the posts that wait to be grouped. Runs in the worker, or in a command."""
 
-from dataclasses import replace
-
 from claimscan_core.desk.claims.comparing import Comparer, NotReadyError
 from claimscan_core.desk.claims.embedding import Embedding
 from claimscan_core.desk.claims.neighbours import Neighbours
 from claimscan_core.desk.claims.placing import Placer
+from claimscan_core.desk.reviewing import blinding
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store.claims import mentions, totals
 from claimscan_core.store.posts.posts import StoredPost
-from claimscan_core.store.reviews import counting
 
 _POSTS_AT_ONCE = 32
 
@@ -41,12 +39,10 @@ class Grouper:
         return len(due)
 
     def _due(self) -> list[StoredPost]:
-        """A review that is hidden until a second opinion is in must not show through the claims."""
+        """What a blind reviewer must not see must not show through the claims either."""
         with self._workspace.database.read() as connection:
-            due = mentions.due(connection, _POSTS_AT_ONCE)
-            hidden = counting.veiled(connection, [post.id for post in due], None)
-        due.sort(key=lambda post: post.id)
-        return [replace(post, review_id=None, reviewed=None) if post.id in hidden else post for post in due]
+            due = blinding.as_everyone_sees(connection, mentions.due(connection, _POSTS_AT_ONCE))
+        return sorted(due, key=lambda post: post.id)
 
     def _place_some(self, posts: list[StoredPost], placer: Placer) -> list[StoredPost]:
         waiting, changed = [], set()

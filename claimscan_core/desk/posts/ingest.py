@@ -17,14 +17,15 @@ from claimscan_core.desk.background import give_way, people_are_saving, ring
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.posts.identity import Identifier, Origin, Row, hash_file, origin_of
 from claimscan_core.desk.posts.report import Report
-from claimscan_core.desk.reviewing.cards import HURRIED
+from claimscan_core.desk.reviewing.cards import SCORED_FIRST
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.reviews import Review
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.checking import check_entry
 from claimscan_core.formats.reader import find_date_order, open_posts
 from claimscan_core.formats.reading import Choices, Entry
 from claimscan_core.store.posts import imports, posts, suggestions
-from claimscan_core.store.reviews import counting, reviews
+from claimscan_core.store.reviews import reviews, standing
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
 from claimscan_core.text.spans import move_spans, says_the_same
@@ -80,7 +81,7 @@ def import_paste(workspace: Workspace, pasted: Sequence[Post], name: str | None 
     origin = Origin(hashlib.sha256("\0".join(["paste", *(post.text for post in pasted)]).encode()).hexdigest())
     report = _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", origin)
     # The worker can then begin while the page is still being drawn.
-    first = browse.page(workspace, browse.PostFilter(report.import_id), browse.PostOrder.IMPORTED, HURRIED)
+    first = browse.page(workspace, browse.PostFilter(report.import_id), browse.PostOrder.IMPORTED, SCORED_FIRST)
     with workspace.database.write() as connection:
         suggestions.hurry(connection, first, workspace.model)
     ring(workspace)
@@ -202,8 +203,8 @@ def _add_reviews(connection: Connection, labelled: Sequence[tuple[int, Post]], r
         if not any(says_the_same(spans, old) for old in seen[post_id]):
             note = post.note and storable(post.note)
             name = storable(post.reviewer or reviewer)
-            new.append(reviews.Review(str(uuid.uuid4()), post_id, name, spans, note, supersedes=current[post_id]))
+            new.append(Review(str(uuid.uuid4()), post_id, name, spans, note, supersedes=current[post_id]))
             current[post_id] = new[-1].id
             seen[post_id].append(spans)
-    counting.make_count(connection, new)
+    standing.add_imported(connection, new)
     return len(new)

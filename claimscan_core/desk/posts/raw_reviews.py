@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import Any, BinaryIO
 
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.reviews import Review
 from claimscan_core.formats.annotation import jsonl
 from claimscan_core.store.posts import posts
 from claimscan_core.store.reviews import reviews
@@ -21,8 +22,8 @@ def page(workspace: Workspace, after: int, limit: int, only_counting: bool) -> l
     return [_record(review, about[review.post_id]) for review in found]
 
 
-def _record(review: reviews.Review, post: posts.StoredPost) -> dict[str, Any]:
-    same = ("number", "reviewer", "note", "supersedes", "outdated", "carried_from")
+def _record(review: Review, post: posts.StoredPost) -> dict[str, Any]:
+    same = ("number", "reviewer", "note", "supersedes", "outdated", "carried_from", "withdrawn_by")
     return {
         "id": post.source_id,
         "text": post.text,

@@ -1,1 +1,1 @@
-"""Queues, saves, and the rule for which review counts."""
+"""Hands out posts to review, takes the reviews in, and runs blind double review."""

@@ -1,125 +1,96 @@
-"""Takes the editor's saves, each exactly once."""
+"""Takes the editor's saves and withdrawals, each exactly once."""
 
 from collections.abc import Sequence
-from typing import Annotated, Any
-from uuid import UUID
+from dataclasses import dataclass, replace
+from typing import Any, Literal
 
-from pydantic import BaseModel, Field, ValidationError
+from pydantic import ValidationError
 from sqlalchemy import Connection
 
 from claimscan_core.desk import rules
 from claimscan_core.desk.background import note_activity
-from claimscan_core.desk.reviewing import blinding, copies
-from claimscan_core.desk.reviewing.cards import own_review, review_of
+from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain import review_rules
+from claimscan_core.domain.reviews import Review, Save, Sender
+from claimscan_core.domain.reviews import RowId as RowId
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store.posts import posts, suggestions
 from claimscan_core.store.posts.posts import StoredPost
-from claimscan_core.store.reviews import counting, holds, reviews, team
-from claimscan_core.store.reviews.reviews import Review
-from claimscan_core.store.tables import Agreement
+from claimscan_core.store.reviews import holds, standing, team
+from claimscan_core.store.tables import now
 from claimscan_core.text.cleaning import clean
-from claimscan_core.text.spans import from_stored, tidy_spans
-from claimscan_core.text.types import MAX_NOTE_LENGTH
-
-RowId = Annotated[int, Field(ge=0, lt=2**31)]
-_SAVED = {"outcome": "saved"}
+from claimscan_core.text.spans import Spans, says_the_same, tidy_spans
+from claimscan_core.text.types import STANCES, TOPICS
 
 
-class Save(BaseModel):
-    """A review, or a skip if it has no `spans`."""
+@dataclass(frozen=True, slots=True)
+class SaveAnswer:
+    """What became of a save. It is "outdated" if another review got there first, which then still counts."""
 
-    id: UUID
-    post: RowId
-    spans: list[tuple[int, int] | tuple[int, int, None, str]] | None
-    note: str = Field("", max_length=MAX_NOTE_LENGTH)
-    suggestion: RowId | None = None
-    supersedes: UUID | None = None
-    carry: bool = False
-    """Save it for the post's copies too."""
-    offer: str | None = None
-    """The review of a copy that was on screen."""
-    settle: bool = False
-    """A lead's last word on a post in double review."""
+    outcome: Literal["saved", "outdated", "rejected"]
+    reason: str | None = None
+    current: Review | None = None
+    """The review that an outdated save lost to."""
+    same: bool = False
+    """Whether that review says all that the save does, so that nothing is lost."""
 
 
-def save_all(workspace: Workspace, saves: Sequence[Any]) -> list[dict[str, Any]]:
-    """Answer each save in turn, so that a bad one blocks no other.
-
-    "outdated" means that another review got there first. Both are kept, and the other still counts.
-    """
+def save_all(workspace: Workspace, saves: Sequence[Any]) -> list[SaveAnswer]:
+    """Validate and answer each save in turn, so that a bad one blocks no other."""
     note_activity(workspace)
     with workspace.database.write() as connection:
         return [_answer(connection, workspace, save) for save in saves]
 
 
-def _answer(connection: Connection, workspace: Workspace, fields: Any) -> dict[str, Any]:
+def withdraw(workspace: Workspace, edit_id: str, post_id: int, review_id: str) -> None:
+    """Mark a post as not reviewed, or take its settlement back, provided that this review still stands."""
+    with workspace.database.write() as connection:
+        before = standing.load(connection, _post(connection, post_id).copy_key, edit_id)
+        sender = Sender(workspace.reviewer, workspace.is_lead)
+        standing.write(connection, before, review_rules.withdraw(before, edit_id, review_id, sender, now()))
+
+
+def _answer(connection: Connection, workspace: Workspace, fields: Any) -> SaveAnswer:
     try:
         return _save(connection, workspace, Save.model_validate(fields))
     except ValidationError as error:
         fault = error.errors()[0]
-        return {"outcome": "rejected", "reason": f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}."}
+        return SaveAnswer("rejected", f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}.")
     except ClaimScanError as error:
-        return {"outcome": "rejected", "reason": str(error)}
+        return SaveAnswer("rejected", str(error))
 
 
-def _save(connection: Connection, workspace: Workspace, save: Save) -> dict[str, Any]:
-    if not (found := posts.load(connection, [save.post])):
+def _post(connection: Connection, post_id: int) -> StoredPost:
+    if not (found := posts.load(connection, [post_id])):
         raise ClaimScanError("The post has been deleted. Import it again to review it.")
-    post = found[0]
+    return found[0]
+
+
+def _save(connection: Connection, workspace: Workspace, save: Save) -> SaveAnswer:
+    post = _post(connection, save.post)
+    checked = {
+        "spans": save.spans and _checked_spans(connection, post.text, save.spans),
+        "note": clean(save.note),
+        "suggestion": save.suggestion if suggestions.belongs_to(connection, save.suggestion, post.id) else None,
+    }
+    double = workspace.user is not None and team.policy(connection).picks(post.copy_key)
+    sender = Sender(workspace.reviewer, workspace.is_lead, double)
+    before = standing.load(connection, post.copy_key, save.id)
+    after = review_rules.apply_save(before, save := save.model_copy(update=checked), sender, now())
+    standing.write(connection, before, after)
     if workspace.user:
-        holds.release(connection, workspace.user.name, post.copy_key)
-    if save.spans is None:
-        posts.skip(connection, post, clean(save.note) or None)
-        return _SAVED
-    earlier = reviews.find(connection, str(save.id))
-    if not earlier.outdated if earlier else _add(connection, workspace, post, save):
-        return _SAVED
-    own = reviews.opinions(connection, [post.id])[post.id].get(workspace.reviewer)
-    blind = own is not None and post.agreement != Agreement.SETTLED
-    return {"outcome": "outdated", "current": own_review(own) if own and blind else review_of(post)}
+        holds.release(connection, workspace.user.name, [post.id])
+    if save.id not in after.reviews or not after.reviews[save.id].outdated:
+        return SaveAnswer("saved")
+    current = cards.read_cards(connection, workspace, [post.id])[0].review
+    same = current is not None and says_the_same(save.spans or (), current.spans) and save.note in (current.note or "")
+    return SaveAnswer("outdated", current=current, same=same)
 
 
-def _review(connection: Connection, workspace: Workspace, post: StoredPost, save: Save) -> Review:
-    superseded = reviews.find(connection, str(save.supersedes)) if save.supersedes else None
-    spans = tidy_spans(post.text, from_stored(save.spans or ()))
-    if unknown := {span.kind for span in spans} - {None, *rules.kinds_in(connection)}:
-        raise ClaimScanError(f"There is no kind {unknown.pop()!r}. Choose another, and save again.")
-    return Review(
-        id=str(save.id),
-        post_id=post.id,
-        reviewer=workspace.reviewer,
-        spans=spans,
-        note=clean(save.note) or None,
-        supersedes=superseded.id if superseded and superseded.post_id == post.id else None,
-        suggestion_id=save.suggestion if suggestions.belongs_to(connection, save.suggestion, post.id) else None,
-        carried_from=copies.accepted_offer(connection, post, spans, save.offer),
-    )
-
-
-def _add(connection: Connection, workspace: Workspace, post: StoredPost, save: Save) -> bool:
-    """Store a new review, and say whether it stands."""
-    review, current = _review(connection, workspace, post, save), reviews.find(connection, post.review_id)
-    seen = current if current and current.id == review.supersedes else None
-    if save.carry and seen and (seen.spans, seen.note) == (review.spans, review.note):
-        counting.carry_over(connection, post, seen)
-        return True
-    if save.settle or post.agreement == Agreement.SETTLED or _corrects(workspace, post, seen):
-        workspace.require_lead("settle a dispute, or change a post that is settled")
-        return counting.add(connection, post, _with_their_notes(connection, post, review), carry=True, settle=True)
-    if blinding.applies(workspace, team.policy(connection), post, has_offer=save.offer is not None):
-        return counting.add_opinion(connection, post, review, save.carry)
-    return counting.add(connection, post, review, save.carry)
-
-
-def _corrects(workspace: Workspace, post: StoredPost, seen: Review | None) -> bool:
-    """A lead who changes what another person said gives no opinion, but the last word."""
-    anothers = post.agreement == Agreement.SECOND and seen is not None and seen.reviewer != workspace.reviewer
-    return workspace.is_lead and (anothers or post.agreement == Agreement.AGREED)
-
-
-def _with_their_notes(connection: Connection, post: StoredPost, review: Review) -> Review:
-    """The review that settles a post is the one that is exported, so it takes in the reviewers' notes."""
-    opinions = reviews.opinions(connection, [post.id])[post.id] if post.agreement != Agreement.SETTLED else {}
-    notes = [f"{name}: {one.note}" for name, one in opinions.items() if one.note and one.note != review.note]
-    return review._replace(note="\n".join(filter(None, [review.note, *notes]))[:MAX_NOTE_LENGTH] or None)
+def _checked_spans(connection: Connection, text: str, spans: Spans) -> Spans:
+    """A review keeps none of the model's figures."""
+    for name, known in {"kind": rules.kinds_in(connection), "stance": STANCES, "topic": TOPICS}.items():
+        if unknown := {getattr(span, name) for span in spans} - {None, *known}:
+            raise ClaimScanError(f"There is no {name} {unknown.pop()!r}. Choose another, and save again.")
+    return tidy_spans(text, (replace(span, score=None, worth=None) for span in spans))

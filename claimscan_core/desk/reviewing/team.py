@@ -1,19 +1,20 @@
-"""What a lead sees of the team: pace, agreement and disputes."""
+"""Works out what a lead sees of the team: its pace, its agreement and its disputes."""
 
 from collections import defaultdict
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from itertools import combinations, pairwise
 from statistics import fmean
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.cards import Card
+from claimscan_core.domain.reviews import Agreement, Review
+from claimscan_core.domain.reviews import Policy as Policy
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.store.posts import posts
-from claimscan_core.store.reviews import counting, reviews, team
-from claimscan_core.store.reviews.team import Policy as Policy
-from claimscan_core.store.tables import Agreement
+from claimscan_core.store.posts import search
+from claimscan_core.store.reviews import conditions, reviews, team
 from claimscan_core.text.words import content_marks
 from claimscan_core.training.judging.metrics import claim_f1, krippendorff_alpha
 
@@ -44,14 +45,22 @@ class Consistency:
     """For two people: the posts that they share, and their mean F1."""
 
 
+@dataclass(frozen=True)
+class Dispute:
+    """A post without a review, and the blind reviews that differ on it."""
+
+    post: Card
+    opinions: list[Review]
+
+
 def policy(workspace: Workspace) -> Policy:
-    """How much is reviewed twice."""
+    """Return how much is reviewed twice."""
     with workspace.database.read() as connection:
         return team.policy(connection)
 
 
 def set_policy(workspace: Workspace, new: Policy) -> None:
-    """Posts that have a review already are not affected."""
+    """Change how much is reviewed twice. Posts that have a review already are not affected."""
     workspace.require_lead("set up double review")
     if not 0 <= new.double_percent <= 100:
         raise ClaimScanError("The share must lie between 0 and 100%.")
@@ -60,7 +69,7 @@ def set_policy(workspace: Workspace, new: Policy) -> None:
 
 
 def members(workspace: Workspace) -> list[Member]:
-    """Everyone who has reviewed."""
+    """Sum up the work of everyone who has reviewed."""
     workspace.require_lead(_SEE)
     times = defaultdict(list)
     with workspace.database.read() as connection:
@@ -86,7 +95,7 @@ def _pace(times: list[datetime]) -> float | None:
 
 
 def consistency(workspace: Workspace) -> Consistency:
-    """A lead's settlement changes none of these figures."""
+    """Measure how far blind reviews agree. A lead's settlement changes none of these figures."""
     workspace.require_lead(_SEE)
     with workspace.database.read() as connection:
         texts = team.in_state(connection, (Agreement.AGREED, Agreement.DISPUTED, Agreement.SETTLED), MEASURED_POSTS)
@@ -102,32 +111,24 @@ def consistency(workspace: Workspace) -> Consistency:
     return Consistency(states, krippendorff_alpha(units), pairs)
 
 
-def disputes(workspace: Workspace, limit: int) -> list[dict[str, Any]]:
-    """Open disputes: the `post` as a card without a review, and its `opinions`."""
+def disputes(workspace: Workspace, limit: int) -> list[Dispute]:
+    """Return the newest open disputes."""
     workspace.require_lead("settle disputes")
     with workspace.database.read() as connection:
         ids = list(team.in_state(connection, [Agreement.DISPUTED], limit))
-        opinions = reviews.opinions(connection, ids)
-    return [
-        {
-            "post": card | {"review": None, "blind": False},
-            "opinions": list(map(cards.own_review, opinions[card["id"]].values())),
-        }
-        for card in cards.load_cards(workspace, ids)
-    ]
-
-
-def reopen(workspace: Workspace, post_id: int) -> None:
-    """Take a settlement back, so that the post stands as its reviewers left it."""
-    workspace.require_lead("settle disputes")
-    with workspace.database.write() as connection:
-        for post in posts.load(connection, [post_id]):
-            if post.agreement == Agreement.SETTLED:
-                counting.weigh_opinions(connection, post, carry=True)
+        opinions, found = reviews.opinions(connection, ids), cards.read_cards(connection, workspace, ids)
+    return [Dispute(replace(card, review=None, blind=False), list(opinions[card.id].values())) for card in found]
 
 
 def counts(workspace: Workspace) -> dict[str, int]:
-    """Figures that change whenever those on the Team page do."""
+    """Return a few counts that change whenever the figures on the Team page do."""
     workspace.require_lead(_SEE)
     with workspace.database.read() as connection:
-        return team.count_states(connection) | {"reviews": reviews.last_number(connection)}
+        return team.count_states(connection) | team.count_reviews(connection)
+
+
+def kept_off_claims(workspace: Workspace) -> int:
+    """Count the posts that are not on the Claims page yet, because it would show a blind reviewer their highlights."""
+    with workspace.database.read() as connection:
+        hiding = team.policy(connection).hide_model
+        return search.count(connection, search.PostFilter(), conditions.model_hidden()) if hiding else 0

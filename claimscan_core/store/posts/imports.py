@@ -1,6 +1,7 @@
 """Imports, and which posts each one holds."""
 
 from collections.abc import Collection, Iterator, Mapping
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Any, NamedTuple
 
@@ -9,6 +10,7 @@ from sqlalchemy import Connection, delete, exists, func, insert, select, update
 from claimscan_core.store.claims import mentions, totals
 from claimscan_core.store.engines import upsert
 from claimscan_core.store.records import fetch, stream
+from claimscan_core.store.reviews import standing
 from claimscan_core.store.tables import import_posts, imports, posts, reviews
 
 
@@ -21,7 +23,8 @@ class Import(NamedTuple):
     created_at: datetime
 
 
-class Member(NamedTuple):
+@dataclass(frozen=True, slots=True)
+class Member:
     """A post in its place."""
 
     id: int
@@ -104,5 +107,6 @@ def remove_members(
     made = mentions.claims_of(connection, ids)
     connection.execute(delete(posts).where(posts.c.id.in_(ids), ~exists().where(import_posts.c.post_id == posts.c.id)))
     totals.refresh(connection, made)
+    standing.repair_after_deletion(connection)
     connection.execute(delete(imports).where(imports.c.id == import_id, ~exists().where(members)))
     return len(ids)

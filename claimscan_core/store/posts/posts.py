@@ -11,7 +11,7 @@ from sqlalchemy import Connection, insert, select, update
 from claimscan_core.domain.declarations import known_fields
 from claimscan_core.store.engines import upsert
 from claimscan_core.store.records import fetch
-from claimscan_core.store.tables import Agreement, now, pictures, posts, reviews, suggestions
+from claimscan_core.store.tables import now, pictures, posts, reviews, suggestions
 from claimscan_core.text.cleaning import normalise, storable
 from claimscan_core.text.copies import copy_key
 from claimscan_core.text.provenance import PROVENANCE_FIELDS, Provenance
@@ -130,11 +130,3 @@ def load(connection: Connection, ids: Sequence[int]) -> list[StoredPost]:
     """These posts, in this order, as far as they exist."""
     found = {post.id: post for post in fetch(connection, StoredPost, LABELLED.where(posts.c.id.in_(ids)))}
     return [found[post_id] for post_id in ids if post_id in found]
-
-
-def skip(connection: Connection, post: StoredPost, note: str | None) -> None:
-    """Set a post aside, with those of its copies that await a review."""
-    awaiting = posts.c.review_id.is_(None) | (posts.c.agreement == Agreement.SECOND)
-    connection.execute(update(posts).where(posts.c.copy_key == post.copy_key, awaiting).values(skipped_at=now()))
-    if note != post.skip_note:
-        connection.execute(update(posts).where(posts.c.id == post.id).values(skip_note=note))

@@ -3,15 +3,20 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import NamedTuple
 
-from sqlalchemy import ColumnElement, Connection, func, or_, select, true
+from sqlalchemy import ColumnElement, Connection, case, func, or_, select, true
 
 from claimscan_core.store import records
 from claimscan_core.store.claims import totals
 from claimscan_core.store.posts.posts import LABELLED
 from claimscan_core.store.records import Query, Record
-from claimscan_core.store.reviews.counting import has_review, is_veiled
+from claimscan_core.store.reviews.conditions import (
+    CHANGES_SUGGESTION,
+    IN_DISPUTE,
+    has_review,
+    model_hidden,
+    review_hidden_from,
+)
 from claimscan_core.store.tables import claims, import_posts, mentions, posts, reviews, suggestions
 from claimscan_core.store.words import contains as contains
 from claimscan_core.store.words import terms as terms
@@ -36,6 +41,7 @@ class PostStatus(StrEnum):
     REVIEWED = "reviewed"
     CLAIM = "claim"
     NO_CLAIM = "no-claim"
+    DISPUTED = "disputed"
 
 
 @dataclass(frozen=True)
@@ -50,24 +56,27 @@ class PostFilter:
     differs: bool = False
     lang: str | None = None
     viewer: str | None = None
-    """Who is looking, if reviews can be veiled from them."""
+    """Who is looking, if reviews can be hidden from them."""
 
 
-class Progress(NamedTuple):
-    """Counts of posts."""
+@dataclass(frozen=True, slots=True)
+class Progress:
+    """How many posts there are, and how far they have come."""
 
     total: int
     scored: int
     reviewed: int
     skipped: int
+    disputed: int
 
 
 _STATUSES = {
-    PostStatus.OPEN: posts.c.review_id.is_(None) & posts.c.skipped_at.is_(None),
+    PostStatus.OPEN: posts.c.review_id.is_(None) & posts.c.skipped_at.is_(None) & ~IN_DISPUTE,
     PostStatus.SKIPPED: posts.c.skipped_at.is_not(None),
     PostStatus.REVIEWED: posts.c.review_id.is_not(None),
     PostStatus.CLAIM: has_review(reviews.c.outline != "[]"),
     PostStatus.NO_CLAIM: has_review(reviews.c.outline == "[]"),
+    PostStatus.DISPUTED: IN_DISPUTE,
 }
 _SORTS = {
     PostOrder.LIKELY: posts.c.claim_score.desc(),
@@ -78,7 +87,7 @@ _SORTS = {
 
 
 def _conditions(connection: Connection, selection: PostFilter) -> Iterator[ColumnElement[bool]]:
-    in_sight = true() if selection.viewer is None else ~is_veiled(selection.viewer)
+    in_sight = true() if selection.viewer is None else ~review_hidden_from(selection.viewer)
     if selection.status:
         yield _STATUSES[selection.status]
     if selection.lang:
@@ -88,8 +97,9 @@ def _conditions(connection: Connection, selection: PostFilter) -> Iterator[Colum
     if selection.reviewer is not None:
         yield has_review(reviews.c.reviewer == selection.reviewer)
     if selection.differs:
-        changed = suggestions.c.outline != reviews.c.outline
-        yield has_review(suggestions.c.id == posts.c.suggestion_id, changed, reviews.c.carried_from.is_(None))
+        yield has_review(
+            suggestions.c.id == posts.c.suggestion_id, CHANGES_SUGGESTION, reviews.c.carried_from.is_(None)
+        )
     if selection.differs or selection.status in (PostStatus.CLAIM, PostStatus.NO_CLAIM):
         yield in_sight
     for term in terms(selection.text):
@@ -109,7 +119,9 @@ def _ordered(connection: Connection, query: Query, selection: PostFilter, order:
     first = [_SORTS[order].nulls_last()] if order in _SORTS else []
     if order == PostOrder.WORTH:
         best = select(func.max(totals.priority())).join_from(mentions, claims).where(mentions.c.post_id == posts.c.id)
-        first = [best.scalar_subquery().desc().nulls_last(), _SORTS[PostOrder.LIKELY].nulls_last()]
+        # A post that awaits a blind review may be in no claim yet, and would otherwise wait behind all the others.
+        worth = func.coalesce(best.scalar_subquery(), case((model_hidden(), posts.c.claim_score)))
+        first = [worth.desc().nulls_last(), _SORTS[PostOrder.LIKELY].nulls_last()]
     position = posts.c.id if selection.import_id is None else import_posts.c.position
     return _narrow(connection, query, selection).order_by(*first, position)
 
@@ -138,9 +150,10 @@ def queue(
         fetched *= 8
 
 
-def count(connection: Connection, selection: PostFilter) -> int:
-    """How many posts are selected."""
-    return int(connection.execute(_narrow(connection, select(func.count()).select_from(posts), selection)).scalar_one())
+def count(connection: Connection, selection: PostFilter, *conditions: ColumnElement[bool]) -> int:
+    """Count the posts that are selected and meet these conditions."""
+    query = select(func.count()).select_from(posts).where(*conditions)
+    return int(connection.execute(_narrow(connection, query, selection)).scalar_one())
 
 
 def has_reach(connection: Connection, selection: PostFilter) -> bool:
@@ -177,6 +190,6 @@ def stream(connection: Connection, selection: PostFilter, kind: type[Record]) ->
 
 def progress(connection: Connection, selection: PostFilter, model: str) -> Progress:
     """How far the selected posts have come."""
-    parts = (posts.c.scored_by == model, _STATUSES[PostStatus.REVIEWED], _STATUSES[PostStatus.SKIPPED])
+    parts = (posts.c.scored_by == model, _STATUSES[PostStatus.REVIEWED], _STATUSES[PostStatus.SKIPPED], IN_DISPUTE)
     query = select(func.count(), *(func.count().filter(part) for part in parts)).select_from(posts)
     return Progress(*connection.execute(_narrow(connection, query, selection)).one())

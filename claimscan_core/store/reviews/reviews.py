@@ -1,32 +1,15 @@
-"""What people said. `counting` decides which of it counts."""
+"""Stores and reads the history of reviews. `standing` records which of them counts."""
 
 from collections import defaultdict
 from collections.abc import Collection, Sequence
-from datetime import datetime
-from typing import NamedTuple
+from dataclasses import replace
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
-from claimscan_core.store.records import fetch, fetch_one
+from claimscan_core.domain.reviews import Review, standing_opinions
+from claimscan_core.store.records import fetch
 from claimscan_core.store.tables import now, posts, reviews, workspace
-from claimscan_core.text.spans import Spans
-
-
-class Review(NamedTuple):
-    """A row of `reviews`. It gets its number and its time when it is stored."""
-
-    id: str
-    post_id: int
-    reviewer: str
-    spans: Spans
-    note: str | None
-    supersedes: str | None
-    suggestion_id: int | None = None
-    outdated: bool = False
-    carried_from: str | None = None
-    opinion: bool = False
-    number: int = 0
-    created_at: datetime = datetime.min
 
 
 class ReviewedText(NamedTuple):
@@ -37,40 +20,46 @@ class ReviewedText(NamedTuple):
     text: str
 
 
-Opinions = dict[str, Review]
-"""Each reviewer's latest blind review of one post, the earliest reviewer first."""
+def _row(review: Review) -> dict[str, Any]:
+    return {name: getattr(review, name) for name in Review.__slots__}
 
 
-def store(connection: Connection, new: Sequence[Review]) -> None:
-    """Add reviews to their posts' history, and no more. Programs page by number, so none is given twice."""
+def add(connection: Connection, new: Sequence[Review]) -> None:
+    """Add reviews to their posts' history. Programs page by number, so no number is given twice."""
     if new:
         counted = update(workspace).values(last_review=workspace.c.last_review + len(new))
         first = connection.execute(counted.returning(workspace.c.last_review)).scalar_one() - len(new) + 1
-        rows = [one._replace(number=number, created_at=now())._asdict() for number, one in enumerate(new, first)]
+        rows = [_row(replace(one, number=number, created_at=now())) for number, one in enumerate(new, first)]
         connection.execute(insert(reviews), rows)
 
 
+def rewrite(connection: Connection, changed: Sequence[Review]) -> None:
+    """Store reviews again that have been withdrawn, or handed over to a copy."""
+    if changed:
+        rows = [_row(review) | {"review": review.id} for review in changed]
+        connection.execute(update(reviews).where(reviews.c.id == bindparam("review")), rows)
+
+
 def history(connection: Connection, post_ids: Collection[int]) -> list[Review]:
-    """Every review of these posts, the oldest first."""
+    """Return every review of these posts, the oldest first."""
     return fetch(connection, Review, select(reviews).where(reviews.c.post_id.in_(post_ids)).order_by(reviews.c.number))
 
 
-def opinions(connection: Connection, post_ids: Collection[int]) -> dict[int, Opinions]:
-    """The opinions on each of these posts."""
-    found: dict[int, Opinions] = defaultdict(dict)
+def opinions(connection: Connection, post_ids: Collection[int]) -> dict[int, dict[str, Review]]:
+    """Return the blind reviews that stand, by post and then by reviewer."""
+    histories = defaultdict(list)
     for review in history(connection, post_ids):
-        if review.opinion and not review.outdated:
-            found[review.post_id][review.reviewer] = review
-    return found
+        histories[review.post_id].append(review)
+    return {post_id: standing_opinions(histories[post_id]) for post_id in post_ids}
 
 
-def find(connection: Connection, review_id: str | None) -> Review | None:
-    """One review."""
-    return fetch_one(connection, Review, select(reviews).where(reviews.c.id == review_id))
+def load(connection: Connection, ids: Collection[str]) -> dict[str, Review]:
+    """Return the reviews that have these ids."""
+    return {review.id: review for review in fetch(connection, Review, select(reviews).where(reviews.c.id.in_(ids)))}
 
 
 def reviewers(connection: Connection) -> list[str]:
-    """Everyone who has saved a review."""
+    """Return everyone who has saved a review."""
     return list(connection.scalars(select(reviews.c.reviewer).distinct().order_by(reviews.c.reviewer)))
 
 
@@ -80,17 +69,17 @@ def rename(connection: Connection, old: str, new: str) -> int:
 
 
 def page(connection: Connection, after: int, limit: int, only_counting: bool) -> list[Review]:
-    """The next reviews by number."""
+    """Return the next reviews by number."""
     query = select(reviews).join(posts).where(reviews.c.number > after).order_by(reviews.c.number).limit(limit)
     return fetch(connection, Review, query.where(posts.c.review_id == reviews.c.id) if only_counting else query)
 
 
 def latest_texts(connection: Connection, after: int, limit: int) -> list[ReviewedText]:
-    """The newest reviews above a number, but for those that were carried over from a copy."""
+    """Return the newest reviews above a number, except those that were carried over from a copy."""
     query = select(reviews, posts.c.text).join(posts).where(reviews.c.number > after, reviews.c.carried_from.is_(None))
     return fetch(connection, ReviewedText, query.order_by(reviews.c.number.desc()).limit(limit))
 
 
 def last_number(connection: Connection) -> int:
-    """The highest number that has been given."""
+    """Return the highest number that has been given to a review."""
     return int(connection.execute(select(workspace.c.last_review)).scalar_one())

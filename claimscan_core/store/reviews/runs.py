@@ -9,8 +9,8 @@ from sqlalchemy import Connection, func, insert, select, update
 
 from claimscan_core.domain.claims import ClaimStatus
 from claimscan_core.store.records import fetch, fetch_one
-from claimscan_core.store.reviews.counting import TEACHES
-from claimscan_core.store.tables import claims, mentions, posts, reviews, runs, sides, suggestions
+from claimscan_core.store.reviews.conditions import TEACHES
+from claimscan_core.store.tables import claims, mentions, posts, reviews, runs, splits, suggestions
 from claimscan_core.text.spans import Spans
 
 
@@ -101,11 +101,11 @@ def choices(connection: Connection, limit: int | None) -> list[Chosen]:
 
 
 def held_out(connection: Connection) -> dict[int, bool]:
-    """The side of every text that has one."""
-    return {row.copy_key: row.held_out for row in connection.execute(select(sides))}
+    """Return, by copy key, whether each text that Retrain has met is held out."""
+    return {row.copy_key: row.held_out for row in connection.execute(select(splits))}
 
 
 def add_sides(connection: Connection, new: Mapping[int, bool]) -> None:
-    """Give texts their sides, for good."""
+    """Record for good whether these texts are held out."""
     if new:
-        connection.execute(insert(sides), [{"copy_key": key, "held_out": side} for key, side in new.items()])
+        connection.execute(insert(splits), [{"copy_key": key, "held_out": side} for key, side in new.items()])

@@ -4,6 +4,266 @@
  */
 
 export interface paths {
+    "/posts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Load Posts
+         * @description Return these posts, and have the worker score them next if it has not yet.
+         */
+        post: operations["posts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/queue": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Queue
+         * @description Return the next posts to review.
+         */
+        post: operations["queue"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/progress": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Progress
+         * @description Count the posts that are scored, reviewed and skipped.
+         */
+        post: operations["progress"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/unread": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Unread Posts
+         * @description Count an import's posts that are in a language which the model cannot read.
+         */
+        post: operations["unread"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/saves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Save
+         * @description Store reviews and skips. Each is validated and answered by itself.
+         */
+        post: operations["saves"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/withdraw": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Withdraw
+         * @description Mark a post as not reviewed, or undo its settlement.
+         */
+        post: operations["withdraw"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/history": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * History
+         * @description Return a post's reviews, the newest first.
+         */
+        post: operations["history"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/context": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Context
+         * @description Return a post of a document, with what comes before and after it.
+         */
+        post: operations["context"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/similar": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Similar
+         * @description Return, for each post, a few reviewed posts that are worded like it.
+         */
+        post: operations["similar"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/guideline": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Guideline
+         * @description Return the desk's guideline as HTML.
+         */
+        post: operations["guideline"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/disputes": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Disputes
+         * @description Return the newest open disputes.
+         */
+        post: operations["disputes"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/team-counts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Team Counts
+         * @description Return a few counts that change whenever the figures on the Team page do.
+         */
+        post: operations["team-counts"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/strays": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Strays
+         * @description Return those of the names that are no account's, so that the browser can hand their saves to this person.
+         */
+        post: operations["strays"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rules": {
         parameters: {
             query?: never;
@@ -108,10 +368,105 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /**
+         * Agreement
+         * @description Where a post's double review stands.
+         * @enum {string}
+         */
+        Agreement: "second" | "agreed" | "disputed" | "settled" | "waiting";
         /** Body_add-kind */
         "Body_add-kind": {
             /** Name */
             name: string;
+        };
+        /** Body_context */
+        Body_context: {
+            /** Post */
+            post: number;
+        };
+        /** Body_disputes */
+        Body_disputes: {
+            /**
+             * Limit
+             * @default 50
+             */
+            limit?: number;
+        };
+        /** Body_history */
+        Body_history: {
+            /** Post */
+            post: number;
+            /**
+             * Reveal
+             * @default false
+             */
+            reveal?: boolean;
+        };
+        /** Body_posts */
+        Body_posts: {
+            /** Ids */
+            ids: number[];
+        };
+        /** Body_saves */
+        Body_saves: {
+            /** Saves */
+            saves: {
+                /** Id */
+                id: string;
+                /** Post */
+                post: number;
+                /** Spans */
+                spans: components["schemas"]["Span-Input"][] | null;
+                /**
+                 * Note
+                 * @default
+                 */
+                note?: string;
+                /**
+                 * Skip Note
+                 * @description The note of an earlier skip that was on screen. One that was not is kept.
+                 */
+                skip_note?: string | null;
+                /** Suggestion */
+                suggestion?: number | null;
+                /**
+                 * Supersedes
+                 * @description The review that was on screen.
+                 */
+                supersedes?: string | null;
+                /**
+                 * Offer
+                 * @description The review of a copy that was on screen.
+                 */
+                offer?: string | null;
+                /**
+                 * Carry
+                 * @description Whether it is saved for the post's copies too.
+                 * @default false
+                 */
+                carry?: boolean;
+                /**
+                 * Settle
+                 * @description Whether it is a lead's last word on a post in double review.
+                 * @default false
+                 */
+                settle?: boolean;
+            }[];
+        };
+        /** Body_similar */
+        Body_similar: {
+            /** Ids */
+            ids: number[];
+        };
+        /** Body_strays */
+        Body_strays: {
+            /** Names */
+            names: string[];
+        };
+        /** Body_unread */
+        Body_unread: {
+            /** Import Id */
+            import_id: number;
         };
         /** Body_use-model */
         "Body_use-model": {
@@ -120,6 +475,78 @@ export interface components {
              * @enum {string}
              */
             name: "fast" | "multilingual";
+        };
+        /**
+         * Card
+         * @description A post with its words, and with as much of its labels as a double review lets this person see.
+         */
+        Card: {
+            /** Author */
+            author: string | null;
+            /** Date */
+            date: string | null;
+            /** Url */
+            url: string | null;
+            /** Reach */
+            reach: number | null;
+            /** Quoted */
+            quoted: string | null;
+            /** Title */
+            title: string | null;
+            /** Time */
+            time: string | null;
+            /** Day First */
+            day_first: boolean | null;
+            /**
+             * Repost
+             * @default false
+             */
+            repost: boolean;
+            /** Id */
+            id: number;
+            /** Source Id */
+            source_id: string;
+            /** Text */
+            text: string;
+            /** Words */
+            words: [
+                number,
+                number,
+                boolean
+            ][];
+            /** Sentences */
+            sentences: [
+                number,
+                number
+            ][];
+            /** Picture */
+            picture: boolean;
+            /** Skipped */
+            skipped: boolean;
+            /** Skip Note */
+            skip_note: string | null;
+            /** Group */
+            group: string;
+            /** Copies */
+            copies: number;
+            /** Followers */
+            followers: number;
+            suggestion: components["schemas"]["Suggestion"] | null;
+            review: components["schemas"]["Review"] | null;
+            offer: components["schemas"]["CopysReview"] | null;
+            agreement: components["schemas"]["Agreement"] | null;
+            /** Blind */
+            blind: boolean;
+        };
+        /**
+         * CopysReview
+         * @description The review of one of a post's copies, with its spans found in this post's text.
+         */
+        CopysReview: {
+            /** Id */
+            id: string;
+            /** Spans */
+            spans: components["schemas"]["Span-Output"][];
         };
         /**
          * DeskRules
@@ -133,10 +560,104 @@ export interface components {
             /** Organisation */
             organisation: string;
         };
+        /**
+         * Dispute
+         * @description A post without a review, and the blind reviews that differ on it.
+         */
+        Dispute: {
+            post: components["schemas"]["Card"];
+            /** Opinions */
+            opinions: components["schemas"]["Review"][];
+        };
         /** HTTPValidationError */
         HTTPValidationError: {
             /** Detail */
             detail: components["schemas"]["ValidationError"][];
+        };
+        /**
+         * Member
+         * @description A post in its place.
+         */
+        Member: {
+            /** Id */
+            id: number;
+            /** Text */
+            text: string;
+            /** Author */
+            author: string | null;
+            /** Time */
+            time: string | null;
+        };
+        /**
+         * PostOrder
+         * @description Which posts come first. Those without the measure come last.
+         * @enum {string}
+         */
+        PostOrder: "likely" | "worth" | "reach" | "doubt" | "imported" | "skipped";
+        /**
+         * PostScope
+         * @description The posts of one import or of all, in one language or in any.
+         */
+        PostScope: {
+            /** Import Id */
+            import_id?: number | null;
+            /** Lang */
+            lang?: string | null;
+        };
+        /**
+         * Progress
+         * @description How many posts there are, and how far they have come.
+         */
+        Progress: {
+            /** Total */
+            total: number;
+            /** Scored */
+            scored: number;
+            /** Reviewed */
+            reviewed: number;
+            /** Skipped */
+            skipped: number;
+            /** Disputed */
+            disputed: number;
+        };
+        /**
+         * QueueAnswer
+         * @description The next posts to review. `queues.Portion` explains the other fields.
+         */
+        QueueAnswer: {
+            /** Cards */
+            cards: components["schemas"]["Card"][];
+            /** Last */
+            last: boolean;
+            /** Lost */
+            lost: boolean;
+            /** With Colleagues */
+            with_colleagues: number;
+        };
+        /**
+         * QueueRequest
+         * @description Asks for the next posts to review.
+         */
+        QueueRequest: {
+            /** Import Id */
+            import_id?: number | null;
+            /** Lang */
+            lang?: string | null;
+            /** @default imported */
+            order?: components["schemas"]["PostOrder"];
+            /**
+             * Status
+             * @default open
+             * @enum {string}
+             */
+            status?: "open" | "skipped";
+            /**
+             * Limit
+             * @default 1
+             */
+            limit?: number;
+            /** On Screen */
+            on_screen?: number | null;
         };
         /**
          * RetrainProgress
@@ -168,6 +689,53 @@ export interface components {
             losses: number[];
         };
         /**
+         * Review
+         * @description What one person said of one post. No spans means "no claim". The store gives it its number and its time.
+         */
+        Review: {
+            /** Id */
+            id: string;
+            /** Post Id */
+            post_id: number;
+            /** Reviewer */
+            reviewer: string;
+            /** Spans */
+            spans: components["schemas"]["Span-Output"][];
+            /** Note */
+            note: string | null;
+            /** Supersedes */
+            supersedes: string | null;
+            /** Suggestion Id */
+            suggestion_id: number | null;
+            /**
+             * Outdated
+             * @default false
+             */
+            outdated: boolean;
+            /** Carried From */
+            carried_from: string | null;
+            /**
+             * Opinion
+             * @default false
+             */
+            opinion: boolean;
+            /**
+             * Number
+             * @default 0
+             */
+            number: number;
+            /**
+             * Created At
+             * Format: date-time
+             * @default 0001-01-01T00:00:00
+             */
+            created_at: string;
+            /** Withdrawn By */
+            withdrawn_by: string | null;
+            /** Withdrawn At */
+            withdrawn_at: string | null;
+        };
+        /**
          * RuleChange
          * @description A new text for one rule.
          */
@@ -184,6 +752,71 @@ export interface components {
              * @description The text that was edited. If a colleague has changed it, this is refused.
              */
             seen: string | null;
+        };
+        /**
+         * Save
+         * @description What the editor sends: a review, or a skip if `spans` is null.
+         */
+        Save: {
+            /** Id */
+            id: string;
+            /** Post */
+            post: number;
+            /** Spans */
+            spans: components["schemas"]["Span-Input"][] | null;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Skip Note
+             * @description The note of an earlier skip that was on screen. One that was not is kept.
+             */
+            skip_note: string | null;
+            /** Suggestion */
+            suggestion: number | null;
+            /**
+             * Supersedes
+             * @description The review that was on screen.
+             */
+            supersedes: string | null;
+            /**
+             * Offer
+             * @description The review of a copy that was on screen.
+             */
+            offer: string | null;
+            /**
+             * Carry
+             * @description Whether it is saved for the post's copies too.
+             * @default false
+             */
+            carry: boolean;
+            /**
+             * Settle
+             * @description Whether it is a lead's last word on a post in double review.
+             * @default false
+             */
+            settle: boolean;
+        };
+        /**
+         * SaveAnswer
+         * @description What became of a save. It is "outdated" if another review got there first, which then still counts.
+         */
+        SaveAnswer: {
+            /**
+             * Outcome
+             * @enum {string}
+             */
+            outcome: "saved" | "outdated" | "rejected";
+            /** Reason */
+            reason: string | null;
+            current: components["schemas"]["Review"] | null;
+            /**
+             * Same
+             * @default false
+             */
+            same: boolean;
         };
         /**
          * ServerStatus
@@ -210,6 +843,101 @@ export interface components {
             fast_gain: number | null;
             retrain: components["schemas"]["RetrainProgress"] | null;
         };
+        /**
+         * SimilarPost
+         * @description A post that is worded like another, with the spans of its review.
+         */
+        SimilarPost: {
+            /** Text */
+            text: string;
+            /** Spans */
+            spans: components["schemas"]["Span-Output"][];
+        };
+        /**
+         * Span
+         * @description A stretch of a text. What is not known of it is None.
+         */
+        "Span-Input": {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /**
+             * Score
+             * @description How sure the model is that these words are a claim.
+             */
+            score?: number | null;
+            /** Kind */
+            kind?: string | null;
+            /**
+             * Worth
+             * @description From 0 to 1, how much a desk would want to check it.
+             */
+            worth?: number | null;
+            /**
+             * Stance
+             * @description One of `STANCES`. A claim whose stance is unknown is treated as asserted.
+             */
+            stance?: string | null;
+            /**
+             * Alone
+             * @description Whether its words can be understood without the text around them.
+             */
+            alone?: boolean | null;
+            /**
+             * Topic
+             * @description One of `TOPICS`.
+             */
+            topic?: string | null;
+        };
+        /**
+         * Span
+         * @description A stretch of a text. What is not known of it is None.
+         */
+        "Span-Output": {
+            /** Start */
+            start: number;
+            /** End */
+            end: number;
+            /** Score */
+            score: number | null;
+            /** Kind */
+            kind: string | null;
+            /** Worth */
+            worth: number | null;
+            /** Stance */
+            stance: string | null;
+            /** Alone */
+            alone: boolean | null;
+            /** Topic */
+            topic: string | null;
+        };
+        /**
+         * Suggestion
+         * @description The model's highlights for a post.
+         */
+        Suggestion: {
+            /** Id */
+            id: number | null;
+            /** Model */
+            model: string;
+            /** Spans */
+            spans: components["schemas"]["Span-Output"][];
+            /** Read */
+            read: boolean | null;
+        };
+        /**
+         * UnreadPosts
+         * @description How many posts the model cannot read, in which languages, and what the multilingual one would download.
+         */
+        UnreadPosts: {
+            /** Posts */
+            posts: number;
+            /** Languages */
+            languages: string;
+            /** Megabytes */
+            megabytes: number | null;
+        };
         /** ValidationError */
         ValidationError: {
             /** Location */
@@ -222,6 +950,18 @@ export interface components {
             input: unknown;
             /** Context */
             ctx: Record<string, never>;
+        };
+        /**
+         * Withdrawal
+         * @description Takes back the review that is on screen.
+         */
+        Withdrawal: {
+            /** Edit Id */
+            edit_id: string;
+            /** Post */
+            post: number;
+            /** Review */
+            review: string;
         };
         /**
          * WorkerState
@@ -270,6 +1010,411 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    posts: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_posts"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Card"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    queue: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QueueRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QueueAnswer"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    progress: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PostScope"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Progress"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    unread: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_unread"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["UnreadPosts"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    saves: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_saves"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SaveAnswer"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    withdraw: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Withdrawal"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    history: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_history"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Review"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    context: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_context"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Member"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    similar: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_similar"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SimilarPost"][][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    guideline: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string;
+                };
+            };
+        };
+    };
+    disputes: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["Body_disputes"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Dispute"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "team-counts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": {
+                        [key: string]: number;
+                    };
+                };
+            };
+        };
+    };
+    strays: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_strays"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": string[];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
     rules: {
         parameters: {
             query?: never;

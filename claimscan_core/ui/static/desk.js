@@ -48,7 +48,6 @@ export class Desk {
       kept.set(moved, kept.get(moved) ?? kept.get(key));
       if (kept.durable) kept.delete(key);
     }
-    for (const save of this.outbox.waiting()) this.outbox.handled.add(save.post);
   }
 
   /** The status bar reports an outage, so other views only have to try again. @param {unknown} error */

@@ -28,11 +28,11 @@ function nodes(child) {
 }
 
 /**
- * The second click of a double click is dropped: it would land on the next post.
- * @param {string} label @param {() => unknown} action @param {{key?: string, kind?: string}} look
+ * Unless the button `repeats`, the second click of a double click is dropped: it would land on the next post.
+ * @param {string} label @param {() => unknown} action @param {{key?: string, kind?: string, repeats?: boolean}} look
  */
-export function button(label, action, { key, kind } = {}) {
-  const onclick = (/** @type {MouseEvent} */ event) => event.detail <= 1 && action();
+export function button(label, action, { key, kind, repeats } = {}) {
+  const onclick = (/** @type {MouseEvent} */ event) => (repeats || event.detail <= 1) && action();
   const hint = key && el("kbd", { "aria-hidden": "true" }, key);
   return el("button", { type: "button", class: kind, onclick }, el("span", {}, label), hint);
 }

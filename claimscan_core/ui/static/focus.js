@@ -1,9 +1,11 @@
 // Knows where the user means their keys to go, which is not always where the browser has put the focus.
 //
-// Someone who is writing in a field goes on until they leave it themselves: by a click, Tab, Escape or sending it.
-// If a dialog or a redraw takes the focus meanwhile, their letters are still text, and never commands.
+// Someone who has gone to a text field is writing until they leave it themselves: by a click, Tab, Escape or sending
+// it. If a dialog or a redraw takes the focus meanwhile, their letters are still text, and never commands.
 
 const FIELDS = "textarea, select, [role=slider], input:not([type=checkbox], [type=radio], [type=file])";
+const CHOICES = "select, [role=slider], [role=combobox]";
+const BARE_PAGE = "body, [data-testid=stMain]";
 
 /** @type {HTMLElement | null} */
 let writingIn = null;
@@ -15,11 +17,26 @@ export function targetOf(event) {
   return target instanceof HTMLElement ? target : document.body;
 }
 
+/** The element that has the focus, even inside a view's shadow tree. */
+export function focused() {
+  let element = document.activeElement ?? document.body;
+  while (element.shadowRoot?.activeElement) element = element.shadowRoot.activeElement;
+  return /** @type {HTMLElement} */ (element);
+}
+
+/** @param {HTMLElement} element */
+function arriveAt(element) {
+  if (element.matches(FIELDS) && !element.matches(CHOICES)) writingIn = element;
+}
+
 /** @param {KeyboardEvent} event */
 function onKey(event) {
   const [target, { key }] = [targetOf(event), event];
   const sends = key === "Enter" && (event.ctrlKey || event.metaKey || target instanceof HTMLInputElement);
-  tabbing ||= key === "Tab";
+  if (key === "Tab") {
+    tabbing = true;
+    setTimeout(() => arriveAt(focused()));
+  }
   if (key === "Tab" || key === "Escape" || sends) writingIn = null;
   else if (target.matches(FIELDS)) writingIn = key.length === 1 ? target : writingIn;
   else if (writingIn) {
@@ -28,14 +45,16 @@ function onKey(event) {
   }
 }
 
+/** @param {PointerEvent} event */
+function onPointer(event) {
+  [writingIn, tabbing] = [null, false];
+  const target = targetOf(event);
+  arriveAt(target.closest("label")?.control ?? target);
+}
+
 addEventListener("keydown", onKey, true);
-addEventListener(
-  "pointerdown",
-  () => {
-    [writingIn, tabbing] = [null, false];
-  },
-  true,
-);
+addEventListener("keyup", (event) => event.key === "Tab" && arriveAt(targetOf(event)), true);
+addEventListener("pointerdown", onPointer, true);
 
 /** Says that the user is about to write in a field, or has finished. @param {HTMLElement | null} field */
 export function beginWriting(field) {
@@ -46,6 +65,9 @@ export function beginWriting(field) {
 export function takeFocus(element, options) {
   if (!writingIn) element.focus(options);
 }
+
+/** Whether no control has the focus, as after a click on a blank part of the page. */
+export const nothingIsFocused = () => focused().matches(BARE_PAGE);
 
 /** Whether a key is meant for a view: it was pressed in it, or on the bare page. @param {KeyboardEvent} event @param {Node} root */
 export function isMeantFor(event, root) {
@@ -58,7 +80,7 @@ export function isMeantFor(event, root) {
     return false;
   // Enter presses a control only if Tab led there. One that was clicked keeps the focus, but not the key.
   if (event.key === "Enter" && tabbing && target.matches("button, a, summary, input")) return false;
-  return root.contains(target) || target.matches("body, [data-testid=stMain]");
+  return root.contains(target) || target.matches(BARE_PAGE);
 }
 
 /** Whether some of an element can be seen, below the app's menu. @param {Element} element */

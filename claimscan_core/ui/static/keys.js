@@ -1,7 +1,7 @@
 // Listens for a view's keys, and lists them in a help.
 
 import { button, el } from "./dom.js";
-import { isInView, isMeantFor, targetOf } from "./focus.js";
+import { focused, isInView, isMeantFor, targetOf } from "./focus.js";
 import { guidelineDialog } from "./guideline.js";
 
 /**
@@ -21,7 +21,7 @@ const EDITOR_HELP = [
   [["J", "K"], "Choose the next or the previous highlight"],
   [["←", "→"], "Move its end by a word"],
   [["Shift ←", "Shift →"], "Move its start"],
-  [["L", "Shift L"], "Give it the next or the previous kind"],
+  [["L"], "Choose its kind, or whether the writer asserts, denies or supposes it"],
   [["D"], "Split it: before the word that you clicked, or else near its middle"],
   [["F"], "Join it to the next"],
   [["X", "Delete"], "Remove it"],
@@ -84,7 +84,8 @@ export function editorKeys(view, current, moves) {
       if (event.key === "Escape") return () => card.closeNote();
       return event.key === "Enter" && withControl ? () => card.accept() && moves.saved?.() : null;
     }
-    if (!meant || card?.text.dragging) return null;
+    // A letter is a command only while the view has the focus, which its card shows.
+    if (!meant || !view.root.contains(focused()) || card?.text.dragging) return null;
     if (keyOf(event) === "g" && !withControl) return openGuideline;
     if (!card) return /^[bu]$/.test(keyOf(event)) && !withControl ? moves.back : null;
     const command = commandFor(event, card, moves);
@@ -118,7 +119,7 @@ function commandFor(event, card, moves) {
     arrowright: nudge(1),
     j: edit((marks) => marks.choose(1)),
     k: edit((marks) => marks.choose(-1)),
-    l: () => card.relabel(event.shiftKey ? -1 : 1),
+    l: () => card.chooseLabels(),
     d: () => card.split(),
     f: edit((marks) => marks.join()),
     m: edit((marks) => marks.begin()),

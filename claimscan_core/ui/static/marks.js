@@ -1,20 +1,26 @@
-// One post's highlights as ranges of words, with undo and redo. Knows nothing of the page.
+// One post's highlights as ranges of words, and its note, with undo and redo. Knows nothing of the page.
+
+import { stanceOf } from "./labels.js";
 
 /**
- * Both ends are inclusive. A mark keeps its score only while its words are the model's.
- * @typedef {{first: number, last: number, kind?: string | null, score?: number | null}} Mark
+ * Both ends of a mark are inclusive. It keeps its kind and its stance when its words change, and nothing else.
+ * @typedef {{first: number, last: number} & Omit<ClaimSpan, "start" | "end">} Mark
+ * @typedef {{list: Mark[], note: string}} Step
  */
 
 export class Marks {
-  /** @type {Mark[][]} */
+  /** @type {Step[]} */
   #past = [];
-  /** @type {Mark[][]} */
+  /** @type {Step[]} */
   #future = [];
+  /** All that is typed into the note in one visit is one step to undo. */
+  #writing = false;
   /** @type {Mark[]} */
   list = [];
   chosen = 0;
+  note = "";
 
-  /** @param {Word[]} words */
+  /** @param {Api["Card"]["words"]} words */
   constructor(words) {
     this.words = words;
   }
@@ -27,29 +33,29 @@ export class Marks {
     return this.#future.length > 0;
   }
 
-  /** @returns {Span[]} */
+  /** @returns {ClaimSpan[]} */
   get spans() {
-    return this.list.map(({ first, last, kind }) => {
-      const [start, end] = [this.words[first][0], this.words[last][1]];
-      return kind ? [start, end, null, kind] : [start, end];
-    });
+    return this.list.map(({ first, last, ...labels }) => ({
+      ...labels,
+      start: this.words[first][0],
+      end: this.words[last][1],
+    }));
   }
 
-  /** @param {Span[]} spans @returns {Mark[]} */
+  /** A sentence is a list of its offsets, as is a span in a draft from an earlier version. @param {(ClaimSpan | Span)[]} spans @returns {Mark[]} */
   fromSpans(spans) {
-    const marks = spans.map(([start, end, score, kind]) => ({
+    const named = spans.map((span) => (Array.isArray(span) ? { start: span[0], end: span[1], kind: span[3] } : span));
+    const marks = named.map(({ start, end, ...labels }) => ({
+      ...labels,
       first: this.words.findIndex((word) => word[1] > start),
       last: this.words.findLastIndex((word) => word[0] < end),
-      score,
-      kind,
     }));
     return marks.filter(({ first, last }) => first >= 0 && first <= last);
   }
 
   /** Whether these are the marks that are shown. @param {Mark[]} marks */
   are(marks) {
-    const outline = (/** @type {Mark[]} */ list) => list.map(({ first, last, kind }) => [first, last, kind]).join();
-    return outline(marks) === outline(this.list);
+    return sameMarks(marks, this.list);
   }
 
   /**
@@ -67,12 +73,41 @@ export class Marks {
     this.chosen = Math.max(0, holder);
   }
 
+  /** Shows a suggestion that came late as if it had always been there, unless marks have been made. @param {Mark[]} marks */
+  showLate(marks) {
+    if (!this.#past.every((step) => this.are(step.list))) return;
+    this.show(marks);
+    for (const step of this.#past) step.list = this.list;
+  }
+
   /** @param {Mark[]} marks @param {number} [focus] */
   edit(marks, focus, before = this.list) {
     this.show(marks, focus);
-    if (this.are(before)) return this.show(before, focus);
-    this.#past.push(before);
-    this.#future = [];
+    if (this.are(before)) this.show(before, focus);
+    else this.#remember(before);
+  }
+
+  /** @param {string} note */
+  write(note) {
+    if (!this.#writing) this.#remember(this.list);
+    [this.note, this.#writing] = [note, true];
+  }
+
+  finishWriting() {
+    this.#writing = false;
+  }
+
+  /** Brings a draft back, as one step. @param {Mark[]} marks @param {string} note */
+  restore(marks, note) {
+    this.#remember(this.list);
+    this.show(marks);
+    this.note = note;
+  }
+
+  /** @param {Mark[]} list */
+  #remember(list) {
+    this.#past.push({ list, note: this.note });
+    [this.#future, this.#writing] = [[], false];
   }
 
   undo() {
@@ -83,12 +118,13 @@ export class Marks {
     this.#step(this.#future, this.#past);
   }
 
-  /** @param {Mark[][]} from @param {Mark[][]} to */
+  /** @param {Step[]} from @param {Step[]} to */
   #step(from, to) {
-    const marks = from.pop();
-    if (!marks) return;
-    to.push(this.list);
-    this.show(marks);
+    const step = from.pop();
+    if (!step) return;
+    to.push({ list: this.list, note: this.note });
+    this.show(step.list);
+    [this.note, this.#writing] = [step.note, false];
   }
 
   /** @param {number} step */
@@ -123,16 +159,13 @@ export class Marks {
     const word = Math.max(0, Math.min(this.words.length - 1, mark[edge] + step));
     const [first, last] = edge === "first" ? [word, Math.max(word, mark.last)] : [Math.min(word, mark.first), word];
     const others = without(this.list.toSpliced(this.chosen, 1), { first, last });
-    this.edit([...others, { first, last, kind: mark.kind }], word);
+    this.edit([...others, { first, last, ...labelsOf(mark) }], word);
   }
 
-  /** Gives the chosen mark the next of these kinds. @param {string[]} kinds @param {number} step */
-  relabel(kinds, step = 1) {
+  /** Gives the chosen mark another kind or stance. @param {import("./labels.js").Labels} labels */
+  relabel(labels) {
     const mark = this.list[this.chosen];
-    if (!mark) return;
-    const at = kinds.indexOf(mark.kind ?? "");
-    const kind = kinds.at(at < 0 ? Math.min(0, step) : (at + step) % kinds.length);
-    this.edit(this.list.with(this.chosen, { ...mark, kind }));
+    if (mark) this.edit(this.list.with(this.chosen, { ...mark, ...labels }));
   }
 
   /** Cuts a mark in two before a word, or else the chosen mark where it most likely parts. @param {number} at */
@@ -143,7 +176,7 @@ export class Marks {
     if (!mark || mark.first === mark.last) return;
     const seam = pointed < 0 ? this.#seam(mark) : at;
     const parts = [this.#core({ first: mark.first, last: seam - 1 }), this.#core({ first: seam, last: mark.last })];
-    this.edit(this.list.toSpliced(index, 1, ...parts.map((part) => ({ ...part, kind: mark.kind }))), parts[1].first);
+    this.edit(this.list.toSpliced(index, 1, ...parts.map((part) => ({ ...part, ...labelsOf(mark) }))), parts[1].first);
   }
 
   /** The word after the punctuation that is nearest the middle, or else the middle. @param {Mark} mark */
@@ -176,13 +209,27 @@ export class Marks {
     const core = this.#core(whole);
     const covered = this.list.some((mark) => mark.first <= core.first && core.last <= mark.last);
     if (covered) this.edit(without(this.list, whole));
-    else this.edit([...this.list, core], core.first);
+    else this.edit([...this.list, { first: core.first, last: core.last }], core.first);
   }
+}
+
+/** What a mark keeps when its words change. @param {Mark} mark */
+export const labelsOf = ({ kind, stance }) => ({ kind, stance });
+
+/** @param {Mark[]} some @param {Mark[]} others */
+function sameMarks(some, others) {
+  const same = (/** @type {Mark} */ one, /** @type {Mark} */ other) =>
+    one.first === other.first &&
+    one.last === other.last &&
+    (one.kind ?? null) === (other.kind ?? null) &&
+    stanceOf(one) === stanceOf(other);
+  return some.length === others.length && some.every((one, index) => same(one, others[index]));
 }
 
 /** @param {Mark} one @param {Mark} later @returns {Mark} */
 function joined(one, later) {
-  return { first: one.first, last: Math.max(one.last, later.last), kind: one.kind ?? later.kind };
+  const labels = { kind: one.kind ?? later.kind, stance: one.stance ?? later.stance };
+  return { first: one.first, last: Math.max(one.last, later.last), ...labels };
 }
 
 /** What is left of marks outside some words. @param {Mark[]} marks @param {Mark} words */
@@ -191,8 +238,8 @@ function without(marks, { first, last }) {
     mark.last < first || mark.first > last
       ? [mark]
       : [
-          { first: mark.first, last: first - 1, kind: mark.kind },
-          { first: last + 1, last: mark.last, kind: mark.kind },
+          { first: mark.first, last: first - 1, ...labelsOf(mark) },
+          { first: last + 1, last: mark.last, ...labelsOf(mark) },
         ],
   );
   return pieces.filter((piece) => piece.first <= piece.last);

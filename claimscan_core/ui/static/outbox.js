@@ -1,17 +1,20 @@
 // Changes wait here, across reloads and restarts, until the server has answered for each one, in their order.
 // Every change has a UUID and the server ignores one that it has seen, so sending twice is harmless.
 //
-// A change is either an edit, which any page can send to any route, or a save of a review. Saves go in batches.
+// A change is either an edit, which any page can send to any route, or the save of a review. Saves go in batches.
 //
-// Events: "change" whenever the waiting changes or the problems change, "answered" with the `Outcome` of an edit,
-// "stored" with a save that the server has taken, and "review" with a post's id and the review that now counts for it.
+// Events:
+//   "change"    the waiting changes or the problems are others
+//   "answered"  the `Outcome` of an edit
+//   "saved"     a `save` with the server's `answer`
+//   "insisted"  a save that is sent in place of the review that beat it
 
 import { messageOf } from "./dom.js";
 import { Stored } from "./storage.js";
 
 /**
  * @typedef {{id: string, at: number, route: string, fields: any, what: string}} Edit `what` lets a problem name it.
- * @typedef {{save: Save | Edit, reason?: string, current?: Review | null}} Problem
+ * @typedef {{save: Save | Edit, reason?: string | null, current?: Api["Review"] | null}} Problem
  * @typedef {{edit: Edit, answer?: any, problem?: Problem}} Outcome It has a problem if the server refused the edit.
  */
 
@@ -30,13 +33,19 @@ export const isEdit = (change) => "route" in change;
 
 export class Outbox extends EventTarget {
   /**
-   * The edits whose answer this page awaits. Another tab may send one first, and this one then sends it again.
-   * @type {Map<string, {edit: Edit, resolve(outcome: Outcome): void}>}
+   * This page's own changes. Another tab may send one first, and this one then sends it again to hear the answer.
+   * @type {Map<string, Save | Edit>}
    */
-  #awaited = new Map();
+  #unanswered = new Map();
+  /** @type {Map<string, (outcome: Outcome) => void>} */
+  #callers = new Map();
   #sending = false;
   #clock = 0;
   failure = "";
+  /** When any tab last saved or skipped a post of each group of copies. @type {Map<string, number>} */
+  savedAt = new Map();
+  /** The posts whose review was withdrawn on this page. @type {Set<number>} */
+  withdrawn = new Set();
 
   /** @param {import("./desk.js").Desk} desk @param {string} prefix */
   constructor(desk, prefix) {
@@ -44,12 +53,10 @@ export class Outbox extends EventTarget {
     this.desk = desk;
     /** @type {Stored<Save | Edit>} */
     this.saves = new Stored(`${prefix}:save:`);
-    /** @type {Stored<any>} */
+    /** @type {Stored<Problem>} */
     this.problems = new Stored(`${prefix}:problem:`);
-    /** The posts that any tab has saved or skipped while this page was open. */
-    this.handled = new Set(this.waiting().map((save) => save.post));
     addEventListener("storage", ({ key, newValue }) => {
-      if (newValue && key?.startsWith(this.saves.prefix)) this.handled.add(JSON.parse(newValue).post);
+      if (newValue && key?.startsWith(this.saves.prefix)) this.savedAt.set(JSON.parse(newValue).group, Date.now());
       if (key?.startsWith(prefix)) this.#announce("change");
     });
     addEventListener("beforeunload", (event) => this.saves.durable || event.preventDefault());
@@ -57,8 +64,8 @@ export class Outbox extends EventTarget {
   }
 
   #inOrder() {
-    const forgotten = [...this.#awaited.values()].map(({ edit }) => edit).filter(({ id }) => !this.saves.get(id));
-    return [...this.saves.values(), ...forgotten].sort((a, b) => a.at - b.at);
+    const all = new Map([...this.#unanswered.values(), ...this.saves.values()].map((change) => [change.id, change]));
+    return [...all.values()].sort((a, b) => a.at - b.at);
   }
 
   /** The saves of reviews that the server does not have yet, the oldest first. */
@@ -73,11 +80,23 @@ export class Outbox extends EventTarget {
       .filter((edit) => edit.route === route);
   }
 
+  /** The problems of the edits that a route has refused. @param {string} route */
+  refusals(route) {
+    const own = this.problems.values().filter(({ save }) => isEdit(save) && save.route === route);
+    return /** @type {(Problem & {save: Edit})[]} */ (own);
+  }
+
+  /** Whether a save or a withdrawal for a post is still on its way. @param {number} id */
+  concerns(id) {
+    return this.#inOrder().some((change) => postOf(change) === id);
+  }
+
   /** @template {Omit<Save, "id" | "at"> | Omit<Edit, "id" | "at">} Fields @param {Fields} fields */
   #keep(fields) {
     this.#clock = Math.max(Date.now(), this.#clock + 1);
     const change = { ...fields, id: uuid(), at: this.#clock };
     this.saves.set(change.id, change);
+    this.#unanswered.set(change.id, change);
     this.#announce("change");
     if (!this.failure) requestAnimationFrame(() => setTimeout(() => this.#send())); // The next post is painted first.
     return change;
@@ -85,39 +104,49 @@ export class Outbox extends EventTarget {
 
   /** Sends a review or a skip. @param {Omit<Save, "id" | "at">} fields @returns {Save} */
   add(fields) {
-    this.handled.add(fields.post);
+    this.savedAt.set(fields.group, Date.now());
     return this.#keep(fields);
   }
 
   /**
    * Sends `fields` to a route, with the edit's UUID as `edit_id`, however long that takes.
-   *
    * A refusal is listed among the problems until it is dismissed.
    * @param {string} route @param {object} fields
    * @param {string} what Starts the sentence "… was not saved."
    * @returns {Promise<Outcome>}
    */
   edit(route, fields, what) {
-    const edit = this.#keep({ route, fields, what });
-    return new Promise((resolve) => this.#awaited.set(edit.id, { edit, resolve }));
+    const { id } = this.#keep({ route, fields, what });
+    return new Promise((resolve) => this.#callers.set(id, resolve));
   }
 
-  /** @param {Save} save @returns {Review} */
-  reviewOf({ id, spans, note }) {
-    return { id, spans: spans ?? [], note, reviewer: this.desk.options.reviewer };
+  /** Takes a review back. @param {number} post @param {string} review @param {string} excerpt */
+  withdraw(post, review, excerpt) {
+    this.withdrawn.add(post);
+    return this.edit("withdraw", { post, review }, `Taking back the review of “${excerpt}”`);
   }
 
-  /** Posts from the server, with the reviews that it does not have yet. @param {number[]} ids */
+  /** @param {Save} save @returns {Api["Review"]} */
+  reviewOf({ id, post, spans, note }) {
+    const { reviewer } = this.desk.options;
+    return /** @type {Api["Review"]} */ ({ id, post_id: post, spans: spans ?? [], note, reviewer });
+  }
+
+  /** Posts from the server, with the changes that it does not have yet. @param {number[]} ids */
   async posts(ids) {
-    const before = this.waiting();
-    /** @type {Post[]} */
+    const before = this.#inOrder();
     const posts = ids.length ? await this.desk.call("posts", { ids }) : [];
-    const saves = [...before, ...this.waiting()].filter((save) => save.spans);
-    const latest = new Map(saves.map((save) => [save.post, this.reviewOf(save)]));
-    return posts.map((post) => ({ ...post, review: latest.get(post.id) ?? post.review }));
+    for (const change of [...before, ...this.#inOrder()]) {
+      const post = posts.find(({ id }) => id === postOf(change));
+      if (!post) continue;
+      if (isEdit(change)) post.review = null;
+      else if (change.spans) Object.assign(post, { review: this.reviewOf(change), skipped: false, skip_note: null });
+      else Object.assign(post, { skipped: true, skip_note: change.note || null });
+    }
+    return posts;
   }
 
-  /** @param {"change" | "answered" | "stored" | "review"} name @param {(detail: any) => unknown} react @param {AbortSignal} signal */
+  /** @param {"change" | "answered" | "saved" | "insisted"} name @param {(detail: any) => unknown} react @param {AbortSignal} signal */
   on(name, react, signal) {
     this.addEventListener(name, (event) => react(/** @type {CustomEvent} */ (event).detail), { signal });
   }
@@ -131,8 +160,7 @@ export class Outbox extends EventTarget {
   /** Sends an outdated save again, this time in place of the review that beat it. @param {Problem} problem */
   insist(problem) {
     if (isEdit(problem.save)) return;
-    const save = this.add({ ...problem.save, supersedes: problem.current?.id ?? null });
-    this.#announce("review", { post: save.post, review: this.reviewOf(save) });
+    this.#announce("insisted", this.add({ ...problem.save, supersedes: problem.current?.id ?? null }));
     this.dismiss(problem);
   }
 
@@ -163,31 +191,37 @@ export class Outbox extends EventTarget {
       (answer) => ({ edit, answer }),
       (error) => (error.refused ? { edit, problem: { save: edit, reason: messageOf(error) } } : Promise.reject(error)),
     );
-    if (outcome.problem) this.problems.set(edit.id, outcome.problem);
-    this.saves.delete(edit.id);
-    this.#awaited.get(edit.id)?.resolve(outcome);
-    this.#awaited.delete(edit.id);
+    this.#finish(edit, outcome.problem);
+    this.#callers.get(edit.id)?.(outcome);
+    this.#callers.delete(edit.id);
     this.#announce("answered", outcome);
   }
 
   /** @param {Save[]} saves */
   async #sendSaves(saves) {
     const answers = await this.desk.call("saves", { saves });
-    for (const [index, save] of saves.entries()) this.#settle(save, answers[index]);
+    for (const [index, save] of saves.entries()) {
+      const { outcome, reason, current, same } = answers[index];
+      const lost = outcome !== "saved" && !same && (save.spans || save.note);
+      this.#finish(save, lost ? { save, reason, current } : undefined);
+      this.#announce("saved", { save, answer: answers[index] });
+    }
   }
 
-  /** @param {Save} save @param {{outcome: string, reason?: string, current?: Review | null}} answer */
-  #settle(save, { outcome, reason, current }) {
-    const agreed = current && JSON.stringify([current.spans, current.note]) === JSON.stringify([save.spans, save.note]);
-    if (outcome !== "saved" && (save.spans || save.note) && !agreed)
-      this.problems.set(save.id, { save, reason, current });
-    this.saves.delete(save.id);
-    if (outcome === "saved") this.#announce("stored", save);
-    else this.#announce("review", { post: save.post, review: current ?? null });
+  /** @param {Save | Edit} change @param {Problem} [problem] */
+  #finish({ id }, problem) {
+    if (problem) this.problems.set(id, problem);
+    this.saves.delete(id);
+    this.#unanswered.delete(id);
   }
 
   /** @param {string} name @param {object} [detail] */
   #announce(name, detail) {
     this.dispatchEvent(new CustomEvent(name, { detail }));
   }
+}
+
+/** The post whose review a change would add or withdraw. @param {Save | Edit} change @returns {number | undefined} */
+export function postOf(change) {
+  return isEdit(change) ? (change.route === "withdraw" ? change.fields.post : undefined) : change.post;
 }

@@ -6,21 +6,25 @@ const BREAK_MS = 120_000; // A longer gap between two posts is not reviewing.
 const REMEMBERED = 30;
 
 export class Progress {
-  /** @type {Counts | null} */
+  /** @type {Api["Progress"] | null} */
   counts = null;
   /** @type {number[]} */
   #times = [];
   #actions = 0;
+  /** The server's latest count was made before it had all of this page's saves. */
+  #ahead = false;
   #bar = el("progress", { "aria-label": "Posts reviewed", value: 0 });
   #done = el("span", { class: "done" });
   #rate = el("span", { class: "muted" });
   partly = el("p", { class: "muted" });
   element = el("div", { class: "row spaced" }, this.#done, this.#bar, this.#rate);
 
-  /** @param {import("./desk.js").Desk} desk @param {object} scope Which posts are counted. */
-  constructor(desk, scope) {
-    this.desk = desk;
+  /** @param {View} view @param {Api["PostScope"]} scope @param {() => unknown} counted Follows each count by the server. */
+  constructor(view, scope, counted) {
+    this.desk = view.desk;
     this.scope = scope;
+    const refresh = view.onChange(() => this.#refresh().then(counted));
+    view.desk.outbox.on("change", () => this.#ahead && !view.desk.outbox.waiting().length && refresh(), view.signal);
   }
 
   get partlyScored() {
@@ -35,11 +39,12 @@ export class Progress {
     this.#draw();
   }
 
-  async refresh() {
+  async #refresh() {
     const [actions, settled] = [this.#actions, !this.desk.outbox.waiting().length];
     const counts = await this.desk.call("progress", this.scope);
     const current = !this.counts || (settled && actions === this.#actions);
-    this.counts = current ? counts : { ...this.counts, total: counts.total, scored: counts.scored };
+    this.#ahead = !current;
+    this.counts = current || !this.counts ? counts : { ...this.counts, total: counts.total, scored: counts.scored };
     this.#draw();
   }
 

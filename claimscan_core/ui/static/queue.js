@@ -1,30 +1,44 @@
-// One post at a time. The next few hundred are already in the page, so going on never waits for the server.
+// One post at a time. The next posts are already in the page, so going on never waits for the server.
 
 import { Card } from "./card.js";
 import { button, el, plural } from "./dom.js";
+import { focused, nothingIsFocused, takeFocus } from "./focus.js";
 import { follow } from "./follow.js";
 import { editorKeys } from "./keys.js";
 import { Progress } from "./progress.js";
 
-const HELD = 400;
+const AHEAD = 400;
 const FIRST = 60; // Enough to start on while the rest is fetched.
 const TRAIL = 100; // How far Back can go.
 const SCORED_AHEAD = 10;
+const RENEW_MS = 10_000; // In a team, asking again is also what keeps the posts held.
+const RERANK_MS = 5000;
+const IDLE_MS = 60_000;
+const MENU_HEIGHT = 60;
+const TAKEN = "While you were away, a colleague took over this post.";
 
-/** @typedef {{scope: object, order: string}} QueueOptions `scope` tells the server which posts to take. */
+/**
+ * @typedef {{scope: Api["PostScope"], order: Api["PostOrder"]}} QueueOptions
+ * @typedef {"open" | "skipped"} Pass
+ */
 
 class Queue {
   /** The cards shown so far; `at` is past its end when no post is left. @type {Card[]} */
   trail = [];
   at = 0;
-  /** @type {Post[]} */
+  /** @type {Api["Card"][]} */
   upcoming = [];
-  left = new Set(); // The ids of posts that this pass has shown.
-  unsettled = new Set();
-  status = "open";
+  /** @type {Pass} */
+  pass = "open";
+  /** The posts that this pass through the skipped ones has shown. @type {Set<number>} */
+  revisited = new Set();
   restored = false;
-  exhausted = false;
-  fetchedAt = -Infinity;
+  /** The server's latest answer, with when it was asked for and how much had changed by then. */
+  fetched = { last: false, with_colleagues: 0, at: 0, changes: 0, size: 0 };
+  activeAt = Date.now();
+  /** The post on screen went to a colleague. No other takes its place unasked, or a key could hit the wrong one. */
+  interrupted = false;
+  taken = el("p", { class: "notice", role: "status", hidden: true }, `${TAKEN} If they save first, theirs counts.`);
   stage = el("div", {}, el("p", { class: "muted" }, "Loading…"));
 
   /** @param {View} view @param {QueueOptions} options */
@@ -33,10 +47,17 @@ class Queue {
     this.scope = scope;
     this.order = order;
     this.name = [...Object.values(scope), order].join(":");
-    this.progress = new Progress(view.desk, scope);
-    const moves = { skip: () => this.skip(), back: () => this.back() };
+    this.progress = new Progress(view, scope, () => this.restored && !this.card && this.#showEnd());
+    const moves = { back: () => this.back(), skip: () => this.card?.skip() };
     this.progress.element.append(editorKeys(view, () => this.card, moves));
-    view.root.append(this.progress.element, this.stage, this.progress.partly);
+    const hint = el("p", { class: "muted keyless" }, "Click the post to use the keys.");
+    view.root.append(this.progress.element, this.taken, this.stage, hint, this.progress.partly);
+    this.advance = follow(
+      view,
+      () => (this.card ? [this.card] : []),
+      () => this.trail,
+    );
+    this.refill = view.onChange(() => (this.restored ? this.#refill() : this.#restore()));
   }
 
   /** @returns {Card | undefined} */
@@ -44,57 +65,85 @@ class Queue {
     return this.trail[this.at];
   }
 
-  /** @param {Post} post */
-  #cardFor(post) {
-    const buttons = [button("Skip", () => this.skip(), { key: "S" }), button("Back", () => this.back(), { key: "B" })];
-    this.left.add(post.id);
-    this.unsettled.add(post.group);
-    const onSave = (/** @type {boolean} */ first) => {
-      if (first && !post.blind) this.progress.count("reviewed");
-      this.next();
-    };
-    return new Card(this.desk, post, { buttons, onSave });
+  get #inTeam() {
+    return this.desk.options.share > 0;
   }
 
-  async restore() {
-    const { ids = [], current, status = "open" } = this.desk.positions.get(this.name) ?? {};
+  get idle() {
+    return document.hidden || Date.now() - this.activeAt > IDLE_MS;
+  }
+
+  /** @param {Api["Card"]} post */
+  #cardFor(post) {
+    /** @param {"reviewed" | "skipped"} outcome */
+    const goOn = (outcome) => (/** @type {boolean} */ first) => {
+      if (first && !post.blind) this.progress.count(outcome);
+      this.at = Math.min(this.at + 1, this.trail.length);
+      this.#show();
+    };
+    const buttons = [button("Back", () => this.back(), { key: "B" })];
+    return new Card(this.desk, post, { buttons, onSave: goOn("reviewed"), onSkip: goOn("skipped") });
+  }
+
+  async #restore() {
+    const { ids = [], current, status = "open", revisited = [] } = this.desk.positions.get(this.name) ?? {};
     this.trail = (await this.desk.outbox.posts(ids)).map((post) => this.#cardFor(post));
     const at = this.trail.findIndex((card) => card.post.id === current);
     // The newest post may since have been reviewed on another page.
     const done = at < 0 || (at === this.trail.length - 1 && this.trail[at].post.review);
-    Object.assign(this, { status, at: done ? this.trail.length : at, restored: true });
+    Object.assign(this, { pass: status, revisited: new Set(revisited), at: done ? this.trail.length : at });
+    await this.#fetch(FIRST);
+    Object.assign(this, { restored: true, interrupted: false });
     this.#show();
+    this.refill();
   }
 
-  async refill(wanted = HELD) {
-    const { status } = this;
-    const limit = this.desk.options.share || wanted;
-    const stale = performance.now() - this.fetchedAt > (!this.card ? 1500 : this.desk.options.share ? 10_000 : 5000);
-    // In a team, asking again is also what keeps the posts held.
-    const moving =
-      this.desk.options.share || this.exhausted || (this.progress.partlyScored && this.order !== "imported");
-    if (
-      !(stale && moving) &&
-      (this.exhausted || this.upcoming.length >= (this.desk.options.share ? limit / 2 : 0.75 * HELD))
-    )
-      return this.#scoreAhead();
-    // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
-    const ids = this.card ? [this.card.post.id] : [];
-    const order = status === "skipped" ? "skipped" : this.order;
-    // Copies wait until the server knows what became of the one that was shown.
-    this.unsettled = new Set([this.card?.post, ...this.desk.outbox.waiting()].map((one) => one?.group));
-    /** @type {Post[]} */
-    const posts = await this.desk.call("queue", { ...this.scope, order, status, limit, ids });
-    if (status !== this.status) return;
-    this.upcoming = posts.filter((post) => this.#isNew(post) && !this.unsettled.has(post.group));
-    this.exhausted = posts.length < limit || (status === "skipped" && this.left.has(posts.at(-1)?.id));
-    this.fetchedAt = performance.now();
+  async #refill() {
+    const { last, at, changes, size } = this.fetched;
+    const [age, changed] = [Date.now() - at, changes !== this.desk.pulse.changes];
+    const resting = this.#inTeam && (this.interrupted || (this.idle && this.card));
+    const low = this.upcoming.length <= size / 2 || (!this.#inTeam && this.upcoming.length < 0.75 * AHEAD);
+    const reranked =
+      this.order !== "imported" && changed && age > RERANK_MS && (this.progress.partlyScored || this.order === "worth");
+    const outOfDate = last ? changed && (!this.card || age > RERANK_MS) : low && (changed || !this.#inTeam);
+    const renewal = this.#inTeam && age > (this.card ? RENEW_MS : RENEW_MS / 4);
+    if (renewal || (!resting && (outOfDate || reranked))) await this.#fetch(resting ? 0 : AHEAD);
+    else await this.#scoreAhead();
     if (!this.card) this.#show();
+  }
+
+  /** The card on screen, if it is still this person's to review. */
+  get #pending() {
+    const { card, desk } = this;
+    const awaits = card && !card.post.review && card.post.skipped === (this.pass === "skipped");
+    return awaits && !desk.outbox.concerns(card.post.id) ? card : null;
+  }
+
+  /** @param {number} limit */
+  async #fetch(limit) {
+    const { pass, desk } = this;
+    const [pending, asked] = [this.#pending, { at: Date.now(), changes: desk.pulse.changes }];
+    // Copies wait until the server knows what became of the one that was shown.
+    const unsettled = new Set([this.card?.post, ...desk.outbox.waiting()].map((one) => one?.group));
+    const order = pass === "skipped" ? "skipped" : this.order;
+    const wanted = { ...this.scope, order, status: pass, limit, on_screen: pending?.post.id };
+    const { cards, last, lost, with_colleagues } = await desk.call("queue", wanted);
+    if (pass !== this.pass) return;
+    // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
+    const roundAgain = cards.some((post) => this.revisited.has(post.id) && post.id !== pending?.post.id);
+    this.fetched = { ...asked, last: last || roundAgain, with_colleagues, size: cards.length };
+    this.upcoming = cards.filter((post) => !unsettled.has(post.group) && this.#isNew(post));
+    if (!pending || pending !== this.#pending) return;
+    this.taken.hidden = !(lost && pending.edited);
+    if (!lost || pending.edited) return;
+    this.trail.splice(this.at, 1);
+    Object.assign(this, { at: this.trail.length, interrupted: true });
   }
 
   // Asking for the next few posts also puts them ahead of the worker's backlog.
   async #scoreAhead() {
-    const waiting = this.upcoming.slice(0, SCORED_AHEAD).filter((post) => this.#lacksSuggestion(post));
+    const model = this.desk.status?.model;
+    const waiting = this.upcoming.slice(0, SCORED_AHEAD).filter(({ suggestion }) => suggestion?.model !== model);
     if (!waiting.length) return;
     for (const { id, suggestion } of await this.desk.call("posts", { ids: waiting.map((post) => post.id) })) {
       const post = this.upcoming.find((post) => post.id === id); // Not one that has come on screen meanwhile.
@@ -102,19 +151,9 @@ class Queue {
     }
   }
 
-  /** @param {Post} post */
-  #lacksSuggestion({ suggestion }) {
-    return !suggestion || (this.desk.status && suggestion.model !== this.desk.status.model);
-  }
-
-  /** @param {Post} post */
-  #isNew({ id }) {
-    return !this.left.has(id) && (this.status === "skipped" || !this.desk.outbox.handled.has(id));
-  }
-
-  next() {
-    this.at = Math.min(this.at + 1, this.trail.length);
-    this.#show();
+  /** Whether no tab has dealt with a post, or a copy of it, since the server listed it. @param {Api["Card"]} post */
+  #isNew({ id, group }) {
+    return !this.revisited.has(id) && (this.desk.outbox.savedAt.get(group) ?? -1) < this.fetched.at;
   }
 
   back() {
@@ -122,81 +161,95 @@ class Queue {
     this.#show();
   }
 
-  skip() {
-    if (!this.card) return;
-    if (!this.card.post.review && !this.card.post.skipped) this.progress.count("skipped");
-    this.card.skip();
-    this.next();
+  /** @param {Pass} pass */
+  #startPass(pass) {
+    Object.assign(this, { pass, revisited: new Set(), upcoming: [], interrupted: false });
+    this.#startOver();
   }
 
-  /** @param {string} status */
-  #startPass(status) {
-    Object.assign(this, { status, left: new Set(), upcoming: [], exhausted: false });
+  #startOver() {
+    this.fetched = { last: false, with_colleagues: 0, at: 0, changes: -1, size: 0 };
     this.#show();
   }
 
+  /** Someone who comes back holds their posts again at once, or learns that they are gone. */
+  noteActivity() {
+    const returning = this.#inTeam && this.restored && Date.now() - this.activeAt > IDLE_MS;
+    this.activeAt = Date.now();
+    if (!returning) return;
+    [this.upcoming, this.fetched.at] = [[], 0];
+    this.refill();
+  }
+
   #show() {
-    while (!this.card && this.upcoming.length) {
+    while (!this.card && !this.interrupted && this.upcoming.length) {
       const post = this.upcoming.shift();
       if (!post || !this.#isNew(post)) continue;
+      if (this.pass === "skipped") this.revisited.add(post.id);
       this.trail = [...this.trail.filter((card) => card.post.id !== post.id).slice(-TRAIL), this.#cardFor(post)];
       this.at = this.trail.length - 1;
     }
     // After a pass through the skipped posts, look for new ones again.
-    if (!this.card && this.exhausted && this.status === "skipped") return this.#startPass("open");
-    const position = { ids: this.trail.map((card) => card.post.id), current: this.card?.post.id, status: this.status };
-    this.desk.positions.set(this.name, position);
-    if (!this.card) return this.showEnd();
-    this.stage.replaceChildren(this.card.element);
+    if (!this.card && !this.interrupted && this.fetched.last && this.pass === "skipped") return this.#startPass("open");
+    const [ids, revisited] = [this.trail.map((card) => card.post.id), [...this.revisited]];
+    this.desk.positions.set(this.name, { ids, current: this.card?.post.id, status: this.pass, revisited });
+    this.taken.hidden = true;
+    if (this.card || !this.fetched.at) this.refill();
+    if (!this.card) return this.#showEnd();
+    this.#put(this.card.element);
     this.card.draw();
-    this.card.focus({ preventScroll: true });
+    this.advance();
   }
 
-  showEnd() {
-    const skipped = this.progress.counts?.skipped ?? 0;
-    const message = skipped
-      ? `You have reached the end, with ${plural(skipped, "post")} skipped.`
-      : this.desk.options.share
-        ? "Nothing here needs you now. Any other posts are reviewed, with a colleague, or in dispute."
-        : "Every post here is reviewed.";
-    const end = el(
-      "div",
-      { class: "card stack" },
-      el("p", {}, el("strong", {}, this.exhausted ? message : "Fetching the next posts…")),
-      this.exhausted &&
-        !this.desk.options.share &&
-        el(
-          "p",
-          { class: "muted" },
-          "Download your labels on the Export page, or bring in more posts with Scan or Upload.",
-        ),
-      el(
-        "div",
-        { class: "row" },
-        this.exhausted &&
-          skipped &&
-          button("Review the skipped posts", () => this.#startPass("skipped"), { kind: "primary" }),
-        this.trail.length && button("Back", () => this.back(), { key: "B" }),
-      ),
-    );
-    if (end.textContent !== this.stage.textContent) this.stage.replaceChildren(end);
+  /** The keys pass to what comes next only from what was there, or when nothing else has them. @param {HTMLElement} next */
+  #put(next) {
+    const hadKeys = this.stage.contains(focused()) || !this.stage.querySelector(".card") || nothingIsFocused();
+    this.stage.replaceChildren(next);
+    if (hadKeys) takeFocus(next, { preventScroll: true });
+    if (next.getBoundingClientRect().top < MENU_HEIGHT) next.scrollIntoView();
+  }
+
+  /** @returns {[message: string, more?: Child]} */
+  #ending() {
+    const [skipped, { last, with_colleagues: elsewhere }] = [this.progress.counts?.skipped ?? 0, this.fetched];
+    if (this.interrupted) return [TAKEN, button("Go on", () => this.#goOn(), { kind: "primary" })];
+    if (!last) return ["Fetching the next posts…"];
+    const again = skipped && button("Review the skipped posts", () => this.#startPass("skipped"), { kind: "primary" });
+    if (elsewhere) {
+      const held = `Colleagues have the last ${elsewhere === 1 ? "post" : plural(elsewhere, "post")} open.`;
+      return [`${held} Any that they leave will appear here.`, again];
+    }
+    if (skipped) return [`You have reached the end, with ${plural(skipped, "post")} skipped.`, again];
+    if (this.#inTeam) return ["Nothing here needs you now. Every post is reviewed, or awaits someone else."];
+    const next = "Download your labels on the Export page, or bring in more posts with Scan or Upload.";
+    return ["Every post here is reviewed.", el("span", { class: "muted" }, next)];
+  }
+
+  #goOn() {
+    this.interrupted = false;
+    this.#startOver();
+  }
+
+  #showEnd() {
+    const [message, more] = this.#ending();
+    const back = this.trail.length && button("Back", () => this.back(), { key: "B" });
+    const parts = [el("p", {}, el("strong", {}, message)), el("div", { class: "row" }, more, back)];
+    const end = el("div", { class: "card stack", tabindex: -1 }, parts);
+    if (end.textContent !== this.stage.textContent) this.#put(end);
+  }
+
+  /** A click on a blank part of the page gives the keys back to the post. */
+  reclaimKeys() {
+    const shown = this.stage.firstElementChild;
+    if (shown instanceof HTMLElement && nothingIsFocused()) takeFocus(shown, { preventScroll: true });
   }
 }
 
 /** @param {View} view @param {QueueOptions} options */
 export function queueView(view, options) {
-  const queue = new Queue(view, options);
-  view.repeat(250, async () => {
-    if (!queue.restored) await queue.restore().then(() => queue.refill(FIRST));
-    await queue.refill();
-  });
-  view.repeat(view.desk.options.share ? 10_000 : 2000, async () => {
-    await queue.progress.refresh();
-    if (queue.restored && !queue.card) queue.showEnd();
-  });
-  follow(
-    view,
-    () => (queue.card ? [queue.card] : []),
-    () => queue.trail,
-  );
+  const [queue, { signal }] = [new Queue(view, options), view];
+  view.onBeat(() => view.desk.options.share && queue.refill());
+  for (const name of ["keydown", "pointerdown", "pointermove", "wheel"])
+    addEventListener(name, () => queue.noteActivity(), { capture: true, passive: true, signal });
+  addEventListener("click", () => queue.reclaimKeys(), { signal });
 }

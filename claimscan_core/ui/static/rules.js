@@ -13,7 +13,7 @@ function textRule({ outbox, ruleDrafts: drafts }, rule, what, box, saved) {
   let stored = "";
   const state = el("span", { class: "muted", role: "status" });
   const waiting = () => outbox.waitingEdits("change-rule").findLast((edit) => edit.fields.rule === rule);
-  const refusals = () => outbox.problems.values().filter(({ save }) => save.fields?.rule === rule);
+  const refusals = () => outbox.refusals("change-rule").filter(({ save }) => save.fields.rule === rule);
   const base = () => waiting()?.fields.text ?? stored;
 
   function draw() {

@@ -1,8 +1,13 @@
-// Draws a post's words and highlights, and turns drags into edits. Works alike for mouse, pen and touch.
+// Draws a post's words and highlights, and turns drags into edits.
+//
+// A finger marks when it sets off along the line, or once it has rested on a word. Up or down, it scrolls the page.
 
-import { capital, direction, el, percent } from "./dom.js";
+import { direction, el, percent } from "./dom.js";
+import { ASSERTS, nameOf, stanceOf } from "./labels.js";
+import { labelsOf } from "./marks.js";
 
 const DRAG_PIXELS = 5;
+const REST_MS = 350;
 const NUMBERED_SENTENCES = 9;
 
 /**
@@ -14,6 +19,7 @@ const NUMBERED_SENTENCES = 9;
  * @property {HTMLElement} target
  * @property {[number, number]} origin
  * @property {number} anchor
+ * @property {boolean} sure False while a finger may yet mean to scroll.
  * @property {number} [word] Where the pointer is, once it has moved.
  */
 
@@ -25,12 +31,11 @@ export class TextView {
   /** The word that was last clicked or tapped inside a highlight: where that would be split. */
   caret = -1;
 
-  /** @param {Post} post @param {Marks} marks @param {string[]} kinds @param {() => void} onEdit */
-  constructor(post, marks, kinds, onEdit) {
+  /** @param {Api["Card"]} post @param {Marks} marks @param {{edited(): void, tagPressed(): void}} react */
+  constructor(post, marks, react) {
     this.post = post;
     this.marks = marks;
-    this.kinds = kinds;
-    this.onEdit = onEdit;
+    this.react = react;
     this.letters = Array.from(post.text);
     this.words = post.words.map(([start, end]) => el("span", { class: "word" }, this.slice(start, end)));
     this.gaps = post.words.map(([start], index) => this.slice(post.words[index - 1]?.[1] ?? 0, start));
@@ -51,7 +56,11 @@ export class TextView {
       onpointerup: () => this.#release(true),
       onpointercancel: () => this.#release(false),
       ondblclick: (event) => this.#markWord(event),
+      oncontextmenu: (event) => this.#drag && event.preventDefault(),
     });
+    const holdPage = (/** @type {TouchEvent} */ event) =>
+      this.#drag?.sure && event.cancelable && event.preventDefault();
+    this.element.addEventListener("touchmove", holdPage, { passive: false });
   }
 
   /** @param {number} start @param {number} end */
@@ -77,7 +86,12 @@ export class TextView {
       parent.append(this.gaps[position], this.numbers.get(position) ?? "");
       const mark = list[next];
       if (position === mark?.first) {
-        const attributes = { class: next === chosen && list.length > 1 && "chosen", "data-mark": next };
+        const stance = stanceOf(mark) !== ASSERTS && mark.stance;
+        const attributes = {
+          class: next === chosen && list.length > 1 && "chosen",
+          "data-mark": next,
+          "data-stance": stance,
+        };
         parent = page.appendChild(el("mark", attributes, edge("first", tag(mark))));
       }
       word.classList.toggle("caret", position === this.caret && parent !== page && position > mark.first);
@@ -89,6 +103,10 @@ export class TextView {
     }
     this.element.replaceChildren(page);
     requestAnimationFrame(() => this.#placeTags());
+  }
+
+  chosenTagBox() {
+    return this.element.querySelectorAll(".tag")[this.marks.chosen].getBoundingClientRect();
   }
 
   /** Slides each tag along its line, so that it neither leaves the card nor covers the next tag. */
@@ -127,7 +145,9 @@ export class TextView {
     const [before, { target }] = [this.marks.list, event];
     const index = Number(target.closest("mark")?.dataset.mark ?? -1);
     const { edge } = target.dataset;
-    this.#drag = {
+    /** @type {Drag} */
+    const drag = {
+      sure: event.pointerType !== "touch" || Boolean(edge),
       before,
       index,
       target,
@@ -136,19 +156,35 @@ export class TextView {
       anchor: edge ? before[index][edge === "first" ? "last" : "first"] : this.#wordAt(event),
       others: edge ? before.toSpliced(index, 1) : before,
     };
+    this.#drag = drag;
     this.element.setPointerCapture(event.pointerId);
+    if (!drag.sure && !target.closest(".tag, .number")) setTimeout(() => this.#rest(drag), REST_MS);
+  }
+
+  /** @param {Drag} drag */
+  #rest(drag) {
+    if (drag !== this.#drag || drag.sure) return;
+    drag.sure = true;
+    if (drag.index < 0) this.#stretchTo(drag, drag.anchor);
   }
 
   /** @param {PointerEvent} event */
   #move(event) {
     const drag = this.#drag;
     if (!drag) return;
-    const distance = Math.hypot(event.clientX - drag.origin[0], event.clientY - drag.origin[1]);
-    const word = drag.word !== undefined || distance > DRAG_PIXELS ? this.#wordAt(event) : undefined;
-    if (word === undefined || word === drag.word) return;
+    const [across, down] = [event.clientX - drag.origin[0], event.clientY - drag.origin[1]].map(Math.abs);
+    if (drag.word === undefined && Math.hypot(across, down) <= DRAG_PIXELS) return;
+    drag.sure ||= across > down;
+    if (drag.sure) this.#stretchTo(drag, this.#wordAt(event));
+    else this.#drag = null;
+  }
+
+  /** @param {Drag} drag @param {number} word */
+  #stretchTo(drag, word) {
+    if (word === drag.word) return;
     drag.word = word;
-    const kind = drag.target.dataset.edge ? drag.before[drag.index].kind : null;
-    const drawn = { first: Math.min(word, drag.anchor), last: Math.max(word, drag.anchor), kind };
+    const labels = drag.target.dataset.edge ? labelsOf(drag.before[drag.index]) : {};
+    const drawn = { first: Math.min(word, drag.anchor), last: Math.max(word, drag.anchor), ...labels };
     this.marks.show([...drag.others, drawn], word);
     this.draw();
   }
@@ -161,16 +197,16 @@ export class TextView {
     if (!finished) this.marks.show(drag.before);
     else if (drag.word !== undefined) this.marks.edit(this.marks.list, drag.word, drag.before);
     else this.#click(drag);
-    this.onEdit();
+    this.react.edited();
+    if (finished && drag.word === undefined && drag.target.matches(".tag")) this.react.tagPressed();
   }
 
   /** @param {Drag} drag */
   #click({ target, index, anchor }) {
     if (index >= 0) this.marks.chosen = index;
     if (target.matches(".remove")) this.marks.remove();
-    else if (target.matches(".tag")) this.marks.relabel(this.kinds);
     else if (target.dataset.number) this.marks.toggle(this.post.sentences[Number(target.dataset.number) - 1]);
-    else this.caret = anchor;
+    else if (!target.matches(".tag")) this.caret = anchor;
     if (this.caret < 0) this.#controlPressedAt = performance.now();
   }
 
@@ -179,7 +215,7 @@ export class TextView {
     if (!this.editable || !this.words.length || performance.now() - this.#controlPressedAt < 600) return;
     const word = this.#wordAt(event);
     this.marks.edit([...this.marks.list, { first: word, last: word }], word);
-    this.onEdit();
+    this.react.edited();
   }
 }
 
@@ -189,9 +225,10 @@ function edge(which, extra) {
 }
 
 /** @param {Mark} mark */
-function tag({ kind, score }) {
-  const label = capital(kind ?? "claim") + (score == null ? "" : ` ${percent(score)}`);
-  const title = `${score == null ? "" : "The figure is how sure the model is that this is a claim. "}Click for another kind.`;
+function tag(mark) {
+  const { score } = mark;
+  const label = (nameOf(mark) || "Claim") + (score == null ? "" : ` ${percent(score)}`);
+  const title = `${score == null ? "" : "The figure is how sure the model is that this is a claim. "}Click for another kind or stance.`;
   const remove = el("span", { class: "remove", title: "Remove this highlight" });
   return el("span", { class: "tag", "data-label": label, title }, remove);
 }

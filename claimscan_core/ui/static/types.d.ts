@@ -17,92 +17,18 @@ type AnswerOf<R> = R extends keyof Routes
   : // biome-ignore lint/suspicious/noExplicitAny: a route without models has no types.
     any;
 
-/** The stored form of text/spans.py. */
-type Span = [start: number, end: number, score?: number | null, kind?: string | null, worth?: number];
-type Word = [start: number, end: number, hasContent: 0 | 1];
+/** A stretch of a text as `marked` draws it, with the label to show. */
+type Span = [start: number, end: number, score?: number | null, label?: string | null, ...more: unknown[]];
 
-interface Review {
-  id: string;
-  spans: Span[];
-  note: string;
-  reviewer: string;
-  carried?: boolean;
-}
+/** A claim in a post, with as many of its labels as are known. */
+type ClaimSpan = Api["Span-Input"];
 
-interface PastReview extends Review {
-  at: string;
-  outdated: boolean;
-}
-
-interface Suggestion {
-  id: number | null;
-  model: string;
-  /** False if the post is in a language that the model does not know. Absent if its highlights are withheld. */
-  read?: boolean;
-  spans: Span[];
-}
-
-interface Neighbour {
-  id: number;
-  text: string;
-  author: string | null;
-  time: string | null;
-}
-
-interface Post {
-  id: number;
-  sourceId: string;
-  text: string;
-  words: Word[];
-  sentences: Span[];
-  author: string | null;
-  date: string | null;
-  url: string | null;
-  reach: number | null;
-  quoted: string | null;
-  /** Of the document that it is part of. */
-  title: string | null;
-  time: string | null;
-  picture: boolean;
-  skipped: boolean;
-  skipNote: string;
-  /** What its copies share. */
-  group: string;
-  copies: number;
-  /** The copies that would take over its review. */
-  followers: number;
-  suggestion: Suggestion | null;
-  review: Review | null;
-  offer: { id?: string; spans: Span[] } | null;
-  blind: boolean;
-  /** Someone else has reviewed it blind, so a lead's correction is the last word. */
-  double: boolean;
-}
-
-/** desk/reviewing/saves.py reads this. `spans` is null for a skip, and `excerpt` lets a problem name its post. */
-interface Save {
-  id: string;
-  at: number;
-  post: number;
-  group: string;
-  spans: Span[] | null;
-  note: string;
-  excerpt: string;
-  carry?: boolean;
-  settle?: boolean;
-  offer?: string | null;
-  suggestion?: number | null;
-  supersedes?: string | null;
-}
-
-interface Problem {
-  save: Save;
-  reason?: string;
-  current?: Review | null;
-}
+/** A save as it waits in the browser. `excerpt` lets a problem name its post. */
+type Save = Partial<Api["Save"]> &
+  Pick<Api["Save"], "id" | "post" | "spans"> & { at: number; group: string; excerpt: string; note: string };
 
 interface Draft {
-  spans: Span[] | null;
+  spans: ClaimSpan[] | null;
   note: string;
 }
 
@@ -124,13 +50,6 @@ interface Finding {
   link: string | null;
   lookalike: { id: number; here: [string, Span[]]; there: [string, Span[]] } | null;
   matches: Match[];
-}
-
-interface Counts {
-  total: number;
-  scored: number;
-  reviewed: number;
-  skipped: number;
 }
 
 interface DeskOptions {

@@ -103,7 +103,6 @@ FOR_LEADS = [
     (imports.delete, 1),
     (export.export, io.BytesIO(), "jsonl"),
     (partial(written_by, export.export), "jsonl"),
-    (team.reopen, 1),
     (raw_reviews.export, io.BytesIO()),
     (meeting.write_list, io.BytesIO(), listing.Selection(), listing.Order.POSTS, False),
     (meeting.write_sheet, io.BytesIO(), listing.Selection(), "html"),

@@ -58,5 +58,5 @@ def test_a_transcript_keeps_every_turn_in_order_under_any_name(workspace):
     assert add(workspace, DEBATE, "Debate.txt").added == 5
     assert add(workspace, DEBATE, "Debate (1).txt").added == 0
     ids = browse.page(workspace, browse.PostFilter(), browse.PostOrder.IMPORTED, 9)
-    assert [post["author"] for post in cards.context(workspace, ids[0])] == ["ROE", "DOE", "ROE", "DOE"]
+    assert [post.author for post in cards.context(workspace, ids[0])] == ["ROE", "DOE", "ROE", "DOE"]
     assert set(stored(workspace, "title")) == {("Debate",)}

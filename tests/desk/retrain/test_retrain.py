@@ -128,7 +128,7 @@ def test_only_reviews_count_and_copies_count_once(workspace):
     save(workspace, ids[2], None)
     with pytest.raises(ClaimScanError, match="38 more reviewed posts"):
         runs.start(workspace)
-    save(workspace, ids[3], [[0, 10]], suggestion=cards.load_cards(workspace, [ids[3]])[0]["suggestion"]["id"])
+    save(workspace, ids[3], [[0, 10]], suggestion=cards.load_cards(workspace, [ids[3]])[0].suggestion.id)
     learned, held_out = dataset.split(workspace)
     assert {label.post_id: label.accepted for label in learned + held_out} == {
         ids[1]: False,
@@ -202,7 +202,7 @@ def test_a_loaded_model_rescores_only_unreviewed_posts_and_a_rollback_scans_noth
     with pytest.raises(ClaimScanError, match="in use"):
         versions.delete(tiny_desk, downloaded[0])
 
-    assert cards.load_cards(tiny_desk, ids[2:])[0]["suggestion"] is None
+    assert cards.load_cards(tiny_desk, ids[2:])[0].suggestion is None
     scanned = []
     while score_next(tiny_desk, tiny_desk.model, lambda texts: scanned.append(texts) or stand_in_scan(texts)):
         pass

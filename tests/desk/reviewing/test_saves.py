@@ -35,9 +35,9 @@ def test_a_late_retry_cannot_overwrite_a_newer_review(workspace, post):
 
 def test_a_review_that_did_not_see_the_current_one_is_kept_but_does_not_count(workspace, post):
     first, second = save(workspace, post, [[5, 15]]), save(workspace, post, [])
-    assert (second["outcome"], second["current"]["id"]) == ("outdated", first["id"])
+    assert (second["outcome"], second["current"].id) == ("outdated", first["id"])
     assert save(workspace, post, [], id=second["id"])["outcome"] == "outdated"
-    assert [one["outdated"] for one in cards.history(workspace, post)] == [True, False]
+    assert [one.outdated for one in cards.history(workspace, post)] == [True, False]
     assert list(claims(workspace).values()) == [["TAXES ROSE"]]
 
 
@@ -46,6 +46,7 @@ def test_a_review_that_did_not_see_the_current_one_is_kept_but_does_not_count(wo
     [
         {"spans": [[5, 99]]},
         {"spans": [[0, 3, None, "x"]]},
+        {"spans": [{"start": 0, "end": 3, "stance": "doubts"}]},
         {"post": 99},
         {"id": "1"},
         {"note": "a" * 10_001},
@@ -55,13 +56,13 @@ def test_a_review_that_did_not_see_the_current_one_is_kept_but_does_not_count(wo
 def test_a_bad_save_changes_nothing_and_blocks_no_other(workspace, post, fault):
     good = {"id": str(uuid.uuid4()), "post": post, "spans": []}
     answers = saves.save_all(workspace, [good | {"id": str(uuid.uuid4())} | fault, "junk", good])
-    assert [answer["outcome"] for answer in answers] == ["rejected", "rejected", "saved"]
-    assert [one["id"] for one in cards.history(workspace, post)] == [good["id"]]
+    assert [answer.outcome for answer in answers] == ["rejected", "rejected", "saved"]
+    assert [one.id for one in cards.history(workspace, post)] == [good["id"]]
 
 
 def test_a_review_names_its_reviewer_and_the_suggestion_on_screen(workspace, post):
     score_all(workspace)
-    shown = cards.load_cards(workspace, [post])[0]["suggestion"]["id"]
+    shown = cards.load_cards(workspace, [post])[0].suggestion.id
     save(workspace, post, [[16, 21], [4, 11]], suggestion=shown)
     with workspace.database.read() as connection:
         row = connection.execute(select(*tables.reviews.c["reviewer", "suggestion_id", "spans"])).one()
@@ -92,14 +93,14 @@ def test_saves_go_through_during_a_large_import(workspace, post):
 
 def test_only_web_links_reach_the_editor(workspace):
     add(workspace, "text,url\nOne,javascript:alert(1)\nTwo,https://example.org/a\n")
-    assert [card["url"] for card in cards.load_cards(workspace, [1, 2])] == [None, "https://example.org/a"]
+    assert [card.url for card in cards.load_cards(workspace, [1, 2])] == [None, "https://example.org/a"]
 
 
 def test_a_post_that_someone_waits_for_is_scored_before_the_backlog(workspace):
     ids = add_texts(workspace, *(f"Post {number}" for number in range(100)))
-    cards.load_cards(workspace, ids[-1:])
+    cards.score_first(workspace, ids[-1:])
     assert loop.score_next(workspace, workspace.model, stand_in_scan) == 1
-    assert cards.load_cards(workspace, ids[-1:])[0]["suggestion"]
+    assert cards.load_cards(workspace, ids[-1:])[0].suggestion
     assert browse.backlog(workspace) == 99
 
 
@@ -107,7 +108,7 @@ def test_a_paste_goes_first_before_any_page_has_shown_it(workspace):
     add_texts(workspace, "An older post")
     import_paste(workspace, [Post("TAXES ROSE")])
     assert loop.score_next(workspace, workspace.model, stand_in_scan, only_wanted=True) == 1
-    assert [bool(card["suggestion"]) for card in cards.load_cards(workspace, [1, 2])] == [False, True]
+    assert [bool(card.suggestion) for card in cards.load_cards(workspace, [1, 2])] == [False, True]
 
 
 def test_another_model_scores_again_and_leaves_reviews_alone(workspace, post):

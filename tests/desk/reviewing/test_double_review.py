@@ -1,12 +1,14 @@
 """The rule for which review counts, through the saves that people make."""
 
+import uuid
+
 import pytest
 
 from claimscan_core.desk.claims import listing
 from claimscan_core.desk.posts import browse, imports, raw_reviews
 from claimscan_core.desk.posts.browse import PostFilter, PostStatus
 from claimscan_core.desk.retrain import dataset
-from claimscan_core.desk.reviewing import cards, team
+from claimscan_core.desk.reviewing import cards, saves, team
 from claimscan_core.desk.workspace import NotAllowedError, Role, User
 from tests.helpers import add_texts, claims, exported, save, score_all, sort_all
 
@@ -58,7 +60,7 @@ def test_one_claim_and_the_same_words_as_two_are_a_dispute(workspace, pair, peop
     save(people[0], pair[0], BOTH)
     save(people[1], pair[0], [[4, 25]])
     assert states(workspace) == {"disputed": 1, "waiting": 1}
-    assert [card["followers"] for card in cards.load_cards(people[2], pair)] == [1, 0]
+    assert [card.followers for card in cards.load_cards(people[2], pair)] == [1, 0]
 
 
 @pytest.mark.parametrize("reviews", [1, 2])
@@ -71,9 +73,9 @@ def test_a_leads_correction_is_the_last_word_and_no_dispute(workspace, pair, peo
 def test_a_settlement_keeps_the_notes_and_can_be_taken_back(workspace, pair, people):
     save(people[0], pair[0], [[4, 14]], note="Only taxes")
     save(people[1], pair[0], BOTH, note="Both")
-    save(people[2], pair[0], BOTH, settle=True)
+    settled = save(people[2], pair[0], BOTH, settle=True)
     assert exported(workspace)[0]["note"] == "one: Only taxes\ntwo: Both"
-    team.reopen(people[2], pair[0])
+    saves.withdraw(people[2], str(uuid.uuid4()), pair[0], settled["id"])
     assert (marked(workspace), dataset.split(workspace), len(team.disputes(people[2], 9))) == ([], ([], []), 1)
 
 
@@ -85,14 +87,14 @@ def test_the_first_opinion_shows_in_no_copy_filter_search_or_claim(workspace, pa
     def seen_by(person):
         sort_all(workspace)
         wordings = [claim.text for claim in listing.page(person, listing.Selection(), listing.Order.POSTS, 9)]
-        shown = [bool(card["review"] or cards.history(person, card["id"])) for card in cards.load_cards(person, pair)]
+        shown = [bool(card.review or cards.history(person, card.id)) for card in cards.load_cards(person, pair)]
         return shown, [bool(browse.count(person, selection)) for selection in telling], wordings
 
     assert seen_by(two) == seen_by(lead) == ([False] * 2, [False] * 3, ["TAXES ROSE"])
     assert seen_by(one)[:2] == ([True] * 2, [True] * 3)
-    assert len(cards.history(lead, pair[0], unveil=True)) == 1
+    assert len(cards.history(lead, pair[0], reveal=True)) == 1
     with pytest.raises(NotAllowedError):
-        cards.history(two, pair[0], unveil=True)
+        cards.history(two, pair[0], reveal=True)
     save(two, pair[0], [[15, 25]], note="landlords")
     assert seen_by(two) == ([True] * 2, [True] * 3, ["rents fell"])
 
@@ -107,7 +109,7 @@ def test_a_deleted_reviews_number_is_not_given_again(workspace, pair):
 
 def test_a_skip_keeps_its_note_until_the_review(workspace, pair):
     save(workspace, pair[0], None, note="Ask the treasury")
-    assert cards.load_cards(workspace, pair)[0]["skipNote"] == "Ask the treasury"
+    assert cards.load_cards(workspace, pair)[0].skip_note == "Ask the treasury"
     assert browse.count(workspace, PostFilter(text="treasury")) == 1
     save(workspace, pair[0], [])
-    assert cards.load_cards(workspace, pair)[0]["skipNote"] == ""
+    assert cards.load_cards(workspace, pair)[0].skip_note is None
