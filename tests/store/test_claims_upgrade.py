@@ -12,7 +12,7 @@ from claimscan_core.desk.workspace import Workspace
 from claimscan_core.settings import Settings
 from claimscan_core.store.claims import appearances, matches
 from claimscan_core.store.database import Database
-from claimscan_core.store.tables import posts, sides
+from claimscan_core.store.tables import posts, splits
 from claimscan_core.text.copies import copy_key
 from tests.desk.claims.steps import BRIDGE, MEASLES, RENTS, REWORDED, decide, listed
 from tests.helpers import ROOT, sort_all
@@ -85,7 +85,7 @@ pytestmark = pytest.mark.parametrize("database", ["sqlite", "postgresql"], indir
 def test_posts_about_different_accounts_stop_being_copies_and_keep_their_side(upgraded):
     with upgraded.database.read() as connection:
         rows = connection.execute(sa.select(posts).where(posts.c.id <= 2).order_by(posts.c.id)).all()
-        held_out = dict(connection.execute(sa.select(sides)).all())
+        held_out = dict(connection.execute(sa.select(splits)).all())
     assert [row.copy_key for row in rows] == [copy_key(text) for text, _ in POSTS[:2]]
     assert rows[0].copy_key != rows[1].copy_key
     assert [(held_out[row.copy_key], row.agreement) for row in rows] == [(True, "disputed"), (True, None)]
