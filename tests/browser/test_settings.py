@@ -1,5 +1,6 @@
 """No edit on the pages under Manage is lost while the top line says that everything is saved."""
 
+import psutil
 from playwright.sync_api import expect
 
 from claimscan_core.desk import rules
@@ -56,6 +57,11 @@ def test_a_half_filled_form_is_not_called_saved_and_a_signed_out_tab_offers_to_s
     click(page, "Add")
     wait_until_saved(page)
     assert auth.sign_in(workspace, "a+b", PASSWORD)
+
+    (process := psutil.Process(own_server.process.pid)).suspend()
+    expect(page.locator(".saves")).to_have_text("Waiting for the server…")
+    process.resume()
+    wait_until_saved(page)
 
     page.get_by_role("link", name="Rules", exact=True).click()
     expect(name := page.get_by_label("Your organisation")).to_be_enabled()

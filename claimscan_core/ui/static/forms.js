@@ -1,14 +1,11 @@
-// Notices what Streamlit's own widgets hold that the server does not have.
+// Notices text that has been typed into one of Streamlit's forms and not submitted.
 // None of it enters the outbox, since it can be a password.
 
-const PATIENCE_MS = 400;
-
 /**
- * Returns a function that says what is not saved, or gives an empty string. Leaving a half-filled form asks first.
+ * Returns a function that says whether a form holds typed text. Leaving a half-filled form asks first.
  * @param {() => void} changed @param {AbortSignal} signal
  */
 export function watchForms(changed, signal) {
-  const app = document.querySelector("[data-testid=stApp]");
   /** @type {Map<HTMLInputElement, string>} */
   const firstValues = new Map();
   /** @param {Event} event */
@@ -24,12 +21,5 @@ export function watchForms(changed, signal) {
   addEventListener("beforeinput", remember, { signal });
   addEventListener("input", changed, { signal });
   addEventListener("beforeunload", (event) => typed() && event.preventDefault(), { signal });
-
-  // Streamlit keeps this state from a click until the server has begun on it.
-  const unanswered = () => app?.getAttribute("data-test-script-state") === "rerunRequested";
-  const observer = new MutationObserver(() => setTimeout(changed, PATIENCE_MS));
-  if (app) observer.observe(app, { attributeFilter: ["data-test-script-state"] });
-  signal.addEventListener("abort", () => observer.disconnect());
-
-  return () => (typed() ? "This form is not saved yet" : unanswered() ? "Waiting for the server…" : "");
+  return typed;
 }

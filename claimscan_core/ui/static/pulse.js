@@ -3,6 +3,7 @@
 import { CallError, post } from "./calls.js";
 
 const BEAT_MS = 1000;
+const LATE_MS = 1500;
 const HURRIED_BEAT_MS = 80;
 
 export class Pulse extends EventTarget {
@@ -10,6 +11,8 @@ export class Pulse extends EventTarget {
   status = null;
   /** Why the latest beat had no answer. @type {CallError | null} */
   failure = null;
+  /** Whether the server is taking long over a beat, as it does when the network has gone silent. */
+  late = false;
   /** Goes up whenever something in the workspace may have changed. */
   changes = 0;
   #hurriedUntil = 0;
@@ -19,6 +22,10 @@ export class Pulse extends EventTarget {
   async start(ask) {
     document.addEventListener("visibilitychange", () => this.#wake());
     for (;;) {
+      const overdue = setTimeout(() => {
+        this.late = true;
+        this.dispatchEvent(new Event("late"));
+      }, LATE_MS);
       try {
         const status = await ask();
         if (this.failure || status.revision !== this.status?.revision) this.changes++;
@@ -27,6 +34,8 @@ export class Pulse extends EventTarget {
         if (!(error instanceof CallError)) throw error;
         this.failure = error;
       }
+      clearTimeout(overdue);
+      this.late = false;
       this.dispatchEvent(new Event("beat"));
       await new Promise((resolve) => {
         this.#wake = () => resolve(null);

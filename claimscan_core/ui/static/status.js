@@ -77,13 +77,14 @@ export function statusView({ root, desk, signal, onBeat }) {
     problemNotices(outbox, signal),
   );
 
-  const unsavedInForms = watchForms(draw, signal);
+  const formIsTyped = watchForms(draw, signal);
   function draw() {
     const [waiting, drafts] = [outbox.saves.keys().length, desk.drafts.keys()];
     const ruleDrafts = desk.ruleDrafts.keys().length;
     // In an outage, a click on one of Streamlit's own widgets may not have arrived.
     const settled = !(drafts.length || ruleDrafts || outbox.problems.keys().length || pulse.failure);
-    const unsent = waiting ? `${plural(waiting, "save")} not yet stored` : unsavedInForms();
+    const otherwise = formIsTyped() ? "This form is not saved yet" : pulse.late ? "Waiting for the server…" : "";
+    const unsent = waiting ? `${plural(waiting, "save")} not yet stored` : otherwise;
     setText(sending, unsent ? `${unsent}${drafts.length ? ", " : ""}` : settled ? "✓ Everything is saved" : "");
     setText(rules, ruleDrafts ? "Unsaved edits to the rules" : "");
     setText(edits, drafts.length ? `${plural(drafts.length, "post")} with unsaved edits` : "");
@@ -110,5 +111,6 @@ export function statusView({ root, desk, signal, onBeat }) {
 
   outbox.on("change", draw, signal);
   forgetOrphanedDrafts(desk).catch(desk.ignoreOutage);
+  pulse.addEventListener("late", draw, { signal });
   onBeat(draw);
 }
