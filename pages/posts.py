@@ -1,4 +1,4 @@
-"""Search every post, reopen any of them, and manage the imports."""
+"""Search every post, and reopen or correct any of them."""
 
 import math
 import re
@@ -8,15 +8,13 @@ import streamlit as st
 
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.ui import editor
+from claimscan_core.ui.one_post import show_post
 from claimscan_core.ui.widgets import (
-    attempt,
     choose_import,
     choose_language,
     choose_order,
     empty_state,
     plural,
-    show_error,
-    show_report,
     workspace,
 )
 
@@ -31,50 +29,6 @@ STATUSES = {
     browse.PostStatus.SKIPPED: "Skipped",
     browse.PostStatus.DISPUTED: "In dispute",
 }
-
-
-@st.dialog("Rename this import")
-def rename(import_id: int) -> None:
-    """Ask for the new name."""
-    with st.form("rename", border=False):
-        name = st.text_input("Name", imports.names(workspace()).get(import_id, ""), max_chars=200)
-        if st.form_submit_button("Rename", type="primary"):
-            attempt(imports.rename, import_id, name, done="The import is renamed.")
-            st.rerun()
-
-
-@st.dialog("Delete this import?")
-def delete(import_id: int) -> None:
-    """Say what would be lost, and ask."""
-    posts, reviews = imports.holdings(workspace(), import_id)
-    st.text(imports.names(workspace()).get(import_id, ""))
-    st.write(
-        f"This deletes **{plural(posts, 'post')}** and **{plural(reviews, 'review')}** for good. "
-        "Posts that another import also holds are kept."
-    )
-    with st.container(horizontal=True):
-        if st.button("Delete for good", type="primary"):
-            with st.spinner("Deleting…"):
-                attempt(imports.delete, import_id, done="The import is deleted.")
-            st.rerun()
-        if st.button("Keep it"):
-            st.rerun()
-
-
-def manage(import_id: int) -> None:
-    """An import's latest report, and what can be done to it."""
-    report = imports.report(workspace(), import_id)
-    if report and not report.finished:
-        remedy = "This import has not finished. If it was interrupted, upload the same file again."
-        show_error(f"{remedy} {report.error}", "warning")
-    with st.container(horizontal=True):
-        if st.button("Rename import", icon=":material/edit:"):
-            rename(import_id)
-        if st.button("Delete import", icon=":material/delete:"):
-            delete(import_id)
-        if report:
-            with st.popover("Import report", icon=":material/summarize:"):
-                show_report(report)
 
 
 def kept(name: str) -> dict[str, Any]:
@@ -100,6 +54,10 @@ if not imports.names(workspace()):
     empty_state("Every post that you paste or upload will be listed here.")
     st.stop()
 
+if re.fullmatch(r"[0-9]{1,9}", wanted := st.query_params.get("post", "")):
+    show_post(int(wanted))
+    st.stop()
+
 if drafts := re.findall(r"[0-9]{1,15}", st.query_params.get("drafts", "")):
     st.write("These posts have edits that you have not saved. Save them, or undo them.")
     st.page_link("pages/posts.py", label="All posts", icon=":material/west:")
@@ -120,9 +78,6 @@ with st.container(horizontal=True, vertical_alignment="center"):
         selection, order = choose_filters(text)
 count = browse.count(workspace(), selection)
 heading.markdown(f"**{plural(count, 'post')}**" + ", filtered" * (selection != browse.PostFilter(text=text)))
-with st.container():
-    if selection.import_id and workspace().is_lead:
-        manage(selection.import_id)
 
 # The pages are cut from the posts as they stood when the search began, so that reviewing some skips no others.
 if state.get("found", [None])[0] != (

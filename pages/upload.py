@@ -1,5 +1,6 @@
 """Upload a file, check how it is read, and import it."""
 
+import hashlib
 import io
 from dataclasses import replace
 from typing import Any
@@ -7,12 +8,13 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from claimscan_core.desk.posts import ingest
+from claimscan_core.desk.posts import imports, ingest
+from claimscan_core.desk.posts.choices import as_chosen, restore
 from claimscan_core.desk.posts.uploads import Preview, Upload, preview
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.documents import pictures
-from claimscan_core.formats.reading import Choices
+from claimscan_core.formats.reading import Choices, Entry
 from claimscan_core.text.types import MAX_POST_LENGTH, Post
 from claimscan_core.ui import editor, file_choices
 from claimscan_core.ui.widgets import attempt, show_error, show_report, workspace
@@ -30,19 +32,33 @@ def look_at(file_id: str, name: str, choices: str, _content: bytes, _choices: Ch
     return preview(_content, name, _choices)
 
 
-def show_preview(seen: Preview) -> None:
-    """The first posts, as they would be stored."""
-    rows = [[getattr(post, name) for name in SHOWN] for post in seen.posts]
+def show_preview(seen: Preview, choices: Choices) -> None:
+    """Show the first posts as they would be stored."""
+    entries = as_chosen((Entry(1, post) for post in seen.posts), choices)
+    rows = [[getattr(entry.post, name) for name in SHOWN] for entry in entries]
     table = pd.DataFrame(rows, columns=list(SHOWN.values())).dropna(axis=1, how="all")
-    st.text(f"Read as: {seen.reading.description}. The first posts:")
+    others = " Its other columns are kept with each post." * any(post.other_columns for post in seen.posts)
+    st.text(f"Read as: {seen.reading.description}.{others} The first posts:")
     st.dataframe(table, hide_index=True, placeholder="", column_config={"Text": st.column_config.Column(width=430)})
 
 
-def start(content: bytes, name: str, choices: Choices, as_reviews: bool) -> None:
-    """Begin the import, and empty the upload box."""
-    state.upload = Upload(workspace(), content, name, choices, as_reviews)
-    state.upload.start()
-    state.uploads = state.get("uploads", 0) + 1
+def start(file_id: str, content: bytes, name: str) -> None:
+    """Begin the import, unless a first click has begun it, and empty the upload box."""
+    as_reviews, started = state.get(f"reviews-{file_id}", False), state.setdefault("started", {})
+    if file_id not in started:
+        started[file_id] = Upload(workspace(), content, name, file_choices.chosen(file_id), as_reviews)
+        started[file_id].start()
+    state.update(upload=started[file_id], uploads=state.get("uploads", 0) + 1)
+
+
+def recognise(content: bytes, file_id: str) -> None:
+    """Say if the file has been imported before, and take up the choices that were made then."""
+    if (key := f"earlier-{file_id}") not in state:
+        state[key] = imports.latest_of(workspace(), hashlib.sha256(content).hexdigest())
+        file_choices.begin_with(file_id, restore(state[key] and state[key].choices))
+    if earlier := state[key]:
+        what_now = "The choices made then are filled in. Change one to correct its posts; their reviews are kept."
+        show_error(f"This file was imported before, as “{earlier.name}”. {what_now}", "note")
 
 
 def add_picture(desk: Workspace, post: Post, name: str) -> None:
@@ -72,9 +88,11 @@ def offer_picture(content: bytes, name: str, file_id: str) -> None:
 
 def offer(content: bytes, name: str, file_id: str) -> None:
     """Everything between choosing a file and importing it."""
+    recognise(content, file_id)
     choices = file_choices.chosen(file_id)
+    for_reading = replace(choices, date=None, speakers={})
     try:
-        seen = look_at(file_id, name, repr(choices), content, choices)
+        seen = look_at(file_id, name, repr(for_reading), content, for_reading)
     except ClaimScanError as error:
         show_error(str(error))
         file_choices.start_over(file_id)
@@ -82,15 +100,18 @@ def offer(content: bytes, name: str, file_id: str) -> None:
     file_choices.offer_choices(file_id, seen, ROLES)
     if seen.candidates:
         return
+    file_choices.ask_about_document(file_id, seen)
     for warning in seen.warnings:
         show_error(warning, "warning")
     if seen.posts:
-        show_preview(seen)
+        show_preview(seen, choices)
     else:
         show_error(f"The first rows hold no posts. {seen.remark}", "warning")
-    as_reviews = seen.labelled and st.checkbox("Count the file's spans as finished reviews")
+    label = "Count the file's spans as finished reviews"
+    if seen.labelled and not st.checkbox(label, seen.own_reviews, key=f"reviews-{file_id}"):
+        st.caption("Without this, the posts come in unreviewed, and the file's spans and notes are left out.")
     unclear = file_choices.is_open(file_id, seen)
-    st.button("Import", type="primary", disabled=unclear, on_click=start, args=(content, name, choices, as_reviews))
+    st.button("Import", type="primary", disabled=unclear, on_click=start, args=(file_id, content, name))
 
 
 def follow(upload: Upload) -> None:
@@ -100,6 +121,7 @@ def follow(upload: Upload) -> None:
     """
     with st.container(horizontal=True, vertical_alignment="center"):
         heading, link = st.empty(), st.container(key="next-step", width="content").empty()
+    st.text(upload.report.name)
     summary = st.empty()
     running = True
     while running:
@@ -112,6 +134,7 @@ def follow(upload: Upload) -> None:
             with link.container(horizontal=True):
                 st.page_link("pages/claims.py", label="See the claims", query_params=target)
                 st.page_link("pages/review.py", label="Start reviewing", query_params=target)
+                st.page_link("pages/imports.py", label="Correct it", query_params=target)
     with summary.container():
         if not report.finished:
             kept = "What was read is kept, and uploading the file again finishes the import."

@@ -47,8 +47,12 @@ def import_(
     transcript: Transcript = None,
     wrapped: Wrapped = None,
     date_order: Dates = None,
+    date: Annotated[
+        str | None, typer.Option(metavar="YYYY-MM-DD", help="The date of the posts that have none.")
+    ] = None,
 ) -> None:
-    """Add a file's posts to the workspace."""
+    """Add a file's posts to the workspace. A file that comes again keeps its flags, and new ones correct its posts."""
+    from claimscan_core.desk.posts.corrections import check_date
     from claimscan_core.desk.posts.ingest import import_file
     from claimscan_core.desk.workspace import Workspace
 
@@ -56,7 +60,7 @@ def import_(
         text=text_column, id=id_column, author=author_column, date=date_column, url=url_column, reach=reach_column
     )
     day_first = None if date_order is None else date_order == DateOrder.DAY_FIRST
-    choices = Choices(columns, encoding, part, header_row, transcript, day_first, wrapped)
+    choices = Choices(columns, encoding, part, header_row, transcript, day_first, wrapped, date and check_date(date))
     name = "Standard input" if file.name == "-" else file.name
     with open_input(file) as source, counter("posts read") as show:
         report = import_file(
@@ -68,6 +72,8 @@ def import_(
             f"Warning: a date such as {report.unclear_date} can be read in two ways, and counts as unknown. "
             "Import the file again with --date-order dmy or --date-order mdy."
         )
+    if report.undated:
+        say("The document has no date, so its claims count as undated. To give one, import it again with --date.")
     if report.labelled and not as_reviews:
         say(f"Posts that came with spans: {report.labelled:,}. To count those as reviews, add --as-reviews.")
     if as_reviews and not report.reviews:

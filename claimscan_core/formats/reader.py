@@ -10,7 +10,7 @@ from pathlib import PurePosixPath
 from typing import BinaryIO, TextIO
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.annotation import doccano
+from claimscan_core.formats.annotation import doccano, jsonl
 from claimscan_core.formats.checking import check_entry
 from claimscan_core.formats.documents import kinds, paragraphs, pictures, word
 from claimscan_core.formats.platforms import whatsapp
@@ -30,8 +30,12 @@ from claimscan_core.formats.reading import (
     Reading,
     TextColumnError,
 )
+from claimscan_core.formats.sheets import sheet
 from claimscan_core.text.dates import date_order
 from claimscan_core.text.types import Post, Source
+
+OWN_KINDS = (jsonl.KIND, sheet.KIND)
+"""The kinds of reading that ClaimScan's own exports get."""
 
 
 @contextmanager
@@ -52,7 +56,10 @@ def find_date_order(stream: BinaryIO, name: str, choices: Choices) -> bool | str
     """`date_order` for a whole file. The stream is left at its start."""
     with open_posts(stream, name, choices) as reading:
         entries = () if reading.kind == pictures.KIND else reading.entries
-        order = date_order(entry.post.date for entry in entries if entry.post)
+        dates = (entry.post.date for entry in entries if entry.post and entry.post.day_first is None)
+        if reading.kind in OWN_KINDS:  # Its dates come from many files, so none says how to read another.
+            dates = (date for date in dates if isinstance(date_order([date]), str))
+        order = date_order(dates)
     stream.seek(0)
     return order
 

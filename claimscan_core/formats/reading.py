@@ -39,6 +39,10 @@ class Choices:
     day_first: bool | None = None
     wrapped: bool | None = None
     """Whether a plain text's lines were broken to fit a width, so that a post is a paragraph and not a line."""
+    date: str | None = None
+    """The date of the posts that have none."""
+    speakers: Mapping[str, str] = field(default_factory=dict)
+    """New names for some of the authors. An empty one means that the author is unknown."""
 
 
 class Entry(NamedTuple):

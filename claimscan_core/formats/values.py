@@ -79,9 +79,16 @@ def as_figure(value: Any) -> float | None:
     return None
 
 
+def as_cells(value: Any) -> dict[str, str] | None:
+    """Read the filled cells of a row that is given by its headings."""
+    cells = {name: as_cell(cell) for name, cell in value.items()} if isinstance(value, dict) else {}
+    return {name: cell for name, cell in cells.items() if cell.strip()} or None
+
+
 def read_fields(record: type, values: Mapping[str, Any]) -> dict[str, Any]:
     """Read each optional field of a record that is among these values, as the type that the record declares."""
-    readers: dict[type, Callable[[Any], object]] = {str: as_text, int: as_count, float: as_figure, bool: as_flag}
+    readers: dict[Any, Callable[[Any], object]] = {str: as_text, int: as_count, float: as_figure, bool: as_flag}
+    readers[dict[str, str]] = as_cells
     found = ((name, readers[kind](values[name])) for name, kind, _ in optional_fields(record) if name in values)
     return {name: value for name, value in found if value is not None}
 

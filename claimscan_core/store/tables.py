@@ -61,18 +61,23 @@ class _Spans(TypeDecorator[Spans]):
         return None if value is None else from_stored(value)
 
 
+def outline_of(spans: Spans) -> str:
+    """Return what an `outline` column holds for these spans."""
+    return json.dumps(outline(spans))
+
+
 def _outline() -> Column[str]:
     """The offsets of the row's `spans` as JSON text, so that SQL can compare a review with a suggestion."""
 
     def of_row(context: Any) -> str:
-        return json.dumps(outline(context.get_current_parameters()["spans"]))
+        return outline_of(context.get_current_parameters()["spans"])
 
     return Column("outline", Text, nullable=False, default=of_row, server_default="[]")
 
 
 def _columns_of(record: type) -> list[Column[Any]]:
     """Make a column for each optional field of a record. Only a flag that is false by default may not be null."""
-    types = {str: Text, int: BigInteger, float: Float, bool: Boolean}
+    types: dict[Any, Any] = {str: Text, int: BigInteger, bool: Boolean, dict[str, str]: JSON(none_as_null=True)}
     return [
         Column(name, types[kind], nullable=default is None, server_default=None if default is None else false())
         for name, kind, default in optional_fields(record)
@@ -99,6 +104,8 @@ imports = Table(
     Column("id", Integer, primary_key=True),
     Column("name", Text, nullable=False),
     Column("digest", Text, nullable=False, unique=True),  # Of the content and the columns chosen.
+    Column("content", Text),  # The hash of its file alone.
+    Column("choices", JSON(none_as_null=True)),  # What the user last said about that file.
     Column("report", JSON, nullable=False),  # Of the latest run, and within it of earlier ones.
     Column("created_at", DateTime, nullable=False, default=now),
     sqlite_autoincrement=True,
@@ -123,6 +130,7 @@ posts = Table(
     Column("source_id", Text, nullable=False),
     Column("text", Text, nullable=False),
     *_columns_of(Provenance),
+    Column("corrected", Boolean, nullable=False, server_default=false()),  # A person has corrected its details.
     Column("copy_key", BigInteger, nullable=False, server_default="0", index=True),
     Column("group_due", DateTime),  # Set from a change of its spans until they are grouped into claims.
     Column("agreement", Text),  # Set if it is in double review.
@@ -144,7 +152,7 @@ import_posts = Table(
     metadata,
     Column("import_id", ForeignKey("imports.id", ondelete="CASCADE"), primary_key=True),
     Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True, index=True),
-    Column("position", Integer, nullable=False),
+    Column("position", Integer, nullable=False),  # A number is left out where a document has a gap.
 )
 
 suggestions = Table(

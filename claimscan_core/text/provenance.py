@@ -28,6 +28,8 @@ class Provenance:
     """Whether a date such as 01/02/2024 starts with the day."""
     repost: bool = False
     """Whether it repeats another's post, so that its reach is the original's."""
+    other_columns: dict[str, str] | None = None
+    """The filled cells of its table's row that no other field holds, by their headings."""
 
     def provenance(self) -> dict[str, Any]:
         """Return these fields alone, by name, so that another record can be made from them."""

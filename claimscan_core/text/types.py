@@ -62,6 +62,8 @@ class Post(Provenance):
     lang: str | None = None
     former_text: str | None = None
     """What the first release took for its text, if that was worse. A workspace may hold it so."""
+    maybe_corrected: bool = False
+    """Whether its spans left ClaimScan as the model's, for a tool that does not say if a person changed them."""
     picture: bytes | None = None
     """The screenshot that it was read from."""
 

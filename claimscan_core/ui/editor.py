@@ -27,7 +27,7 @@ export default function ({ parentElement, data: [data], setStateValue, setTrigge
 """
 
 
-def _mount(view: str, **options: Any) -> None:
+def _mount(view: str, key: str = "", **options: Any) -> None:
     css = "".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLES)
     component = st.components.v2.component("claimscan_editor", js=_ENTRY, css=css)
     own = workspace()
@@ -35,7 +35,7 @@ def _mount(view: str, **options: Any) -> None:
     desk |= {"share": HELD_EACH if own.user else 0, "lead": own.is_lead, "kinds": rules.kinds(own)}
     callbacks: dict[str, Any] = dict.fromkeys(["on_rerun_change", "on_unsaved_change"], lambda: None)
     # In a list, since Streamlit would import pandas to look for tables in a dict, and delay the first page.
-    component(key=f"editor-{view}", data=[{"view": view, "desk": desk, **options}], **callbacks)
+    component(key=f"editor-{view}{key}", data=[{"view": view, "key": key, "desk": desk, **options}], **callbacks)
 
 
 def frame() -> None:
@@ -45,9 +45,9 @@ def frame() -> None:
     _mount("status")
 
 
-def post_list(ids: Sequence[int], folded: bool = False) -> None:
-    """Posts one under another. Folded ones show only their text until they are opened."""
-    _mount("list", ids=list(ids), folded=folded, model=workspace().model)
+def post_list(ids: Sequence[int], folded: bool = False, version: str = "") -> None:
+    """Show posts one under another. Folded ones show only their text, and another `version` reads them again."""
+    _mount("list", ids=list(ids), folded=folded, version=version, model=workspace().model)
 
 
 def unsaved_posts() -> list[int]:
@@ -68,7 +68,7 @@ def scoring(import_id: int) -> None:
 
 def unread(import_id: int) -> None:
     """The posts of an import that the model cannot read, and the offer of one that can."""
-    _mount("unread", importId=import_id)
+    _mount("unread", f"-{import_id}", importId=import_id)
 
 
 def retrain_progress(run_id: int) -> None:

@@ -2,14 +2,20 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
+from datetime import date
 from typing import Any
 
 import streamlit as st
 
+from claimscan_core.desk.posts.choices import LAYOUT
 from claimscan_core.desk.posts.uploads import Preview
 from claimscan_core.formats.read.encoding import ENCODINGS, spellings
 from claimscan_core.formats.reading import Choices, Reading
+from claimscan_core.text.dates import parse_date
 from claimscan_core.ui.widgets import show_error
+
+EARLIEST_DAY = date(1900, 1, 1)
+_SPEAKERS_SHOWN = 60
 
 
 def chosen(file_id: str) -> Choices:
@@ -18,12 +24,17 @@ def chosen(file_id: str) -> Choices:
     return choices
 
 
+def begin_with(file_id: str, choices: Choices) -> None:
+    """Start from the choices that were made when the file was last imported."""
+    st.session_state[f"choices-{file_id}"] = choices
+
+
 def _choose(file_id: str, field: str, value: Any) -> None:
     """Another sheet, header or encoding gives other columns."""
     choices = chosen(file_id)
-    if field in ("part", "encoding", "header_row", "transcript", "wrapped"):
+    if field in LAYOUT:
         choices = replace(choices, columns={}, header_row=None)
-    elif field != "day_first":
+    elif field not in ("day_first", "date", "speakers"):
         field, value = "columns", {**choices.columns, field: value}
     st.session_state[f"choices-{file_id}"] = replace(choices, **{field: value})
 
@@ -88,6 +99,31 @@ def offer_choices(file_id: str, seen: Preview, roles: Mapping[str, str]) -> None
                 rows = {0: "There is none"} | {row: f"Row {row}" for row in range(1, max(11, taken.header_row + 1))}
                 rows |= {row: f"Row {row}: {cells}" for row, cells in reading.header_rows.items()}
                 _select(file_id, "Header", "header_row", rows, taken.header_row)
+
+
+def ask_about_document(file_id: str, seen: Preview) -> None:
+    """Ask for a document's date if it has none, and offer its speakers' names for correction."""
+    state, choices = st.session_state, chosen(file_id)
+
+    def dated(key: str) -> None:
+        _choose(file_id, "date", state[key] and state[key].isoformat())
+
+    def renamed(name: str, key: str) -> None:
+        _choose(file_id, "speakers", {**chosen(file_id).speakers, name: state[key]})
+
+    if seen.undated:
+        label, key = "When is this document from? It has no date.", f"{file_id}-date"
+        st.date_input(label, parse_date(choices.date), EARLIEST_DAY, key=key, on_change=dated, args=(key,), width=330)
+    if seen.speakers:
+        with st.expander(f"Rename or merge its speakers ({len(seen.speakers):,})"):
+            st.caption("Give two speakers the same name to merge them. An empty box means that the speaker is unknown.")
+            with st.container(horizontal=True):
+                for number, name in enumerate(seen.speakers[:_SPEAKERS_SHOWN], start=1):
+                    key, value = f"{file_id}-speaker-{name}", choices.speakers.get(name, name)
+                    box: dict[str, Any] = {"placeholder": f"Unknown, not {name}", "max_chars": 200, "width": 250}
+                    st.text_input(f"Speaker {number}", value, key=key, on_change=renamed, args=(name, key), **box)
+            if len(seen.speakers) > _SPEAKERS_SHOWN:
+                st.caption("The others can be renamed under Imports afterwards.")
 
 
 def _ask_about_spelling(file_id: str, reading: Reading) -> None:

@@ -17,7 +17,7 @@ class Entry(NamedTuple):
 
 
 MENU = (
-    Entry("Add posts", "ink_highlighter", {"scan": "Paste", "upload": "Upload"}),
+    Entry("Add posts", "ink_highlighter", {"scan": "Paste", "upload": "Upload", "imports": "Imports"}),
     Entry("Review", "fact_check", {"review": "Review"}),
     Entry("Claims", "checklist", {"claims": "Claims"}),
     Entry("Find posts", "search", {"posts": "Posts"}),

@@ -25,7 +25,7 @@ _ORDERS = {
     browse.PostOrder.DOUBT: "Teaches the model most",
     browse.PostOrder.IMPORTED: "As imported",
 }
-_OUTCOMES = {"skipped": "Skipped", "warned": "Warning", "repeated": "Repeated"}
+_OUTCOMES = {"skipped": "Skipped", "warned": "Warning", "corrected": "Corrected", "repeated": "Repeated"}
 
 
 @cache
@@ -148,7 +148,7 @@ def _show_remarks(report: Report) -> None:
         for place, reason in report.remarks.get(outcome, ())
     ]
     if rows:
-        with st.expander("Rows and reasons", expanded=bool(report.skipped or report.warned)):
+        with st.expander("Rows and reasons", expanded=bool(report.skipped or report.warned or report.corrected)):
             st.dataframe(rows, hide_index=True)
             if max(report.skipped, report.warned, report.repeated) > MAX_REMARKS:
                 st.caption(f"The first {MAX_REMARKS:,} rows of each outcome are listed.")

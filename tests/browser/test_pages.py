@@ -21,7 +21,7 @@ def test_an_empty_workspace_says_what_to_do_next(page, server, desk):
     expect(page.get_by_text("This PDF is damaged.")).to_be_visible()
 
 
-def test_a_post_is_found_reopened_and_its_import_renamed_and_deleted(page, server, desk):
+def test_a_post_is_found_and_reopened(page, server, desk):
     *_, post = add_texts(desk, *(f"Post {number}" for number in range(30)), "Wow. Taxes rose")
     save(desk, post, [[5, 10]])
     (import_id,) = imports.names(desk)
@@ -35,17 +35,6 @@ def test_a_post_is_found_reopened_and_its_import_renamed_and_deleted(page, serve
     press(page, "ArrowRight Enter")
     wait_until_saved(page)
     assert claims(desk) == {"Wow. Taxes rose": ["Taxes rose"]}
-
-    page.get_by_role("button", name="Rename import").click()
-    page.get_by_role("textbox", name="Name").fill("March")
-    press(page, "Enter")
-    expect(page.get_by_role("dialog")).to_be_hidden()
-    expect(page.get_by_text("The import is renamed.")).to_be_in_viewport()
-    assert imports.names(desk) == {import_id: "March"}
-    page.get_by_role("button", name="Delete import").click()
-    expect(page.get_by_role("dialog")).to_contain_text("31 posts and 2 reviews")
-    click(page, "Delete for good")
-    expect(page.get_by_role("link", name="Upload a file")).to_be_visible()
 
 
 def test_the_menu_has_six_entries_and_every_old_address_leads_to_its_page(page, server, desk):

@@ -9,6 +9,8 @@ from typing import BinaryIO, NamedTuple
 
 from sqlalchemy import Connection
 
+from claimscan_core.desk.posts.choices import Revision, restore, revision
+from claimscan_core.formats.documents import pictures
 from claimscan_core.formats.reading import Choices, Entry, Reading
 from claimscan_core.store.posts import imports, posts
 from claimscan_core.text.cleaning import normalise
@@ -18,10 +20,17 @@ _MOST_COLUMNS_TRIED = 200
 
 
 class Origin(NamedTuple):
-    """An import's digest, and the earlier imports of the same file, whatever columns they took."""
+    """Where some posts come from: the digest that names their import, and what is known of their file."""
 
     digest: str
     earlier: Collection[int] = ()
+    """The earlier imports of the same file, whatever columns they took."""
+    content: str | None = None
+    """The hash of the file alone."""
+    choices: Choices | None = None
+    revision: Revision = Revision()
+    replaces: int | None = None
+    """The import that read the same rows with another encoding or header."""
 
 
 class Row(NamedTuple):
@@ -56,12 +65,22 @@ def origin_of(connection: Connection, content: "hashlib._Hash", reading: Reading
 
     text, source_id = (reading.taken.columns.get(role) for role in ("text", "id"))
     singles = [None, (), *((name,) for name in reading.header[:_MOST_COLUMNS_TRIED])]
-    known = {row.digest: row.id for row in imports.newest_first(connection)}
+    known = {row.digest: row for row in imports.newest_first(connection)}
     found = {
         key: pair[0] for pair in product([text, *singles], [source_id, *singles]) if (key := digest(*pair)) in known
     }
     same = next((key for key, column in found.items() if column == text), digest(text, source_id))
-    return Origin(same, [known[key] for key in found])
+    earlier, last = [known[key].id for key in found], known.get(same)
+    uploads = [row for row in known.values() if content.hexdigest() in (row.content, row.digest)]
+    if reading.kind == pictures.KIND:
+        last = last or next(iter(uploads), None)
+    elif not found:
+        last = next((row for row in uploads if restore(row.choices).part == choices.part), None)
+    changes = revision(restore(last.choices), choices) if last else Revision()
+    if last and last.digest != same and not (changes.layout or reading.kind == pictures.KIND):
+        last, changes = None, Revision()
+    replaces = last.id if last and last.digest != same else None
+    return Origin(same, [*earlier, *filter(None, [replaces])], content.hexdigest(), choices, changes, replaces)
 
 
 class Identifier:
@@ -74,19 +93,13 @@ class Identifier:
         self._met: set[int] = set()
 
     def identify(self, entry: Entry, post: Post) -> Row:
-        """Rows without an id that share a text, but not all their cells, are copies: each gets its place as a suffix.
-
-        A document's posts also carry a mark of that document.
-        """
-        suffix = ""
-        if post.title and not post.id:
-            suffix = f"-{_hash(repr((post.title, post.date, post.url)))[:3].hex()}"
-        identity = posts.identify(post, suffix)
+        """Rows without an id that share a text, but not all their cells, are copies. Each gets a numbered id."""
+        identity = posts.identify(post)
         if not post.id:
-            cells = entry.cells or [*map(str, post.provenance().values()), str(post.title and entry.row)]
+            cells = entry.cells or map(str, post.provenance().values())
             places = self._alike[identity.key]
             if (place := places.setdefault(hash(tuple(cells)), len(places) + 1)) > 1:
-                return Row(entry, post, posts.identify(post, f"{suffix}-{place}"), None)
+                return Row(entry, post, posts.identify(post, f"-{place}"), None)
         former = posts.identify(replace(post, text=post.former_text)).key if post.former_text else None
         return Row(entry, post, identity, former)
 
@@ -101,7 +114,9 @@ class Identifier:
         if self._earlier:
             self._met.update(found.values())
             for row in rows:
-                if row.identity.key not in found and (post_id := self._take_earlier(connection, row.post)):
+                if row.identity.key in found or row.post.title:
+                    continue
+                if post_id := self._take_earlier(connection, row.post):
                     found[row.identity.key] = post_id
         return found
 
@@ -110,8 +125,9 @@ class Identifier:
             self._by_text = defaultdict(deque)
             for member in imports.members(connection, self._earlier):
                 self._by_text[_hash(member.text)].append(member.id)
-        for text in filter(None, (post.text, post.former_text)):
-            waiting = self._by_text.get(_hash(text))
+        texts = [_hash(text) for text in (post.text, post.former_text) if text]
+        # A screenshot's text may have been corrected since.
+        for waiting in map(self._by_text.get, [*texts, *self._by_text] if post.picture else texts):
             while waiting:
                 if (post_id := waiting.popleft()) not in self._met:
                     self._met.add(post_id)

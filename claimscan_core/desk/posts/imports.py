@@ -26,6 +26,17 @@ def names(workspace: Workspace) -> dict[int, str]:
     }
 
 
+def every(workspace: Workspace) -> list[imports.Import]:
+    """Return every import, the newest first."""
+    with workspace.database.read() as connection:
+        return imports.newest_first(connection)
+
+
+def latest_of(workspace: Workspace, content: str) -> imports.Import | None:
+    """Return the newest import of the file that has this hash."""
+    return next((one for one in every(workspace) if one.content == content), None)
+
+
 def report(workspace: Workspace, import_id: int) -> Report | None:
     """What the import's latest run did, or has done so far. None if it has been deleted."""
     with workspace.database.read() as connection:
@@ -42,16 +53,28 @@ def rename(workspace: Workspace, import_id: int, name: str) -> None:
         imports.change(connection, import_id, name=name)
 
 
-def holdings(workspace: Workspace, import_id: int) -> tuple[int, int]:
-    """The numbers of posts and of reviews that deleting an import would remove."""
+def holdings(workspace: Workspace, import_id: int) -> imports.Holdings:
+    """Return what deleting an import would remove."""
     with workspace.database.read() as connection:
         return imports.holdings(connection, import_id)
 
 
 def delete(workspace: Workspace, import_id: int, keep_reviewed: bool = False, keep: Collection[int] = ()) -> None:
-    """Delete an import with the posts that no other holds. It shrinks instead to any that are to be kept."""
+    """Delete an import with the posts that no other holds. It shrinks instead to any that are to be kept.
+
+    `keep_reviewed` keeps the posts that are reviewed or skipped, or that make a claim which the desk has taken up.
+    """
     workspace.require_lead("change imports")
-    removed = _POSTS_PER_TRANSACTION
+    remove(workspace, import_id, keep_reviewed, keep)
+
+
+def remove(
+    workspace: Workspace, import_id: int, keep_reviewed: bool, keep: Collection[int] = (), before: int | None = None
+) -> int:
+    """Take posts out of an import, or only those that stand `before` a position, and return how many."""
+    total, removed = 0, _POSTS_PER_TRANSACTION
     while removed == _POSTS_PER_TRANSACTION:
         with workspace.database.write() as connection:
-            removed = imports.remove_members(connection, import_id, _POSTS_PER_TRANSACTION, keep_reviewed, keep)
+            removed = imports.remove_members(connection, import_id, _POSTS_PER_TRANSACTION, keep_reviewed, keep, before)
+        total += removed
+    return total

@@ -2,33 +2,32 @@
 
 import hashlib
 import time
-import uuid
-from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import suppress
-from dataclasses import replace
+from dataclasses import asdict, replace
 from datetime import datetime
 from typing import Any, BinaryIO
 
 from sqlalchemy import Connection
 
-from claimscan_core.desk import rules
 from claimscan_core.desk.background import give_way, people_are_saving, ring
-from claimscan_core.desk.posts import browse
+from claimscan_core.desk.posts import browse, imported_reviews
+from claimscan_core.desk.posts.choices import as_chosen, overlay, restore
+from claimscan_core.desk.posts.corrections import correct_post
+from claimscan_core.desk.posts.documents import with_turn_ids
 from claimscan_core.desk.posts.identity import Identifier, Origin, Row, hash_file, origin_of
+from claimscan_core.desk.posts.imports import latest_of, remove
 from claimscan_core.desk.posts.report import Report
+from claimscan_core.desk.posts.updating import update_posts
 from claimscan_core.desk.reviewing.cards import SCORED_FIRST
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.domain.reviews import Review
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.checking import check_entry
-from claimscan_core.formats.reader import find_date_order, open_posts
+from claimscan_core.formats.reader import OWN_KINDS, find_date_order, open_posts
 from claimscan_core.formats.reading import Choices, Entry
 from claimscan_core.store.posts import imports, posts, suggestions
-from claimscan_core.store.reviews import reviews, standing
 from claimscan_core.text.cleaning import storable, unescape
 from claimscan_core.text.paste import is_bare_link
-from claimscan_core.text.spans import move_spans, says_the_same
 from claimscan_core.text.types import MAX_POST_LENGTH, Post
 
 _SHORT_CHUNK_ROWS, _CHUNK_ROWS, _LONG_CHUNK_ROWS, _CHUNK_CHARACTERS = 125, 2000, 16_000, 4_000_000
@@ -42,28 +41,42 @@ def import_file(
     choices: Choices = Choices(),
     as_reviews: bool = False,
     on_progress: Callable[[Report], None] | None = None,
+    remember: bool = True,
 ) -> Report:
-    """Add a seekable file's posts, a short transaction at a time. Running it again adds only what is missing."""
+    """Add a seekable file's posts, a short transaction at a time.
+
+    A file that has been imported before adds only what is missing, and corrects its posts. With `remember`, the
+    choices that were made for it then still hold, as far as the new ones leave them open.
+    """
     workspace.require_lead("import")
     content = hash_file(stream)
+    if remember and (earlier := latest_of(workspace, content.hexdigest())):
+        choices = overlay(restore(earlier.choices), choices)
     order = find_date_order(stream, name, choices) if choices.day_first is None else choices.day_first
     with open_posts(stream, name, choices) as reading:
         with workspace.database.read() as connection:
             origin = origin_of(connection, content, reading, choices)
-        report, entries = Report(read_as=reading.description, alternatives=reading.alternatives), reading.entries
+        report = Report(name=name, read_as=reading.description, alternatives=reading.alternatives)
         if isinstance(order, str):
-            report.unclear_date = order
-        elif order is not None:
-            entries = (one._replace(post=one.post and replace(one.post, day_first=order)) for one in entries)
-        return _ingest(workspace, entries, report, name, origin, as_reviews, on_progress)
+            report.unclear_date, order = order, None
+        run = _Run(workspace, origin, report, as_reviews, reading.kind in OWN_KINDS)
+        entries = with_turn_ids(workspace, reading.entries, run.same_file)
+        return run.ingest(as_chosen(entries, replace(choices, day_first=order)), on_progress)
 
 
 def import_picture(workspace: Workspace, post: Post, name: str) -> Report:
-    """Add a screenshot, with its text as the user has corrected it."""
+    """Add a screenshot with its text as the user has corrected it. If it is there already, correct that post."""
     workspace.require_lead("import")
     entry = check_entry(Entry(1, post), tidy=True, escaped=False)
-    origin = Origin(hashlib.sha256(post.picture or b"").hexdigest())
-    return _ingest(workspace, [entry], Report(read_as="Picture"), name, origin)
+    content = hashlib.sha256(post.picture or b"").hexdigest()
+    with workspace.database.read() as connection:
+        earlier = [one.id for one in imports.newest_first(connection) if content in (one.content, one.digest)]
+        held = list(imports.members(connection, earlier[:1]))
+    if len(held) == 1 and entry.post:
+        details = {field: value for field in ("author", "date", "url") if (value := getattr(post, field))}
+        correct_post(workspace, held[0].id, entry.post.text, **details)
+        return Report(earlier[0], name, repeated=1, finished=True)
+    return _Run(workspace, Origin(content, content=content), Report(name=name, read_as="Picture")).ingest([entry])
 
 
 def import_paste(workspace: Workspace, pasted: Sequence[Post], name: str | None = None) -> Report:
@@ -79,7 +92,8 @@ def import_paste(workspace: Workspace, pasted: Sequence[Post], name: str | None 
 
     entries = (entry(number, post) for number, post in enumerate(pasted, start=1))
     origin = Origin(hashlib.sha256("\0".join(["paste", *(post.text for post in pasted)]).encode()).hexdigest())
-    report = _ingest(workspace, entries, Report(), name or f"Pasted {datetime.now():%d %b %H:%M}", origin)
+    run = _Run(workspace, origin, Report(name=name or f"Pasted {datetime.now():%d %b %H:%M}"))
+    report = run.ingest(with_turn_ids(workspace, entries, run.same_file))
     # The worker can then begin while the page is still being drawn.
     first = browse.page(workspace, browse.PostFilter(report.import_id), browse.PostOrder.IMPORTED, SCORED_FIRST)
     with workspace.database.write() as connection:
@@ -93,65 +107,112 @@ def import_posts(workspace: Workspace, new: Sequence[Post], name: str) -> Report
     workspace.require_lead("import")
     entries = (check_entry(Entry(number, post), tidy=True, escaped=True) for number, post in enumerate(new, start=1))
     origin = Origin(hashlib.sha256(f"program\0{storable(name)}".encode()).hexdigest())
-    return _ingest(workspace, entries, Report(), name, origin)
+    return _Run(workspace, origin, Report(name=name)).ingest(entries)
 
 
-def _ingest(
-    workspace: Workspace,
-    entries: Iterable[Entry],
-    report: Report,
-    name: str,
-    origin: Origin,
-    as_reviews: bool = False,
-    on_progress: Callable[[Report], None] | None = None,
-) -> Report:
-    with workspace.database.read() as connection:
-        position, identifier = imports.next_position(connection, origin.digest), Identifier(origin)
-    try:
-        for chunk in _chunks(workspace, entries, report):
-            rows = [identifier.identify(entry, post) for entry, post in chunk]  # Others can write meanwhile.
-            with workspace.database.write() as connection:
-                began = time.monotonic()
-                _open_import(connection, report, origin, name)
-                ids = _add_posts(connection, rows, identifier, report)
-                places = {post_id: place for place, post_id in reversed(list(enumerate(ids, position)))}
-                imports.add_members(connection, report.import_id, places)
-                position += len(ids)
-                labelled = [(post_id, row.post) for post_id, row in zip(ids, rows, strict=True) if row.post.is_labelled]
-                report.labelled += len(labelled)
-                report.reviews += _add_reviews(connection, labelled, workspace.reviewer) if as_reviews else 0
-                imports.change(connection, report.import_id, report=vars(report) | {"remarks": {}})
-            give_way(workspace, time.monotonic() - began)
-            if on_progress:
-                on_progress(report)
-    except ClaimScanError as error:
-        report.error = str(error)
-        with suppress(ClaimScanError):
-            _store(workspace, report)
-        raise
-    if not report.import_id:
-        remarks = report.remarks.get("skipped") or report.remarks.get("warned")
-        reason = remarks[0][1] if remarks else "There is no text in it. Check the file."
-        raise ClaimScanError(f"No posts were found. {reason}")
-    report.finished = True
-    _store(workspace, report)
-    return report
+class _Run:
+    """One pass of some entries into the workspace."""
 
+    def __init__(
+        self, workspace: Workspace, origin: Origin, report: Report, as_reviews: bool = False, own_export: bool = False
+    ) -> None:
+        self._workspace, self._origin, self._report = workspace, origin, report
+        self._as_reviews, self._own_export = as_reviews, own_export
+        self._identifier = Identifier(origin)
+        self._first_position = self._position = 0
+        self._met: set[int] = set()
+        self.same_file = set(origin.earlier)
+        """The imports whose posts this one may correct."""
 
-def _open_import(connection: Connection, report: Report, origin: Origin, name: str) -> None:
-    first_chunk, report.import_id = (
-        not report.import_id,
-        imports.find_or_create(connection, origin.digest, storable(name)),
-    )
-    if first_chunk and (last := imports.report(connection, report.import_id)):
-        runs: list[dict[str, Any]] = last.pop("earlier", [])
-        first, *later = *runs, last
-        report.earlier = [first, *(run | {"remarks": {}} for run in later[1 - _EARLIER_REPORTS :])]
+    def ingest(self, entries: Iterable[Entry], on_progress: Callable[[Report], None] | None = None) -> Report:
+        workspace, report = self._workspace, self._report
+        try:
+            for chunk in _chunks(workspace, entries, report):
+                rows = [self._identifier.identify(entry, post) for entry, post in chunk]  # Others can write meanwhile.
+                if self._as_reviews and self._own_export:
+                    imported_reviews.adopt_kinds(workspace, rows)
+                with workspace.database.write() as connection:
+                    began = time.monotonic()
+                    self._write(connection, rows)
+                give_way(workspace, time.monotonic() - began)
+                if on_progress:
+                    on_progress(report)
+        except ClaimScanError as error:
+            report.error = str(error)
+            with suppress(ClaimScanError):
+                self._store_report()
+            raise
+        if not report.import_id:
+            remarks = report.remarks.get("skipped") or report.remarks.get("warned")
+            reason = remarks[0][1] if remarks else "There is no text in it. Check the file."
+            raise ClaimScanError(f"No posts were found. {reason}")
+        if self._origin.revision.layout:  # The posts that this reading has too have moved past the first position.
+            report.removed = remove(workspace, report.import_id, keep_reviewed=True, before=self._first_position)
+        report.finished = True
+        self._store_report()
+        return report
 
+    def _write(self, connection: Connection, rows: Sequence[Row]) -> None:
+        report = self._report
+        self._open_import(connection)
+        arrived = list(zip(self._add_posts(connection, rows), (row.post for row in rows), strict=True))
+        positions: dict[int, int] = {}
+        for (post_id, post), row in zip(arrived, rows, strict=True):
+            positions.setdefault(post_id, position := self._position + row.entry.gap)
+            self._position = position + 1
+            report.undated |= bool(post.title and not post.date and post.spans is None)
+        imports.add_members(connection, report.import_id, positions, self._first_position * bool(self._origin.content))
+        labelled = imported_reviews.labelled(connection, arrived)
+        report.labelled += len(labelled)
+        if self._as_reviews:
+            imported_reviews.add_reviews(connection, labelled, self._workspace.reviewer, report)
+        imports.change(connection, report.import_id, report=vars(report) | {"remarks": {}})
 
-def _store(workspace: Workspace, report: Report) -> None:
-    with workspace.database.write() as connection:
-        imports.change(connection, report.import_id, report=vars(report))
+    def _open_import(self, connection: Connection) -> None:
+        """Find the import, or make it, also if someone has deleted it since the last chunk."""
+        origin, report = self._origin, self._report
+        if origin.replaces and not report.import_id:
+            imports.change(connection, origin.replaces, digest=origin.digest)
+        import_id = imports.find_or_create(connection, origin.digest, storable(report.name))
+        if import_id == report.import_id:
+            return
+        report.import_id, report.name = import_id, storable(report.name)
+        self._first_position = self._position = imports.next_position(connection, import_id)
+        if not self._first_position:  # New choices for an old import wait, so that an interrupted run is made up for.
+            self._remember_file(connection)
+        if last := imports.report(connection, import_id):
+            runs: list[dict[str, Any]] = last.pop("earlier", [])
+            first, *later = *runs, last
+            report.earlier = [first, *(run | {"remarks": {}} for run in later[1 - _EARLIER_REPORTS :])]
+
+    def _add_posts(self, connection: Connection, rows: Sequence[Row]) -> list[int]:
+        """Of several rows for one post the first counts."""
+        stored = self._identifier.recognise(connection, rows)
+        new: dict[posts.Identity, Post] = {}
+        for entry, post, identity, _ in rows:
+            if identity.key in stored or identity in new:
+                self._report.remark("repeated", entry, "The workspace already holds this post.")
+            else:
+                new[identity] = post
+        again = {stored[row.identity.key]: row for row in reversed(rows) if row.identity.key in stored}
+        again = {post_id: row for post_id, row in again.items() if post_id not in self._met}
+        update_posts(connection, again, self.same_file, self._origin.revision, self._report)
+        stored |= posts.add(connection, new)
+        self._met.update(stored.values() if self.same_file else ())
+        pictures = {stored[row.identity.key]: row.post.picture for row in rows if row.post.picture}
+        posts.add_pictures(connection, pictures)
+        self._report.added += len(new)
+        return [stored[row.identity.key] for row in rows]
+
+    def _store_report(self) -> None:
+        with self._workspace.database.write() as connection:
+            imports.change(connection, self._report.import_id, report=vars(self._report))
+            if self._report.finished:
+                self._remember_file(connection)
+
+    def _remember_file(self, connection: Connection) -> None:
+        choices = self._origin.choices and asdict(self._origin.choices)
+        imports.change(connection, self._report.import_id, content=self._origin.content, choices=choices)
 
 
 def _chunks(workspace: Workspace, entries: Iterable[Entry], report: Report) -> Iterator[list[tuple[Entry, Post]]]:
@@ -171,40 +232,3 @@ def _chunks(workspace: Workspace, entries: Iterable[Entry], report: Report) -> I
             chunk, characters = [], 0
     if chunk:
         yield chunk
-
-
-def _add_posts(connection: Connection, rows: Sequence[Row], identifier: Identifier, report: Report) -> list[int]:
-    stored = identifier.recognise(connection, rows)
-    new: dict[posts.Identity, Post] = {}
-    for entry, post, identity, _ in rows:
-        if identity.key in stored or identity in new:
-            report.remark("repeated", entry, "The workspace already holds this post.")
-        else:
-            new[identity] = post
-    again = {stored[row.identity.key]: row.post for row in reversed(rows) if row.identity.key in stored}
-    report.filled += posts.fill_in(connection, again)
-    stored |= posts.add(connection, new)
-    posts.add_pictures(connection, {stored[row.identity.key]: row.post.picture for row in rows if row.post.picture})
-    report.added += len(new)
-    return [stored[row.identity.key] for row in rows]
-
-
-def _add_reviews(connection: Connection, labelled: Sequence[tuple[int, Post]], reviewer: str) -> int:
-    """Spans that a post has had before add nothing, so an old export cannot undo a later correction."""
-    rows = posts.load(connection, [post_id for post_id, _ in labelled])
-    texts, current = {row.id: row.text for row in rows}, {row.id: row.review_id for row in rows}
-    seen = defaultdict(list)
-    for earlier in reviews.history(connection, texts):
-        seen[earlier.post_id].append(earlier.spans)
-    new, kinds = [], rules.kinds_in(connection)
-    for post_id, post in labelled:
-        moved = move_spans(post.spans or (), post.text, texts[post_id])
-        spans = tuple(replace(span, score=None, kind=span.kind if span.kind in kinds else None) for span in moved)
-        if not any(says_the_same(spans, old) for old in seen[post_id]):
-            note = post.note and storable(post.note)
-            name = storable(post.reviewer or reviewer)
-            new.append(Review(str(uuid.uuid4()), post_id, name, spans, note, supersedes=current[post_id]))
-            current[post_id] = new[-1].id
-            seen[post_id].append(spans)
-    standing.add_imported(connection, new)
-    return len(new)

@@ -14,6 +14,8 @@ class Report:
     """What one run of an import did."""
 
     import_id: int = 0
+    name: str = ""
+    """The name of the file that was read."""
     read_as: str = ""
     alternatives: str = ""
     added: int = 0
@@ -22,15 +24,21 @@ class Report:
     warned: int = 0
     filled: int = 0
     """Repeated posts that gained details."""
+    corrected: int = 0
+    """Repeated posts whose details were put right."""
+    removed: int = 0
+    """Posts of an earlier reading of the file, which it no longer has."""
     labelled: int = 0
     """Posts that came with a person's spans."""
     reviews: int = 0
     unclear_date: str = ""
     """One of the dates that could be read in two ways."""
+    undated: bool = False
+    """Whether it brought a document without a date."""
     finished: bool = False
     error: str = ""
     remarks: dict[str, list[list[str]]] = field(default_factory=dict)
-    """For "skipped", "warned" and "repeated": the places and the reasons."""
+    """The places and the reasons of the rows that were "skipped", "warned" of, "corrected" or "repeated"."""
     earlier: list[dict[str, Any]] = field(default_factory=list)
     """The reports of the first run and of the latest ones before this."""
 
@@ -41,8 +49,8 @@ class Report:
             listed.append([entry.place, reason])
 
     def summary(self) -> str:
-        """The counts in a sentence."""
-        saved = f" Reviews saved: {self.reviews:,}." if self.reviews else ""
-        filled = f" Details filled in: {self.filled:,}." if self.filled else ""
-        warned = f" Warnings: {self.warned:,}." if self.warned else ""
-        return f"{self.added:,} added, {self.repeated:,} repeated, {self.skipped:,} skipped.{warned}{saved}{filled}"
+        """Give the counts in a sentence or two."""
+        others = {"Warnings": self.warned, "Reviews saved": self.reviews, "Details filled in": self.filled}
+        others |= {"Posts corrected": self.corrected, "Misread posts removed": self.removed}
+        counts = f"{self.added:,} added, {self.repeated:,} repeated, {self.skipped:,} skipped."
+        return " ".join([counts, *(f"{title}: {count:,}." for title, count in others.items() if count)])

@@ -11,9 +11,10 @@ from claimscan_core.desk.posts.ingest import import_file
 from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.reader import find_date_order, open_posts
+from claimscan_core.formats.annotation import doccano
+from claimscan_core.formats.reader import OWN_KINDS, find_date_order, open_posts
 from claimscan_core.formats.reading import Choices, Entry, Reading, TextColumnError
-from claimscan_core.text.types import Post
+from claimscan_core.text.types import Post, Source
 
 _SHOWN_ROWS, _SHOWN_WARNINGS, _SEARCHED_ROWS = 8, 5, 20_000
 
@@ -31,6 +32,12 @@ class Preview:
     unclear_date: str = ""
     warnings: list[str] = field(default_factory=list)
     """What the first rows warn of, each reason once."""
+    own_reviews: bool = False
+    """Whether it is an export of ClaimScan's that holds reviews."""
+    speakers: list[str] = field(default_factory=list)
+    """The names in a document, in the order in which they first speak."""
+    undated: bool = False
+    """Whether it is a document that does not say when it is from."""
 
 
 def preview(content: bytes, name: str, choices: Choices) -> Preview:
@@ -43,13 +50,17 @@ def preview(content: bytes, name: str, choices: Choices) -> Preview:
         return Preview(replace(error.reading, entries=iter(())), candidates=error.candidates)
     posts = [entry.post for entry in entries if entry.post]
     remarks = (entry.remark for entry in entries if entry.remark)
+    turns, ours = [post for post in posts if post.title and not post.id], (*OWN_KINDS, doccano.KIND)
     return Preview(
         replace(reading, entries=iter(())),
         posts[:_SHOWN_ROWS],
         next(remarks, "" if entries else "The file has a header and no rows."),
-        labelled=any(post.is_labelled for post in posts),
+        labelled=any(post.is_labelled or post.maybe_corrected for post in posts),
         unclear_date=order if isinstance(order, str) else "",
         warnings=_warnings(entries),
+        own_reviews=reading.kind in ours and any(post.source == Source.REVIEW for post in posts),
+        speakers=list(dict.fromkeys(turn.author for turn in turns if turn.author)),
+        undated=any(not turn.date for turn in turns),
     )
 
 
@@ -70,13 +81,13 @@ class Upload(threading.Thread):
 
     def __init__(self, workspace: Workspace, content: bytes, name: str, choices: Choices, as_reviews: bool) -> None:
         super().__init__(daemon=True)
-        self.report = Report()
+        self.report = Report(name=name)
         self._arguments = (workspace, io.BytesIO(content), name, choices, as_reviews)
 
     def run(self) -> None:
         """Import the file, and keep the reason if that fails."""
         try:
-            import_file(*self._arguments, on_progress=self._follow)
+            import_file(*self._arguments, on_progress=self._follow, remember=False)
         except (ClaimScanError, OSError) as error:
             self.report.error = str(error)
         finally:

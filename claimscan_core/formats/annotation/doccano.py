@@ -8,10 +8,12 @@ from claimscan_core.formats.annotation.labels import label_of
 from claimscan_core.formats.annotation.offsets import from_units, to_units
 from claimscan_core.formats.reading import Record, Shape
 from claimscan_core.formats.values import as_text, dig
-from claimscan_core.text.types import Post, Span
+from claimscan_core.text.types import Post, Source, Span
 
 UNLABELLED = "unknown.jsonl"
 """The file of an export that holds the posts which nobody has labelled."""
+KIND = "doccano"
+_SENT = "suggested"
 
 
 def _marks(record: Record) -> list[Any] | None:
@@ -39,15 +41,31 @@ def _read(record: Record) -> Post:
     text = dig(record, "text", "data")
     units = [read_span(mark, "start_offset", "end_offset") for mark in _marks(record) or ()]
     spans = tuple(Span(from_units(text, one.start), from_units(text, one.end), kind=one.kind) for one in units)
-    return Post(text, as_text(record.get("id")), spans, read_source(record.get("source")))
+    source = _source(record, units)
+    unsure = source == Source.MODEL and _SENT not in record  # Earlier releases sent no summary along.
+    return Post(text, as_text(record.get("id")), spans, source, maybe_corrected=unsure)
 
 
-SHAPE = Shape("doccano", _matches, _read, _marks_claims)
+def _source(record: Record, units: Sequence[Span]) -> Source | None:
+    """Our `source` comes back from doccano whatever was done there, so spans other than ours are a person's."""
+    source = read_source(record.get("source"))
+    if _SENT in record:
+        return source if record[_SENT] == _summary(units) else Source.REVIEW
+    return Source.REVIEW if source == Source.NONE and units else source
+
+
+def _summary(spans: Iterable[Span]) -> str:
+    return " ".join(sorted(f"{span.start}-{span.end}:{label_of(span)}" for span in spans)) or "none"
+
+
+SHAPE = Shape(KIND, _matches, _read, _marks_claims)
 
 
 def write(posts: Iterable[Post], stream: BinaryIO) -> None:
-    """Write for a sequence-labelling project, which keeps `id` and `source` as metadata."""
+    """Write for a sequence-labelling project, which keeps `id`, `source` and `suggested` as metadata."""
     for post in posts:
         text = post.text
-        label = [[to_units(text, one.start), to_units(text, one.end), label_of(one)] for one in post.spans or ()]
-        stream.write(dump({"id": post.id, "text": text, "label": label, "source": post.source}))
+        units = [Span(to_units(text, one.start), to_units(text, one.end), kind=one.kind) for one in post.spans or ()]
+        label = [[one.start, one.end, label_of(one)] for one in units]
+        sent = {} if post.source == Source.REVIEW else {_SENT: _summary(units)}
+        stream.write(dump({"id": post.id, "text": text, "label": label, "source": post.source} | sent))

@@ -58,7 +58,8 @@ def _read(record: Record) -> Post:
     return post if record.get("spans") is None else marked(post, record["spans"])
 
 
-SHAPE = Shape("JSONL with spans", lambda record: "text" in record and isinstance(record.get("spans"), list), _read)
+KIND = "JSONL with spans"
+SHAPE = Shape(KIND, lambda record: "text" in record and isinstance(record.get("spans"), list), _read)
 
 
 def span_record(text: str, span: Span) -> Record:

@@ -8,6 +8,7 @@ from claimscan_core.formats.annotation import curt
 from claimscan_core.formats.platforms.layouts import find_layout
 from claimscan_core.formats.read.columns import is_known, is_text_name, name_key
 from claimscan_core.formats.reading import Choices
+from claimscan_core.formats.sheets import sheet
 
 SAMPLE_ROWS = 200
 _TITLE_ROWS = 30
@@ -37,7 +38,7 @@ def header_candidates(rows: Sequence[Row], choices: Choices) -> list[int]:
     found: list[int] = []
     for index, cells in enumerate(table[:_TITLE_ROWS]):
         keys, below = [name_key(cell) for cell in cells], table[index + 1 :]
-        if find_layout(cells) or curt.matches(keys):
+        if find_layout(cells) or curt.matches(keys) or sheet.matches(keys):
             return [index]
         known = sum(is_known(cell) or key in wanted for cell, key in zip(cells, keys, strict=True))
         unnamed_index = sizes[index] > 1 and not cells[0].strip()  # R and pandas give the row numbers no heading.

@@ -63,11 +63,11 @@ def read_table(kind: str, rows: Iterable[Row], choices: Choices, header: Sequenc
 
 def _with_spans(names: Sequence[str], body: Iterable[Row]) -> Reading | None:
     keys = [name_key(name) for name in names]
-    records = ((row.number, dict(zip(keys, row.cells, strict=False)), row.fault) for row in body)
     if curt.matches(keys):
+        records = ((row.number, dict(zip(keys, row.cells, strict=False)), row.fault) for row in body)
         return Reading("CURT CSV", curt.read_rows(records))
     if sheet.matches(keys):
-        return Reading("ClaimScan table", sheet.read_rows(records))
+        return Reading(sheet.KIND, sheet.read_rows(names, body))
     if label_studio.is_short(names):
         return read_shaped((row.number, label_studio.from_cells(names, row.cells)) for row in body)
     return None
@@ -95,6 +95,11 @@ def find_column(wanted: str, names: Sequence[str]) -> str:
 def _entries(rows: Iterable[Row], names: Sequence[str], columns: Columns, layout: Layout) -> Iterator[Entry]:
     indices = {role: [names.index(name) for name in wanted] for role, wanted in columns.items()}
 
+    # The parts of a sum, and the columns that only stand in for an empty one, are worth keeping as well.
+    held = {found[0] for role, found in indices.items() if found and role not in ("reach", "reactions", "repost")}
+    held.update(indices["text"] * layout.joined, indices["reach"] * (len(indices["reach"]) == 1))
+    others = {index: name for index, name in enumerate(names) if index not in held}
+
     def filled(cells: list[str], role: str) -> list[str]:
         return [cells[index] for index in indices.get(role, ()) if index < len(cells) and cells[index].strip()]
 
@@ -116,6 +121,7 @@ def _entries(rows: Iterable[Row], names: Sequence[str], columns: Columns, layout
             reach=reach or reactions or reach,
             quoted=first.get("quoted"),
             repost=text.startswith("RT @") or first.get("repost", "no").lower() not in ("no", "false", "0"),
+            other_columns={others[at]: cell for at, cell in enumerate(cells) if at in others and cell.strip()} or None,
         )
         yield Entry(number, post, remark, cells=cells)
 

@@ -27,7 +27,8 @@ def write_csv(header: Sequence[str], rows: Iterable[Sequence[object]], stream: B
     """Write rows, and leave the stream open. Text is quoted, so a spreadsheet set to `;` cannot cut a formula out."""
     text = io.TextIOWrapper(stream, encoding=encoding, newline="")
     try:
-        csv.writer(text).writerow(header)
+        plain = all(name.isidentifier() for name in header)
+        csv.writer(text, quoting=csv.QUOTE_MINIMAL if plain else csv.QUOTE_ALL).writerow(header)
         csv.writer(text, quoting=csv.QUOTE_NONNUMERIC).writerows(rows)
     finally:
         text.detach()

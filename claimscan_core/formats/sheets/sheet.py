@@ -1,8 +1,10 @@
 """ClaimScan's tables for editors, as CSV or XLSX, with a row for each claim or for each post."""
 
+import json
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby
+from contextlib import contextmanager
+from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 from claimscan_core.domain.declarations import known_fields, optional_fields
@@ -16,14 +18,17 @@ from claimscan_core.formats.sheets.cells import Cells, protect, unprotect, write
 from claimscan_core.text.provenance import PROVENANCE_FIELDS, Provenance
 from claimscan_core.text.types import Post, Span
 
+KIND = "ClaimScan table"
 _POST_FIELDS = ("id", "text", "source", "claim_score", "reviewer", "note", "lang")
 _SPAN_FIELDS = tuple(field.name for field in optional_fields(Span))
+_OF_A_CLAIM = ("start", "end", "claim", *_SPAN_FIELDS)
 # Scripts read these columns by their place, so a field that is not named here goes after them.
 _PLACED = (
     *("id", "text", "claim", "start", "end", "source", "claim_score", "reviewer", "note"),
     *("author", "date", "url", "quoted", "reach", "kind", "worth", "lang", "title", "time"),
 )
-_BY_CLAIM = tuple(dict.fromkeys((*_PLACED, *_SPAN_FIELDS, *PROVENANCE_FIELDS)))
+_OTHERS, _CLASH = "other_columns", " (imported)"
+_BY_CLAIM = tuple(name for name in dict.fromkeys((*_PLACED, *_SPAN_FIELDS, *PROVENANCE_FIELDS)) if name != _OTHERS)
 _RENAMED_BY_POST = {"claim": "claims", "start": "offsets", "kind": "kinds"}
 _BY_POST = tuple(_RENAMED_BY_POST.get(name, name) for name in _BY_CLAIM if name != "end")
 _HEADERS = {False: _BY_CLAIM, True: _BY_POST}
@@ -32,13 +37,31 @@ _WIDTHS = {"id": 22, "text": 60, "claim": 60, "claims": 60}
 _UNKNOWN = "?"
 
 
-def _rows(posts: Iterable[Post], by_post: bool) -> Iterator[list[xlsx.Value]]:
-    for post in posts:
-        shared = {name: getattr(post, name) for name in _POST_FIELDS} | known_fields(post, Provenance)
-        claims = [span_record(post.text, span) for span in post.spans or ()]
-        for own in [_in_one_row(claims)] if by_post else [one | {"claim": one["text"]} for one in claims] or [{}]:
-            cells = own | shared
-            yield [_cell(cells.get(name)) for name in _HEADERS[by_post]]
+@contextmanager
+def _table(posts: Iterable[Post], by_post: bool) -> Iterator[tuple[list[str], Iterator[list[xlsx.Value]]]]:
+    """Give the header and the rows. They wait in a file, since the last post may still add one of its own columns."""
+    others: dict[str, None] = {}
+    with TemporaryFile("w+", encoding="utf-8") as waiting:
+        for post in posts:
+            own = post.other_columns or {}
+            others.update(dict.fromkeys(own))
+            cells = [own.get(name) for name in others]
+            waiting.writelines(f"{json.dumps(row + cells)}\n" for row in _rows(post, by_post))
+        waiting.seek(0)
+        header = [*_HEADERS[by_post], *(protect(name + _CLASH * _clashes(name)) for name in others)]
+        yield header, (row + [None] * (len(header) - len(row)) for row in map(json.loads, waiting))
+
+
+def _clashes(name: str) -> bool:
+    return name_key(name.replace(_CLASH, "")) in _NAMES
+
+
+def _rows(post: Post, by_post: bool) -> Iterator[list[xlsx.Value]]:
+    shared = {name: getattr(post, name) for name in _POST_FIELDS} | known_fields(post, Provenance)
+    claims = [span_record(post.text, span) for span in post.spans or ()]
+    for own in [_in_one_row(claims)] if by_post else [one | {"claim": one["text"]} for one in claims] or [{}]:
+        cells = own | shared
+        yield [_cell(cells.get(name)) for name in _HEADERS[by_post]]
 
 
 def _in_one_row(claims: Sequence[Record]) -> Record:
@@ -62,13 +85,16 @@ def _cell(value: Any) -> xlsx.Value:
 
 def write(posts: Iterable[Post], stream: BinaryIO, by_post: bool = False) -> None:
     """Write CSV, with the byte-order mark by which Excel knows UTF-8."""
-    rows = ([protect(cell) if isinstance(cell, str) else cell for cell in row] for row in _rows(posts, by_post))
-    write_csv(_HEADERS[by_post], rows, stream, "utf-8-sig")
+    with _table(posts, by_post) as (header, rows):
+        safe = ([protect(cell) if isinstance(cell, str) else cell for cell in row] for row in rows)
+        write_csv(header, safe, stream, "utf-8-sig")
 
 
 def write_xlsx(posts: Iterable[Post], stream: BinaryIO, by_post: bool = False) -> None:
-    """Write a workbook."""
-    xlsx.write_xlsx(_HEADERS[by_post], _rows(posts, by_post), stream, _WIDTHS)
+    """Write a workbook. Only text that looks protected already needs protecting, so that it is read back as it is."""
+    with _table(posts, by_post) as (header, rows):
+        safe = ([protect(cell) if isinstance(cell, str) and cell[:1] == "'" else cell for cell in row] for row in rows)
+        xlsx.write_xlsx(header, safe, stream, _WIDTHS)
 
 
 def matches(keys: Sequence[str]) -> bool:
@@ -76,19 +102,40 @@ def matches(keys: Sequence[str]) -> bool:
     return {"id", "text", "source"}.issubset(keys) and ({"claim", "start", "end"}.issubset(keys) or "offsets" in keys)
 
 
-def read_rows(rows: Iterable[tuple[int, Cells, str]]) -> Iterator[Entry]:
-    """Yield a post for each run of rows that share an id and a text."""
-    for _, run in groupby(rows, key=lambda row: (row[1].get("id"), row[1].get("text"), row[2] and row[0])):
-        numbers, cells, faults = zip(*run, strict=True)
-        yield Entry(numbers[0], None, faults[0]) if faults[0] else entry(numbers[0], _read, cells)
+def read_rows(header: Sequence[str], rows: Iterable[tuple[int, list[str], str]]) -> Iterator[Entry]:
+    """Yield a post for the rows that share an id and a text, wherever sorting has put them."""
+    ours = {_NAMES[key]: at for at, name in reversed(list(enumerate(header))) if (key := name_key(name)) in _NAMES}
+    others = {at: unprotect(name) for at, name in enumerate(header) if at not in ours.values()}
+    others = {at: name.removesuffix(_CLASH) if _clashes(name) else name for at, name in others.items()}
+    posts: dict[tuple[str, str], tuple[int, Record, list[Cells]]] = {}
+    for number, cells, fault in rows:
+        if fault:
+            yield Entry(number, None, fault)
+            continue
+        row = {name: unprotect(cells[at]) for name, at in ours.items() if at < len(cells) and cells[at]}
+        if (post := (row.get("id", ""), row.get("text", ""))) not in posts:
+            posts[post] = number, {_OTHERS: {}}, []
+        _, fields, claims = posts[post]
+        # A note that someone has typed on one of a post's rows counts, whichever row that is.
+        _merge(fields, row)
+        _merge(fields[_OTHERS], {name: unprotect(cells[at]) for at, name in others.items() if any(cells[at : at + 1])})
+        claims += [{name: row[name] for name in _OF_A_CLAIM if name in row}] if "start" in row else _claims_in(row)
+    for number, fields, claims in posts.values():
+        yield entry(number, _read, (fields, claims))
 
 
-def _read(rows: Sequence[Cells]) -> Post:
-    named = [{_NAMES.get(key, key): unprotect(cell) for key, cell in row.items()} for row in rows]
-    first, claims = named[0], [row for row in named if row.get("start")] + _claims_in(named[0])
-    source = read_source(first["source"].strip().lower())
-    post = Post(first["text"], first["id"] or None, None, source, **read_details(first))
-    return with_spans(post, ((labelled_span(int(one["start"]), int(one["end"]), one), one["claim"]) for one in claims))
+def _merge(known: Record, row: Cells) -> None:
+    for name, cell in row.items():
+        if known.setdefault(name, cell) != cell and name == "note" and cell not in known[name]:
+            known[name] = cell if known[name] in cell else f"{known[name]}\n{cell}"
+
+
+def _read(found: tuple[Record, Sequence[Cells]]) -> Post:
+    fields, claims = found
+    source = read_source(fields.get("source", "").strip().lower())
+    post = Post(fields.get("text", ""), fields.get("id"), None, source, **read_details(fields))
+    marks = ((labelled_span(int(one["start"]), int(one["end"]), one), one.get("claim")) for one in claims)
+    return with_spans(post, marks)
 
 
 def _claims_in(row: Cells) -> list[Cells]:
@@ -97,7 +144,6 @@ def _claims_in(row: Cells) -> list[Cells]:
     lines = {name: row.get(_RENAMED_BY_POST.get(name, name), "").splitlines() for name in _SPAN_FIELDS}
     lines["worth"] *= len(offsets) == 1
     return [
-        {"start": start, "end": end, "claim": ""}
-        | {name: values[at] for name, values in lines.items() if at < len(values)}
+        {"start": start, "end": end} | {name: values[at] for name, values in lines.items() if at < len(values)}
         for at, (start, end) in enumerate(offsets)
     ]

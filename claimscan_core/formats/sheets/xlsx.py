@@ -1,6 +1,7 @@
 """Writes a workbook of one sheet, in which all text is typed as text."""
 
 from collections.abc import Iterable, Mapping, Sequence
+from itertools import chain
 from typing import BinaryIO, NamedTuple
 
 from claimscan_core.errors import ClaimScanError
@@ -30,8 +31,8 @@ def write_xlsx(
         for column, width in enumerate(widths.get(name, 12) for name in header):
             sheet.set_column(column, column, width, wrapped if width >= _WRAPPED_FROM_WIDTH else None)
         sheet.freeze_panes(1, 0)
-        sheet.write_row(0, 0, header, bold := book.add_format({"bold": True}))
-        for number, row in enumerate(rows, start=1):
+        sheet.set_row(0, None, bold := book.add_format({"bold": True}))
+        for number, row in enumerate(chain([header], rows)):
             if number >= EXCEL_ROWS:
                 raise ClaimScanError(f"Excel holds at most {EXCEL_ROWS:,} rows. Export one import, or use CSV.")
             for column, value in enumerate(row):

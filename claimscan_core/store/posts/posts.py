@@ -4,17 +4,16 @@ import hashlib
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, insert, select, update
+from sqlalchemy import Connection, insert, select
 
-from claimscan_core.domain.declarations import known_fields
 from claimscan_core.store.engines import upsert
 from claimscan_core.store.records import fetch
-from claimscan_core.store.tables import now, pictures, posts, reviews, suggestions
+from claimscan_core.store.tables import pictures, posts, reviews, suggestions
 from claimscan_core.text.cleaning import normalise, storable
 from claimscan_core.text.copies import copy_key
-from claimscan_core.text.provenance import PROVENANCE_FIELDS, Provenance
+from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.spans import Spans
 from claimscan_core.text.types import Post
 
@@ -88,26 +87,24 @@ def add(connection: Connection, new: Mapping[Identity, Post]) -> dict[bytes, int
     return find(connection, [identity.key for identity in new])
 
 
-def _content(post: Post) -> dict[str, object]:
-    values = {"text": post.text, **post.provenance()}
-    return {name: storable(value) if isinstance(value, str) else value for name, value in values.items()}
+def _content(post: Post) -> dict[str, Any]:
+    return storable_fields({"text": post.text, **post.provenance()})
 
 
-def fill_in(connection: Connection, again: Mapping[int, Post]) -> int:
-    """Give stored posts the details that they lack, and return how many gained any.
+def storable_fields(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Replace the characters that databases refuse, in texts and in the names and cells of other columns."""
+    return {
+        name: storable(value)
+        if isinstance(value, str)
+        else _storable_cells(value)
+        if isinstance(value, dict)
+        else value
+        for name, value in values.items()
+    }
 
-    The same text from another author or date lends nothing.
-    """
-    filled, stored = 0, select(posts.c.id, *posts.c[PROVENANCE_FIELDS]).where(posts.c.id.in_(again))
-    for row in connection.execute(stored).all() if again else ():
-        post, held = again[row.id], known_fields(row, Provenance)
-        given = {name: _content(post)[name] for name in known_fields(post, Provenance)}
-        new = {name: value for name, value in given.items() if name not in held}
-        other = any(held[name] != given[name] for name in ("author", "date") if name in held and name in given)
-        if new and (post.id or not other):
-            connection.execute(update(posts).where(posts.c.id == row.id).values(**new, group_due=now()))
-            filled += 1
-    return filled
+
+def _storable_cells(cells: Mapping[str, str]) -> dict[str, str]:
+    return {storable(name): storable(cell) for name, cell in cells.items()}
 
 
 def add_pictures(connection: Connection, contents: Mapping[int, bytes]) -> None:

@@ -1,5 +1,6 @@
 """What the model said, and which posts it has yet to see."""
 
+from collections import defaultdict
 from collections.abc import Collection, Mapping, Sequence
 from statistics import fmean
 
@@ -7,6 +8,7 @@ from sqlalchemy import ColumnElement, Connection, bindparam, func, select, updat
 
 from claimscan_core.store.engines import upsert
 from claimscan_core.store.tables import now, posts, suggestions
+from claimscan_core.text.spans import outline
 from claimscan_core.text.types import Scan
 
 # A review stays beside the suggestion that it was made against, whatever the active model.
@@ -78,6 +80,14 @@ def _columns(scan: Scan) -> dict[str, object]:
 def doubt(scan: Scan) -> float:
     """How near to a coin toss the model was, about the post and about each highlight: from 0 to 1."""
     return fmean(1 - abs(2 * score - 1) for score in (scan.claim_score, *(span.score or 0 for span in scan.spans)))
+
+
+def every_outline(connection: Connection, ids: Collection[int]) -> dict[int, list[list[list[int]]]]:
+    """Return, for each of these posts that a model has seen, the offsets of every suggestion that it has had."""
+    found = defaultdict(list)
+    for row in connection.execute(select(suggestions).where(suggestions.c.post_id.in_(ids))):
+        found[row.post_id].append(outline(row.spans))
+    return dict(found)
 
 
 def belongs_to(connection: Connection, suggestion_id: int | None, post_id: int) -> bool:

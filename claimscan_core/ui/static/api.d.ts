@@ -502,6 +502,10 @@ export interface components {
              * @default false
              */
             repost: boolean;
+            /** Other Columns */
+            other_columns: {
+                [key: string]: string;
+            } | null;
             /** Id */
             id: number;
             /** Source Id */
@@ -587,6 +591,8 @@ export interface components {
             author: string | null;
             /** Time */
             time: string | null;
+            /** Position */
+            position: number;
         };
         /**
          * PostOrder

@@ -1,6 +1,16 @@
 // One post in the editor: its highlights, note and draft, and the save that they become.
 
-import { historyRows, origin, quotation, screenshot, similarPosts, stateOf, surroundings } from "./details.js";
+import {
+  historyRows,
+  origin,
+  otherColumns,
+  ownPage,
+  quotation,
+  screenshot,
+  similarPosts,
+  stateOf,
+  surroundings,
+} from "./details.js";
 import { button, el, fill, link, messageOf, number, setText } from "./dom.js";
 import { Findings } from "./findings.js";
 import { beginWriting, focused, takeFocus } from "./focus.js";
@@ -85,12 +95,19 @@ export class Card {
     const carry = el("label", { class: "row muted" }, this.#carry, `Save for ${others} too`, el("kbd", {}, "C"));
     const noClaim = button("No claim", () => this.noClaim(), { key: "N" });
     const skip = options.onSkip && button("Skip", () => this.skip(), { key: "S" });
-    const extras = [this.note, this.#context, this.#history, this.findings.element, this.#similar];
+    const extras = [this.note, otherColumns(post), this.#context, this.#history, this.findings.element, this.#similar];
     this.#explainDoubleReview();
     return el(
       "article",
       { class: "card post", tabindex: -1, "data-post": post.id },
-      el("header", { class: "row spaced muted" }, origin(post), this.#state, this.#open),
+      el(
+        "header",
+        { class: "row spaced muted" },
+        origin(post),
+        ownPage(post, this.desk.options.lead),
+        this.#state,
+        this.#open,
+      ),
       [this.#language, this.text.element, quotation(post), this.#announcer, this.#doubleReview],
       el("div", { class: "tools decide row" }, this.#accept, noClaim, skip, options.buttons),
       el("div", { class: "tools adjust row tight" }, Object.values(this.#tools)),

@@ -36,16 +36,35 @@ export function screenshot({ id, picture }) {
   return image && el("a", { class: "screenshot", href: address, target: "_blank" }, image);
 }
 
+/** The cells that stood beside the post in its table, shown on request. @param {Api["Card"]} post */
+export function otherColumns({ other_columns }) {
+  const rows = Object.entries(other_columns ?? {}).map(([heading, cell]) => [
+    el("dt", { class: "muted", dir: "auto" }, heading),
+    el("dd", { class: "prose", dir: "auto" }, cell),
+  ]);
+  const summary = el("summary", { class: "muted" }, "Other columns");
+  return rows.length > 0 && el("details", { class: "other-columns" }, summary, el("dl", { class: "compared" }, rows));
+}
+
+/** The post's own page, where a lead can correct it. @param {Api["Card"]} post @param {boolean} lead */
+export function ownPage({ id }, lead) {
+  const isOpen = new URLSearchParams(location.search).get("post") === String(id);
+  return !isOpen && link(`/posts?post=${id}`, lead ? "Link or correct" : "Link to this post");
+}
+
 /** What stands around a post in its document. @param {Api["Member"][]} posts @param {number} own */
 export function surroundings(posts, own) {
-  return posts.map(({ id, text, author }) =>
+  return posts.map(({ id, text, author, position }, index) => [
+    index > 0 &&
+      position > posts[index - 1].position + 1 &&
+      el("p", { class: "muted" }, el("em", {}, "[Something is left out here.]")),
     el(
       "p",
       { class: id === own ? "prose" : "prose muted", dir: direction(text) },
       author && el("strong", {}, `${author}: `),
       text,
     ),
-  );
+  ]);
 }
 
 /** Returns a name for the style, and the words to show. @param {Api["Card"]} post @param {import("./outbox.js").Outbox} outbox */

@@ -37,21 +37,21 @@ let desk;
 // The browser's Back button may bring a page back as it was frozen, without its connection or its sign-in.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-/** @param {HTMLElement} parent @param {{view: string, desk: DeskOptions}} data @param {Pick<View, "rerun" | "tellUnsaved">} streamlit */
+/** @param {HTMLElement} parent @param {{view: string, key: string, desk: DeskOptions}} data @param {Pick<View, "rerun" | "tellUnsaved">} streamlit */
 export function mount(parent, data, streamlit) {
   desk ??= new Desk(data.desk);
   const { workspace, reviewer } = desk.options;
   if (workspace !== data.desk.workspace || reviewer !== data.desk.reviewer) return location.reload();
   desk.options = data.desk;
   const shown = JSON.stringify(data);
-  const earlier = mounted.get(data.view);
+  const earlier = mounted.get(data.view + data.key);
   if (earlier?.shown === shown && earlier.root.parentNode === parent) return;
   earlier?.life.abort();
   earlier?.root.remove();
 
   const root = parent.appendChild(el("div", { class: `view ${data.view}` }));
   const life = new AbortController();
-  mounted.set(data.view, { root, shown, life });
+  mounted.set(data.view + data.key, { root, shown, life });
   /** @type {View["repeat"]} */
   async function repeat(milliseconds, task) {
     await desk.ready;

@@ -121,7 +121,7 @@ def test_deleting_an_import_keeps_what_another_holds(workspace):
     first = save(workspace, own, [], suggestion=1)
     save(workspace, own, [[0, 3]], supersedes=first["id"])
     save(workspace, shared, [])
-    assert imports.holdings(workspace, 1) == (1, 2)
+    assert imports.holdings(workspace, 1)[:2] == (1, 2)
     imports.delete(workspace, 1)
     assert imports.names(workspace) == {2: "b.jsonl"}
     assert (browse.progress(workspace).total, claims(workspace)) == (2, {"Shared": []})

@@ -1,0 +1,86 @@
+"""Lets a lead put right what an import got wrong. No correction costs a review."""
+
+from datetime import date
+
+from claimscan_core.desk.background import ring
+from claimscan_core.desk.workspace import Workspace
+from claimscan_core.errors import ClaimScanError
+from claimscan_core.store.posts import corrections, imports, posts
+from claimscan_core.store.posts.posts import StoredPost
+from claimscan_core.store.reviews import standing
+from claimscan_core.text.cleaning import clean
+from claimscan_core.text.dates import parse_date
+from claimscan_core.text.types import MAX_POST_LENGTH
+
+MOST_SPEAKERS = 500
+_CORRECT = "correct posts"
+
+
+def check_date(written: str) -> str:
+    """Return a date that someone has typed, if it can be read in only one way."""
+    if not parse_date(written := clean(written)):
+        raise ClaimScanError(f"The date {written!r} is unclear. Write the year first, as in 2025-04-03.")
+    return written
+
+
+def find(workspace: Workspace, post_id: int) -> tuple[StoredPost, bool] | None:
+    """Return a post, and whether it was read from a screenshot."""
+    with workspace.database.read() as connection:
+        found = posts.load(connection, [post_id])
+        return (found[0], bool(posts.with_pictures(connection, [post_id]))) if found else None
+
+
+def correct_post(workspace: Workspace, post_id: int, text: str | None = None, **details: str) -> int:
+    """Set a post's author, date or url, and a screenshot's text. Return its id, which changes with its text."""
+    workspace.require_lead(_CORRECT)
+    with workspace.database.write() as connection:
+        if not (found := posts.load(connection, [post_id])):
+            raise ClaimScanError("That post has been deleted or corrected meanwhile. Find it again.")
+        post, typed = found[0], {name: clean(value) or None for name, value in details.items()}
+        changed = {name: value for name, value in typed.items() if value != getattr(post, name)}
+        if written := changed.get("date"):
+            check_date(written)
+        if changed:
+            corrections.change(connection, post_id, changed | {"corrected": True})
+        if text is not None and (text := clean(text)) != post.text:
+            if not posts.with_pictures(connection, [post_id]):
+                raise ClaimScanError("Only a screenshot's text can be corrected. Delete the post, and paste it anew.")
+            if not 0 < len(text) <= MAX_POST_LENGTH:
+                raise ClaimScanError(f"A post has from 1 to {MAX_POST_LENGTH:,} characters. Change the text.")
+            post_id = corrections.replace_text(connection, post, text)
+            standing.repair_after_deletion(connection)
+    ring(workspace)
+    return post_id
+
+
+def delete_post(workspace: Workspace, post_id: int) -> None:
+    """Delete a post with its reviews, from every import that holds it."""
+    workspace.require_lead("delete posts")
+    with workspace.database.write() as connection:
+        imports.delete_posts(connection, [post_id])
+
+
+def speakers(workspace: Workspace, import_id: int) -> dict[str | None, int]:
+    """Count the posts of an import's commonest authors. None stands for the unknown ones."""
+    with workspace.database.read() as connection:
+        return corrections.speakers(connection, import_id, MOST_SPEAKERS)
+
+
+def dated(workspace: Workspace, import_id: int) -> int:
+    """Count the posts of an import that have a date."""
+    with workspace.database.read() as connection:
+        return corrections.dated(connection, import_id)
+
+
+def rename_speaker(workspace: Workspace, import_id: int, old: str | None, new: str) -> int:
+    """Rename an author throughout an import, and return in how many posts. An empty name means unknown."""
+    workspace.require_lead(_CORRECT)
+    with workspace.database.write() as connection:
+        return corrections.rename_speaker(connection, import_id, old, clean(new) or None)
+
+
+def set_date(workspace: Workspace, import_id: int, day: date, overwrite: bool = False) -> int:
+    """Date an import's undated posts, or with `overwrite` all of them, and return how many there were."""
+    workspace.require_lead(_CORRECT)
+    with workspace.database.write() as connection:
+        return corrections.set_date(connection, import_id, day.isoformat(), overwrite)
