@@ -12,7 +12,7 @@ import tempfile
 import time
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from functools import cached_property
+from functools import cached_property, partial
 from importlib import import_module
 from pathlib import Path
 from statistics import fmean
@@ -24,7 +24,7 @@ from benchmarks.random_model import make_bundle, make_posts
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.backbone import fetch_backbone
 from claimscan_core.models.bundle.manifest import Manifest, find_bundle
-from claimscan_core.models.bundle.weights import load_bundle
+from claimscan_core.models.bundle.weights import load_network
 from claimscan_core.models.runtime.base import Scores
 from claimscan_core.models.runtime.device import choose_device, describe_device
 from claimscan_core.models.runtime.torch import TorchRuntime, ready_to_scan
@@ -57,10 +57,12 @@ def agreement(first: Sequence[Scores], second: Sequence[Scores]) -> float:
 class Trial:
     """One bundle on one device."""
 
-    def __init__(self, bundle: Path, device: torch.device, count: int) -> None:
+    def __init__(self, bundle: Path, manifest: Manifest, device: torch.device, count: int) -> None:
         self.bundle, self.device, self.posts = bundle, device, make_posts(count)
         self.few, self.many = self.posts[: max(8, count // 200)], self.posts[: max(8, count // 10)]
-        self._model = load_bundle(bundle)[1:]
+        self._backbone = fetch_backbone(manifest.backbone)
+        self._load = partial(load_network, bundle, manifest, self._backbone)
+        self._model = self._load()
         self._exact = TorchRuntime(*self._model).predict(self.few)
 
     @cached_property
@@ -114,8 +116,8 @@ class Trial:
         return share >= LEAST_AGREEMENT and self._runtime.budget < before, f"batches of {self._runtime.budget:,} pieces"
 
     def _embedder(self) -> Outcome:
-        folder, texts = fetch_backbone(Manifest.read(self.bundle).backbone), [post.text for post in self.few]
-        exact, embed = Embedder(folder, torch.device("cpu"))(texts), Embedder(folder, self.device)
+        folder, texts = self._backbone, [post.text for post in self.few]
+        exact, embed = Embedder(folder, "cpu")(texts), Embedder(folder, str(self.device))
         cosine = float((embed(texts) * exact).sum(axis=1).min())
         return cosine > 0.999, f"{len(texts) / _seconds(lambda: embed(texts)):,.0f} texts/s, on the scanner's backbone"
 
@@ -123,7 +125,7 @@ class Trial:
         from claimscan_core.training.data.corpora import Example
         from claimscan_core.training.fitting.adapting import adapt
 
-        _, network, batcher = load_bundle(self.bundle)
+        network, batcher = self._load()
         examples = [Example(post.text, True, (post.span(post.sentences[0]),)) for post in self.posts[:200]]
         losses: list[float] = []
 
@@ -164,8 +166,9 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         os.environ["CLAIMSCAN_HOME"] = scratch
         print(f"{describe_device(device)}, {options.model or 'random weights'}, {options.posts:,} posts")
-        bundle = find_bundle(options.model) if options.model else make_bundle(Path(scratch))
-        for name, (passed, figure) in Trial(bundle, device, options.posts).rows():
+        named = options.model and find_bundle(options.model)
+        bundle, manifest = (named, Manifest.read(named)) if named else make_bundle(Path(scratch))
+        for name, (passed, figure) in Trial(bundle, manifest, device, options.posts).rows():
             print(f"{'left out' if passed is None else 'ok' if passed else 'FAILED':<10}{name:<32}{figure}", flush=True)
             failed |= passed is False
     raise SystemExit(failed)

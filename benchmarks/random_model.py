@@ -9,14 +9,14 @@ from tokenizers import ByteLevelBPETokenizer
 from transformers import RobertaConfig, RobertaModel, RobertaTokenizer
 
 from claimscan_core.models.bundle.backbone import weights_digest
-from claimscan_core.models.bundle.manifest import Manifest, find_bundle
+from claimscan_core.models.bundle.manifest import Architecture, Manifest
 from claimscan_core.models.bundle.weights import save_bundle
 from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.samples import sample_posts
 from claimscan_core.text.types import Document, Span
 
 
-def make_bundle(folder: Path) -> Path:
+def make_bundle(folder: Path) -> tuple[Path, Manifest]:
     """Write the backbone into a folder, and the bundle inside it."""
     pieces = ByteLevelBPETokenizer()
     texts = [f" {text}" for text in sample_posts()]
@@ -24,10 +24,10 @@ def make_bundle(folder: Path) -> Path:
     RobertaTokenizer(*pieces.save_model(str(folder))).save_pretrained(folder)
     torch.manual_seed(0)
     RobertaModel(RobertaConfig(vocab_size=50265, max_position_embeddings=514)).save_pretrained(folder)
-    shape = Manifest.read(find_bundle("default")).architecture
+    shape = Architecture(first_adapted_layer=2, span_width=12, window=256, starts=True, aspects=True)
     manifest = Manifest("random", str(folder), weights_digest(folder), shape)
     save_bundle(folder / "bundle", manifest, ClaimNetwork(folder, shape))
-    return folder / "bundle"
+    return folder / "bundle", manifest
 
 
 def make_posts(count: int) -> list[Document]:

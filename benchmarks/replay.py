@@ -23,13 +23,13 @@ from claimscan_core.store.posts.suggestions import doubt
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Document, Scan
 from claimscan_core.training.data.corpora import Example, is_held_out, read_examples
-from claimscan_core.training.fitting.adapting import Plan, adapt
+from claimscan_core.training.fitting.adapting import Adaptation, adapt
 from claimscan_core.training.judging.metrics import measure
 from claimscan_core.training.recipe import Recipe
 from claimscan_core.training.train import train
 
 _POOL, _TESTED, _ROUNDS = 400, 300, (40, 80, 160)
-_PLAN = Plan(top_layers=2, rate=1e-3, kept_change=1.0)
+_PLAN = Adaptation(top_layers=2, rate=1e-3, kept_change=1.0)
 _START = Recipe.model_validate(
     {
         "name": "replay",

@@ -17,7 +17,7 @@ from claimscan_core.desk.worker.catching_up import catch_up
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.bundle.manifest import find_bundle
 from claimscan_core.models.bundle.weights import load_bundle, load_weights
-from claimscan_core.models.decoding import sigmoid
+from claimscan_core.models.traits import sigmoid
 from claimscan_core.settings import Settings
 from claimscan_core.training.data.corpora import Example, is_held_out
 from claimscan_core.training.fitting.traits import claim_states, learn_worth, worth_logits

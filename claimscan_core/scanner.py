@@ -94,13 +94,11 @@ class Scanner:
 def load_runtime(bundle: Path, device: str | None, on_download: OnDownload | None = None) -> tuple[Runtime, str]:
     """Open a bundle as the settings say, and name its device."""
     settings = Settings()
-    if settings.runtime not in ("auto", "torch"):
-        raise ClaimScanError(f"CLAIMSCAN_RUNTIME is {settings.runtime!r}. Set it to auto or torch.")
     manifest = Manifest.read(bundle)
     return open_runtime(
         bundle,
         device or settings.device,
-        settings.cache if settings.runtime == "auto" else None,
+        settings.int8_cache,
         lambda: list(map(segment, sample_posts(manifest.languages))),
         settings.folder_for(manifest.backbone),
         on_download,

@@ -7,6 +7,7 @@ import platformdirs
 from pydantic import Field, field_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
+from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.backbone import pinned
 
 
@@ -30,6 +31,8 @@ class Settings(BaseSettings):
     model: str | None = None
     backbone: str | None = None
     embedder: str | None = None
+    judge: Path | None = None
+    judge_backbone: str | None = None
     multilingual_backbone: str | None = None
     multilingual_embedder: str | None = None
     database_url: str | None = Field(default=None, repr=False)
@@ -38,6 +41,13 @@ class Settings(BaseSettings):
     @classmethod
     def _absolute(cls, folder: Path) -> Path:
         return folder.expanduser().absolute()
+
+    @property
+    def int8_cache(self) -> Path | None:
+        """The folder that int8 models are built in, or None if torch is to do all the work."""
+        if self.runtime not in ("auto", "torch"):
+            raise ClaimScanError(f"CLAIMSCAN_RUNTIME is {self.runtime!r}. Set it to auto or torch.")
+        return self.cache if self.runtime == "auto" else None
 
     def folder_for(self, backbone: str) -> str | None:
         """The user's own copy of a model from Hugging Face."""

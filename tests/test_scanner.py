@@ -102,7 +102,7 @@ def test_wrong_arguments_are_named(scanner):
         ({"decoding": {"bias": "x"}}, "bias cannot be 'x'"),
         ({"architecture": {"window": 1.5}}, "window cannot be 1.5"),
         ({"backbone": None}, "backbone cannot be None"),
-        ({"languages": [1]}, "languages cannot be"),
+        ({"languages": [1]}, "languages.0 cannot be 1"),
     ],
 )
 def test_a_bundle_is_checked_on_load(bundle, tmp_path, change, message):

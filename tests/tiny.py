@@ -23,6 +23,7 @@ span_width = 12
 sentence_width = 16
 window = 32
 starts = true
+aspects = true
 
 [corpora]
 spans = {{ path = "spans.jsonl" }}
@@ -41,7 +42,8 @@ def post(rng):
     text, spans = f"{before} ".lstrip(), []
     for last in [False] * (rng.random() < 0.3) + [True]:
         stated, kind, worth = (claim(rng), "number", 2) if rng.random() < 0.7 else (rng.choice(EVENTS), "event", 0)
-        spans.append({"start": len(text), "end": len(text) + len(stated), "kind": kind, "worth": worth})
+        aspects = {"topic": "economy" if kind == "number" else "politics", "alone": True, "stance": "asserts"}
+        spans.append({"start": len(text), "end": len(text) + len(stated), "kind": kind, "worth": worth, **aspects})
         text += stated + (". " if last else rng.choice((" ", ". ")))
     return {"text": f"{text}{after}".strip(), "spans": spans}
 

@@ -1,6 +1,7 @@
 """Commands that train and measure models."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -44,16 +45,19 @@ def train(
 ) -> None:
     """Train a bundle and print its folder. After a kill, the same command goes on from the last checkpoint."""
     from claimscan_core.settings import Settings
-    from claimscan_core.training.recipe import read_recipe
+    from claimscan_core.training.recipe import JudgeRecipe, read_recipe
 
     plan = read_recipe(recipe)
-    if (data == Path() or not data.is_dir()) and not all(one.file(data).exists() for one in plan.corpora.values()):
+    files = [data / plan.pairs] if isinstance(plan, JudgeRecipe) else [one.file(data) for one in plan.corpora.values()]
+    if (data == Path() or not data.is_dir()) and not all(map(Path.exists, files)):
         raise ClaimScanError("Name the folder with the training files, as --data FOLDER. docs/training.md lists them.")
-    from claimscan_core.training import train as training
+    from claimscan_core.training.train import train as train_scanner
+    from claimscan_core.training.train_judge import train_judge
 
+    training = partial(train_judge, plan) if isinstance(plan, JudgeRecipe) else partial(train_scanner, plan)
     say_gpu_hint(device)
     with training_bars() as on_progress:
-        bundle = training.train(plan, data, run or Path("runs", plan.name), on_progress, device or Settings().device)
+        bundle = training(data, run or Path("runs", plan.name), on_progress, device or Settings().device)
     print(bundle)
 
 

@@ -6,7 +6,8 @@ from itertools import groupby
 
 from claimscan_core.models.bundle.manifest import Decoding
 from claimscan_core.models.runtime.base import Scores
-from claimscan_core.text.types import KINDS, Document, Scan, Span
+from claimscan_core.models.traits import read_traits, sigmoid
+from claimscan_core.text.types import ASSERTS, KINDS, STANCES, TOPICS, Document, Scan, Span
 from claimscan_core.text.words import has_content
 
 UNLIKELY, SURE = 0.06, 0.88
@@ -19,22 +20,34 @@ def decode(document: Document, scores: Scores, settings: Decoding, kinds: Sequen
     """Give a document's scores their offsets."""
     sentences = tuple(map(document.span, document.sentences, scores.sentences))
     runs = (find_claims if scores.starts else find_runs)(document, scores, settings)
-    return Scan(document.text, scores.claim, tuple(_highlight(document, scores, run, kinds) for run in runs), sentences)
+    spans = tuple(_highlight(document, scores, run, settings, kinds) for run in runs)
+    return Scan(document.text, scores.claim, spans, sentences)
 
 
-def _highlight(document: Document, scores: Scores, run: range, kinds: Sequence[str]) -> Span:
-    """A span takes the mean of its words. What may be no claim at all is that much less worth checking."""
-    start, end = document.words[run[0]].start, document.words[run[-1]].end
-    score = math.fsum(scores.words[run.start : run.stop]) / len(run)
-    if not scores.traits:
-        return Span(start, end, score)
-    worth, *logits = mean_traits(scores, run)
-    return Span(start, end, score, kinds[logits.index(max(logits))], score * sigmoid(worth))
+def _highlight(document: Document, scores: Scores, run: range, settings: Decoding, kinds: Sequence[str]) -> Span:
+    """A span's score is the mean of its words'. What may be no claim at all is that much less worth checking."""
+    score, traits = math.fsum(scores.words[run.start : run.stop]) / len(run), read_traits(scores, run, len(kinds))
+    return Span(
+        document.words[run[0]].start,
+        document.words[run[-1]].end,
+        score,
+        kind=_most_likely(kinds, traits.kinds),
+        worth=None if traits.worth is None else score * traits.worth,
+        stance=choose_stance(traits.stances, settings.least_doubt),
+        alone=None if traits.alone is None else traits.alone > 0.5,
+        topic=_most_likely(TOPICS, traits.topics),
+    )
 
 
-def mean_traits(scores: Scores, run: range) -> list[float]:
-    """The logits of a claim's worth and of each kind."""
-    return [sum(column) / len(run) for column in zip(*scores.traits[run.start : run.stop], strict=True)]
+def choose_stance(chances: Sequence[float], least_doubt: float) -> str | None:
+    """A claim is asserted unless the other stances together are more likely than `least_doubt`."""
+    if chances and 1 - chances[0] <= least_doubt:
+        return ASSERTS
+    return _most_likely(STANCES[1:], chances[1:])
+
+
+def _most_likely(names: Sequence[str], chances: Sequence[float]) -> str | None:
+    return names[chances.index(max(chances))] if chances else None
 
 
 def find_claims(document: Document, scores: Scores, settings: Decoding) -> list[range]:
@@ -117,11 +130,6 @@ def smooth(logits: Sequence[float], switch_cost: float) -> list[bool]:
     for lead in reversed(leads[:-1]):
         labels.append(lead > (-switch_cost if labels[-1] else switch_cost))
     return labels[::-1] if leads else []
-
-
-def sigmoid(logit: float) -> float:
-    """A logit's probability."""
-    return (1 + math.tanh(logit / 2)) / 2
 
 
 def _logit(probability: float) -> float:

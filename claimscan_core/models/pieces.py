@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import lru_cache
 from itertools import accumulate, pairwise
+from operator import itemgetter
 from typing import Generic, NamedTuple, TypeVar
 
 import numpy as np
@@ -154,11 +155,15 @@ class Splitter:
 
 
 def by_length(posts: Mapping[int, Pieces], budget: int, padded: bool = True) -> Iterator[list[int]]:
-    """Group posts of like length, or unless `padded` of equal length, into at most `budget` pieces or one post."""
+    """Group posts as `like_lengths` does, counting the pieces that open and close each."""
+    return like_lengths({index: len(post.ids) + 2 for index, post in posts.items()}, budget, padded)
+
+
+def like_lengths(lengths: Mapping[int, int], budget: int, padded: bool = True) -> Iterator[list[int]]:
+    """Group rows of like length, or unless `padded` of equal length, into at most `budget` pieces or one row."""
     batch: list[int] = []
-    for index in sorted(posts, key=lambda index: len(posts[index].ids)):
-        length = len(posts[index].ids)
-        if batch and ((len(batch) + 1) * (length + 2) > budget or not (padded or length == len(posts[batch[0]].ids))):
+    for index, length in sorted(lengths.items(), key=itemgetter(1)):
+        if batch and ((len(batch) + 1) * length > budget or not (padded or length == lengths[batch[0]])):
             yield batch
             batch = []
         batch.append(index)

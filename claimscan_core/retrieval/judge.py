@@ -1,10 +1,10 @@
 """Decides whether two claims that look alike are the same claim."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
 from typing import NamedTuple
 
 from claimscan_core.domain.pairs import Pair, Relation, Wording
+from claimscan_core.models.bundle.manifest import Thresholds
 from claimscan_core.retrieval.differences import are_copies, quantities_differ
 
 
@@ -18,15 +18,6 @@ class Chances(NamedTuple):
 Rate = Callable[[Sequence[Pair]], list[Chances]]
 
 
-@dataclass(frozen=True)
-class Thresholds:
-    """The least chance at which the judge gives each answer."""
-
-    same: float = 0.9
-    perhaps: float = 0.1
-    opposite: float = 0.9
-
-
 LEAST_COSINE = 0.55
 """Claims that are less alike than this are apart, and no model reads them."""
 _OFFERED_ABROAD = 0.8
@@ -35,8 +26,8 @@ _OFFERED_ABROAD = 0.8
 class Judge:
     """Relates pairs of claims. `rate` is the model, which reads English. Without it, only copies are the same."""
 
-    def __init__(self, rate: Rate | None = None, thresholds: Thresholds = Thresholds()) -> None:
-        self._rate, self._thresholds = rate, thresholds
+    def __init__(self, rate: Rate | None = None, thresholds: Thresholds | None = None) -> None:
+        self._rate, self._thresholds = rate, thresholds or Thresholds()
 
     def __call__(self, pairs: Sequence[Pair]) -> list[Relation]:
         """Return a relation for each pair, in order."""
@@ -52,12 +43,16 @@ class Judge:
             return Relation.APART
         if self._rate and _is_english(pair.one) and _is_english(pair.other):
             return None
-        return Relation.PERHAPS if pair.cosine >= _OFFERED_ABROAD and not _vetoed(pair) else Relation.APART
+        return (
+            Relation.PERHAPS
+            if pair.cosine >= _OFFERED_ABROAD and not figures_forbid(pair.one, pair.other)
+            else Relation.APART
+        )
 
     def _decide(self, pair: Pair, chances: Chances) -> Relation:
         if chances.opposite >= self._thresholds.opposite:
             return Relation.OPPOSITE
-        if chances.same >= self._thresholds.same and not _vetoed(pair):
+        if chances.same >= self._thresholds.same and not figures_forbid(pair.one, pair.other):
             return Relation.SAME
         return Relation.PERHAPS if chances.same >= self._thresholds.perhaps else Relation.APART
 
@@ -67,5 +62,6 @@ def _is_english(wording: Wording) -> bool:
     return wording.lang == "en" if wording.lang else all(sign.isascii() for sign in wording.text if sign.isalpha())
 
 
-def _vetoed(pair: Pair) -> bool:
-    return quantities_differ(pair.one.text, pair.other.text, (pair.one.lang, pair.other.lang))
+def figures_forbid(one: Wording, other: Wording) -> bool:
+    """Whether two claims' quantities rule out joining them unasked, however sure the model is."""
+    return quantities_differ(one.text, other.text, (one.lang, other.lang))

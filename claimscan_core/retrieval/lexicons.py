@@ -1,4 +1,4 @@
-"""Reads a claim's quantities, negation and directions, in the languages of lexicons.toml."""
+"""Reads a claim's quantities, in the languages of lexicons.toml."""
 
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -28,8 +28,6 @@ class Lexicon:
 
     def __init__(self, own: dict[str, Any], shared: dict[str, Any]) -> None:
         self._unspaced = own.get("unspaced", False)
-        self._negation = self._compile(own["negation"])
-        self._opposites = [(self._compile(one), self._compile(other)) for one, other in own["opposites"]]
         numbers = [(float(value), words) for value, words in own["numbers"].items()]
         numbers += enumerate(own["counting"].split())
         numbers += zip(range(20, 100, 10), own.get("tens", "").split(), strict=False)
@@ -48,20 +46,9 @@ class Lexicon:
         edge = r"(?:(?<![\p{L}\p{M}])|(?![\p{L}\p{M}]))"
         return words if self._unspaced else f"{edge}(?:{words}){edge}"
 
-    def _compile(self, words: str) -> "regex.Pattern[str]":
-        return regex.compile(self._whole(words))
-
-    def is_negated(self, text: str) -> bool:
-        """Whether it holds any negation."""
-        return self._negation.search(text) is not None
-
-    def directions(self, text: str) -> set[tuple[int, int]]:
-        """For each pair of opposites that the text uses: the pair's number, and the side."""
-        return {(at, side) for at, pair in enumerate(self._opposites) for side in (0, 1) if pair[side].search(text)}
-
-    def quantities(self, text: str) -> set[Quantity]:
-        """A quantity is a run of numbers, with a unit before or after it."""
-        return {quantity for run in self._runs(text) if (quantity := _quantity(run))}
+    def quantities(self, text: str) -> list[Quantity]:
+        """Return the text's quantities in order. Each is a run of numbers, with a unit before or after it."""
+        return [quantity for run in self._runs(text) if (quantity := _quantity(run))]
 
     def _runs(self, text: str) -> Iterator[list[tuple[str, Any]]]:
         run: list[tuple[str, Any]] = []
@@ -113,6 +100,6 @@ def _tables() -> dict[str, Any]:
 
 @cache
 def lexicon(lang: str | None) -> Lexicon | None:
-    """None for a language that has no table."""
+    """Return a language's lexicon, or None if it has no table."""
     tables = (table for code, table in _tables().items() if lang in (code, *table.get("also", ())) and code != "all")
     return next((Lexicon(table, _tables()["all"]) for table in tables), None)

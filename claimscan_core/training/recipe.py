@@ -11,6 +11,7 @@ from pydantic import (
     NonNegativeInt,
     PositiveFloat,
     PositiveInt,
+    TypeAdapter,
     ValidationError,
 )
 
@@ -18,7 +19,6 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.manifest import ENGLISH, Architecture
 
 SHIPPED = Path(__file__).parent / "recipes"
-_FORMER_NAMES = {"first-stage": "default", "second-stage": "default"}  # Released, so scripts may use them.
 
 
 class _Section(BaseModel):
@@ -63,6 +63,10 @@ class Corpus(_Section):
     sentence_weight: NonNegativeFloat = 0.25
     partial: bool = False
     """The corpus marks one claim a post, so its other sentences may be claims too."""
+    marked_only: bool = False
+    """Nothing is known of a post but its marked claims. With a `span_weight` of 0, they teach only their traits."""
+    held_out: float | None = Field(default=None, ge=0, lt=1)
+    """The share to keep out of training, if it is not the recipe's."""
     unlabelled: bool = False
     """Nothing is known of the posts but what the teacher says. Otherwise a post without a label holds no claim."""
     joined: float = Field(default=0.0, ge=0, le=1)
@@ -76,12 +80,16 @@ class Corpus(_Section):
         return shipped if shipped.exists() and not (data / self.path).exists() else data / self.path
 
 
-class Recipe(_Section):
-    """Paths are relative to the data folder."""
-
+class _Basics(_Section):
     name: str = Field(pattern=r"^\w[\w.-]*$")
     seed: int = 0
     backbone: str
+    architecture: Architecture = Architecture()
+
+
+class Recipe(_Basics):
+    """The recipe of a model that finds claims. Paths are relative to the data folder."""
+
     start_from: str | None = None
     kept_change: float = Field(default=1.0, gt=0, le=1)
     teacher: str | None = None
@@ -90,18 +98,29 @@ class Recipe(_Section):
     """The files that figures are reported on. Their posts are dropped from every corpus."""
     languages: tuple[str, ...] = ENGLISH
     parts_of_speech: bool = False
-    architecture: Architecture = Architecture()
     language_model: LanguageModelStage | None = None
     tagger: Schedule = Schedule()
     corpora: dict[str, Corpus] = Field(min_length=1)
 
 
-def read_recipe(recipe: str) -> Recipe:
+class JudgeRecipe(_Basics):
+    """The recipe of a judge of pairs. Paths are relative to the data folder."""
+
+    pairs: Path
+    """These pairs are like those that grouping meets, so the thresholds are chosen on them."""
+    more_pairs: list[Path] = []
+    held_out: float = Field(default=0.2, gt=0, lt=1)
+    """The share of `pairs` on which they are chosen. No pair that shares a claim with one of those is learned from."""
+    judge: Schedule = Schedule()
+
+
+def read_recipe(recipe: str) -> Recipe | JudgeRecipe:
     """Read a shipped recipe by its name, or a file."""
     shipped = {path.stem: path for path in SHIPPED.glob("*.toml")}
-    path = shipped.get(_FORMER_NAMES.get(recipe, recipe), Path(recipe))
+    path = shipped.get(recipe, Path(recipe))
     try:
-        return Recipe.model_validate(tomllib.loads(path.read_text(encoding="utf-8-sig")))
+        settings = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+        return (JudgeRecipe if "pairs" in settings else Recipe).model_validate(settings)
     except OSError as error:
         raise ClaimScanError(f"There is no recipe {recipe!r}. Give a TOML file or: {', '.join(shipped)}.") from error
     except ValidationError as error:
@@ -109,3 +128,15 @@ def read_recipe(recipe: str) -> Recipe:
         raise ClaimScanError(f"Correct the recipe {path}. {faults}.") from error
     except ValueError as error:
         raise ClaimScanError(f"The recipe {path} is not TOML: {error}.") from error
+
+
+def claim_folder(run: Path, recipe: Recipe | JudgeRecipe) -> None:
+    """Record the recipe in a run's folder, since checkpoints are only good for the recipe that wrote them."""
+    run.mkdir(parents=True, exist_ok=True)
+    record = run / "recipe.json"
+    if not record.exists():
+        record.write_text(recipe.model_dump_json(indent=2), encoding="utf-8")
+    elif TypeAdapter(Recipe | JudgeRecipe).validate_json(record.read_bytes()) != recipe:
+        raise ClaimScanError(
+            f"{run} holds a run of a different recipe. Delete that folder, or name another with --run."
+        )

@@ -4,12 +4,12 @@ import random
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from itertools import chain
 from pathlib import Path
 from typing import cast
 
 import torch
 
-from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.backbone import fetch_backbone, weights_digest
 from claimscan_core.models.bundle.manifest import Manifest, find_bundle
 from claimscan_core.models.bundle.weights import load_weights, save_bundle
@@ -23,8 +23,8 @@ from claimscan_core.training.fitting.distilling import teach
 from claimscan_core.training.fitting.language_model import MaskedLanguageModel, opinion_batches
 from claimscan_core.training.fitting.loop import fit, keeping
 from claimscan_core.training.fitting.tagger import tagger_batches, tagger_losses
-from claimscan_core.training.fitting.tuning import tune
-from claimscan_core.training.recipe import Recipe
+from claimscan_core.training.fitting.tuning import choose_least_doubt, tune
+from claimscan_core.training.recipe import Recipe, claim_folder
 
 OnProgress = Callable[[str, int, int, float], None]
 """Called with the stage's name, its steps done, its steps in all, and the last loss."""
@@ -33,7 +33,7 @@ OnProgress = Callable[[str, int, int, float], None]
 def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device: str = "auto") -> Path:
     """Train in the folder `run`, going on from its checkpoints, and return the bundle's folder."""
     learned, held_out = _split_corpora(recipe, data)
-    _claim_folder(run, recipe)
+    claim_folder(run, recipe)
     bundle = run / "bundle"
     if bundle.exists():
         return bundle
@@ -42,7 +42,7 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
     backbone = fetch_backbone(recipe.backbone)
     network = _new_network(recipe, backbone)
     if recipe.start_from:
-        load_weights(find_bundle(recipe.start_from), network)
+        load_weights(find_bundle(recipe.start_from), network, more_heads=True)
     network.to(chosen := choose_device(device))
     batcher = Batcher(backbone, network.shape)
 
@@ -64,8 +64,11 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
     with keeping(recipe.kept_change, network):
         fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
 
-    weights = {name: corpus.span_weight for name, corpus in recipe.corpora.items()}
-    decoding, reports = tune(network, batcher, held_out, weights)
+    weights = {name: corpus.span_weight for name, corpus in recipe.corpora.items() if not corpus.marked_only}
+    decoding, reports = tune(network, batcher, {name: held_out.get(name, []) for name in weights}, weights)
+    if network.shape.aspects:
+        least_doubt, reports["stances"] = choose_least_doubt(network, batcher, list(chain(*held_out.values())))
+        decoding = replace(decoding, least_doubt=least_doubt)
     manifest = Manifest(
         name=recipe.name,
         backbone=recipe.backbone,
@@ -73,7 +76,7 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
         architecture=network.shape,
         decoding=decoding,
         languages=recipe.languages,
-        training=recipe.model_dump(mode="json", exclude=set(Manifest.__annotations__), exclude_none=True),
+        training=recipe.model_dump(mode="json", exclude=set(Manifest.__dataclass_fields__), exclude_none=True),
         scores={f"{name} (held out from training)": scores for name, scores in reports.items()},
     )
     save_bundle(bundle, manifest, network)
@@ -93,19 +96,8 @@ def _split_corpora(recipe: Recipe, data: Path) -> tuple[dict[str, list[Example]]
     reported = Reported(example for path in recipe.reported for example in read_examples(data / path))
     for name, corpus in recipe.corpora.items():
         examples = [example for example in read_examples(corpus.file(data)) if example not in reported]
-        learned[name] = [example for example in examples if not is_held_out(example, recipe.held_out)]
+        share = recipe.held_out if corpus.held_out is None else corpus.held_out
+        learned[name] = [example for example in examples if not is_held_out(example, share)]
         if not corpus.unlabelled:
-            held_out[name] = [example for example in examples if is_held_out(example, recipe.held_out)]
+            held_out[name] = [example for example in examples if is_held_out(example, share)]
     return learned, held_out
-
-
-def _claim_folder(run: Path, recipe: Recipe) -> None:
-    """Checkpoints are only good for the recipe that wrote them."""
-    run.mkdir(parents=True, exist_ok=True)
-    record = run / "recipe.json"
-    if not record.exists():
-        record.write_text(recipe.model_dump_json(indent=2), encoding="utf-8")
-    elif Recipe.model_validate_json(record.read_bytes()) != recipe:
-        raise ClaimScanError(
-            f"{run} holds a run of a different recipe. Delete that folder, or name another with --run."
-        )

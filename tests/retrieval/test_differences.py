@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from claimscan_core.retrieval.differences import changes, conflict
+from claimscan_core.retrieval.differences import are_copies, changes, quantities_differ
 from claimscan_core.retrieval.lexicons import lexicon
 from claimscan_core.retrieval.terms import terms
 from tests.helpers import texts
@@ -15,21 +15,17 @@ from tests.helpers import texts
         ("en", "One child died", "900 children died"),
         ("en", "It cost $5 billion", "It cost £5 billion"),
         ("en", "Growth was -4%", "Growth was 4%"),
+        ("en", "Inflation went from 2% to 8%", "Inflation went from 8% to 2%"),
+        ("en", "The rate went from 2 to 8 per cent", "The rate went from 8 to 2 per cent"),
         ("en", "It took 3 years", "It took 3 months"),
         ("es", "Costó 1.000,5 euros", "Costó 1.005 euros"),
-        ("es", "La vacuna es segura", "La vacuna no es segura"),
-        ("fr", "Le vaccin est sûr", "Le vaccin n’est pas sûr"),
-        ("de", "Die Mieten sind gestiegen", "Die Mieten sind gefallen"),
         ("ar", "توفي ٣٠٠ شخص", "توفي ٣٠٠ ألف شخص"),
-        ("hi", "टीका सुरक्षित है", "टीका सुरक्षित नहीं है"),
         ("hi", "५ लाख लोग मारे गए", "५ करोड़ लोग मारे गए"),
         ("zh", "死亡三万人", "死亡三千人"),
-        ("zh", "北京昨天关闭了所有学校", "上海昨天关闭了所有学校"),
-        ("sw", "Chanjo ni salama", "Chanjo si salama"),
     ],
 )
-def test_a_changed_quantity_negation_or_name_is_another_claim(lang, one, other):
-    assert conflict(one, other, (lang, lang)) and conflict(other, one, (lang, lang))
+def test_a_changed_quantity_is_another_claim(lang, one, other):
+    assert quantities_differ(one, other, (lang, lang)) and quantities_differ(other, one, (lang, lang))
 
 
 @pytest.mark.parametrize(
@@ -43,21 +39,22 @@ def test_a_changed_quantity_negation_or_name_is_another_claim(lang, one, other):
         ("es en", "Pesa 1.000,5 kg", "It weighs 1,000.5 kg"),
         ("ar ar", "توفي ٣٠٠ شخص", "توفي 300 شخص"),
         ("ja ja", "3万5000人が死亡", "35,000人が死亡"),
-        ("sw sw", "Chanjo ni salama!", "CHANJO NI SALAMA"),
+        ("en en", "In 2020, 14 miners died", "14 miners died in 2020"),
     ],
 )
 def test_another_spelling_is_the_same_claim(languages, one, other):
-    assert not conflict(one, other, tuple(languages.split()))
+    assert not quantities_differ(one, other, tuple(languages.split()))
 
 
 @given(st.integers(-(10**9), 10**9), st.sampled_from([",", ".", " ", ""]))
 def test_a_whole_number_is_read_with_any_separator(number, separator):
-    assert lexicon("en").quantities(f"it was {number:,}%".replace(",", separator)) == {(number, "percent")}
+    assert lexicon("en").quantities(f"it was {number:,}%".replace(",", separator)) == [(number, "percent")]
 
 
 @given(texts, st.sampled_from(["en", "ar", "zh", "sw", None]))
-def test_no_text_conflicts_with_itself(text, lang):
-    assert not conflict(text, text, (lang, lang))
+def test_no_text_differs_from_itself(text, lang):
+    assert are_copies(text, text)
+    assert not quantities_differ(text, text, (lang, lang))
     assert changes(text, text) == ([], [])
 
 

@@ -102,7 +102,7 @@ def test_labels_spread_over_words_and_sentences():
     placed = make_target(document, Example(text, True, (Span(3, 15, kind="quote"), Span(16, 27))))
     assert (placed.words, placed.sentences) == ([0, 0, 1, 1, 1, 1, 0], [0, 1])
     assert placed.starts == [UNKNOWN, UNKNOWN, 1, 0, 1, 0, UNKNOWN]
-    assert [(claim.words, claim.kinds[0]) for claim in placed.claims] == [(range(2, 4), 1), (range(4, 6), 0)]
+    assert [(claim.words, claim.traits.kinds[:1]) for claim in placed.claims] == [(range(2, 4), [1]), (range(4, 6), [])]
     assert make_target(document, Example(text, False)).sentences == [0, 0]
     assert make_target(document, Example(text, True)).words == [UNKNOWN] * 7
 
@@ -126,7 +126,7 @@ def test_a_reported_post_or_a_sentence_of_one_is_never_learned():
 
 def test_the_papers_tagger_needs_no_sentence_head_and_carries_its_parts_of_speech(recipe, data, tmp_path, monkeypatch):
     monkeypatch.setattr("claimscan_core.training.train.unigram_tags", lambda: {"rose": "VBD", "dog": "NN"})
-    shape = replace(recipe.architecture, starts=False, sentence_width=0)
+    shape = replace(recipe.architecture, starts=False, aspects=False, sentence_width=0)
     changes = {"architecture": shape, "parts_of_speech": True, "language_model": None}
     paper = train(recipe.model_copy(update=changes), data, tmp_path, lambda *_: None, "cpu")
     (scan,) = Scanner(paper).scan(["Wow. Taxes rose 40%"])

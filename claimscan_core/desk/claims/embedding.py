@@ -25,10 +25,10 @@ def fetch_embedder(settings: Settings, on_download: OnDownload | None = None) ->
 
 def load_embedder(settings: Settings, on_download: OnDownload | None = None) -> Embed:
     """Return the embedder, ready to run."""
-    from claimscan_core.models.runtime.device import choose_device
     from claimscan_core.retrieval.embedder import Embedder
 
-    return Embedder(fetch_embedder(settings, on_download), choose_device(settings.device))
+    int8_cache = None if Registry(settings.home, settings.model).multilingual else settings.int8_cache
+    return Embedder(fetch_embedder(settings, on_download), settings.device, int8_cache)
 
 
 def stored_vectors(embed: Embed, texts: Sequence[str]) -> np.ndarray:

@@ -105,11 +105,11 @@ def _save(draft: Path, manifest: Manifest, network: "ClaimNetwork") -> None:
 
 
 def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter: Reporter) -> None:
-    from claimscan_core.training.fitting.adapting import adapt, plan_for
+    from claimscan_core.training.fitting.adapting import adapt, adaptation_for
 
     manifest, network, batcher = _load(workspace, workspace.models.bundle(workspace.models.parent))
     examples = [_example(label) for label in learned]
-    adapt(network, batcher, examples, partial(reporter.advance, READING), reporter.step, plan_for(manifest))
+    adapt(network, batcher, examples, partial(reporter.advance, READING), reporter.step, adaptation_for(manifest))
     _save(draft, manifest, network)
 
 

@@ -32,17 +32,19 @@ class Pinned(NamedTuple):
 
 EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 WORLD_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
+JUDGE_BACKBONE = "cross-encoder/nli-MiniLM2-L6-H768"
 WORLD_BACKBONE = "FacebookAI/xlm-roberta-base"
 _PINNED = {
     "FacebookAI/roberta-base": Pinned("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 500, "backbone"),
     EMBEDDER: Pinned("1110a243fdf4706b3f48f1d95db1a4f5529b4d41", 90, "embedder"),
+    JUDGE_BACKBONE: Pinned("b95119ce93d3e065de6214e38cd4a97b0f2f2c6d", 330, "judge_backbone"),
     WORLD_BACKBONE: Pinned("e73636d4f797dec63c3081bb6ed5c7b0bb3f2089", 1125, "multilingual_backbone"),
     WORLD_EMBEDDER: Pinned("e8f8c211226b894fcb81acc59f3b34ba3efd5f42", 480, "multilingual_embedder"),
 }
 
 
 def pinned(name: str) -> Pinned:
-    """Any other model is taken as it is now."""
+    """Return what is fixed about a model. One that ClaimScan is not built on is taken at its latest revision."""
     return _PINNED.get(name, Pinned("main", 0, "backbone"))
 
 

@@ -2,22 +2,23 @@
 
 import hashlib
 import json
-import math
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field
+from functools import cache
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any, ClassVar, Self, cast
 
 from claimscan_core.disk import write_whole
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.types import KINDS
 
-FORMAT = 2
+FORMAT = 3
 MANIFEST = "manifest.json"
 ADAPTERS = "adapters.safetensors"
 HEADS = "heads.safetensors"
 DEFAULT, FAST, CURT, MULTILINGUAL = "default", "fast", "curt", "multilingual"
 ENGLISH = ("en",)
 SHIPPED = Path(__file__).parents[1] / "bundles"
+SHIPPED_JUDGE = SHIPPED / "judges" / "english"
 
 
 @dataclass(frozen=True)
@@ -43,11 +44,17 @@ class Architecture:
     """Those that it tells apart, if it marks starts. A desk's own follow ours."""
     tagged_words: int = 0
     """The size of the table of parts of speech that the span head reads, if it has one."""
+    aspects: bool = False
+    """A model that marks starts also says whether each claim stands alone, and gives its stance and its topic."""
+
+    def __post_init__(self) -> None:
+        if self.aspects and not self.starts:
+            raise ValueError("a model with aspects must also mark starts")
 
 
 @dataclass(frozen=True)
 class Decoding:
-    """How scores become highlights; see `decoding`."""
+    """These settings turn scores into highlights. The module `decoding` says how each is used."""
 
     bias: float = 0.0
     switch_cost: float = 1.0
@@ -56,21 +63,31 @@ class Decoding:
     trim: bool = True
     sentence_weight: float = 0.0
     least_score: float = 0.5
+    least_doubt: float = 0.5
+    """A claim counts as denied or supposed once the chance that it is not asserted is above this."""
 
 
 @dataclass(frozen=True)
-class Manifest:
-    """A bundle's backbone, settings, training data and measured scores."""
+class Thresholds:
+    """The least chance at which a judge of pairs gives each answer."""
+
+    same: float = 0.9
+    perhaps: float = 0.1
+    opposite: float = 0.9
+
+
+@dataclass(frozen=True)
+class BaseManifest:
+    """What every bundle records: its backbone, its shape, how it was trained and what it scored."""
+
+    __pydantic_config__: ClassVar = {"extra": "forbid", "allow_inf_nan": False, "strict": True}
 
     name: str
     backbone: str
     backbone_sha256: str
     architecture: Architecture = Architecture()
-    decoding: Decoding = Decoding()
     training: dict[str, Any] = field(default_factory=dict)
     scores: dict[str, dict[str, float]] = field(default_factory=dict)
-    languages: tuple[str, ...] = ENGLISH
-    """ISO 639 codes. A post that is clearly in none of them gets no highlight."""
 
     def write(self, folder: Path) -> None:
         """Save as the folder's manifest."""
@@ -78,28 +95,43 @@ class Manifest:
         write_whole(folder / MANIFEST, f"{text}\n".encode())
 
     @classmethod
-    def read(cls, folder: Path) -> "Manifest":
+    def read(cls, folder: Path) -> Self:
         """Load the folder's manifest."""
+        from pydantic import ValidationError  # A GPU server that only runs the network may lack it.
+
         try:
             stored = json.loads((folder / MANIFEST).read_text(encoding="utf-8"))
             if stored.pop("format") > FORMAT:
                 raise ClaimScanError(f"The model in {folder} was made by a newer ClaimScan. Upgrade to use it.")
-            shape, decoding = _build(Architecture, stored["architecture"]), _build(Decoding, stored["decoding"])
-            manifest: Manifest = _build(cls, stored | {"architecture": shape, "decoding": decoding})
-            return manifest
+            return cast(Self, _validator(cast(type, cls)).validate_json(json.dumps(stored)))
+        except ValidationError as error:
+            fault = "; ".join(f"{'.'.join(map(str, one['loc']))} cannot be {one['input']!r}" for one in error.errors())
         except (OSError, ValueError, KeyError, TypeError, AttributeError) as error:
-            raise ClaimScanError(f"{folder / MANIFEST} is damaged ({error}). Copy or train the model again.") from error
+            fault = str(error)
+        raise ClaimScanError(f"{folder / MANIFEST} is damaged ({fault}). Copy or train the model again.")
 
 
-def _build(kind: Any, values: dict[str, Any]) -> Any:
-    """One of these dataclasses from JSON's values, if each is of its field's type."""
-    built = kind(**{name: tuple(value) if isinstance(value, list) else value for name, value in values.items()})
-    for one in fields(built):
-        value, wanted = getattr(built, one.name), get_origin(one.type) or one.type
-        fits = isinstance(value, int | float) and math.isfinite(value) if wanted is float else type(value) is wanted
-        if not fits or (wanted is tuple and not all(isinstance(item, str) for item in value)):
-            raise TypeError(f"{one.name} cannot be {value!r}")
-    return built
+@dataclass(frozen=True)
+class Manifest(BaseManifest):
+    """The manifest of a model that finds claims."""
+
+    decoding: Decoding = Decoding()
+    languages: tuple[str, ...] = ENGLISH
+    """ISO 639 codes. A post that is clearly in none of them gets no highlight."""
+
+
+@dataclass(frozen=True)
+class JudgeManifest(BaseManifest):
+    """The manifest of a model that compares two claims."""
+
+    thresholds: Thresholds = Thresholds()
+
+
+@cache
+def _validator(kind: type) -> Any:
+    from pydantic import TypeAdapter
+
+    return TypeAdapter(kind)
 
 
 def shipped_names() -> list[str]:

@@ -42,6 +42,11 @@ class Batcher(Splitter):
         return Batch(**fields)
 
 
+def pad_pieces(rows: Sequence[Sequence[int]], padding: int) -> tuple[Tensor, Tensor]:
+    """Return rows of pieces as one tensor, and the attention mask that tells them from the padding."""
+    return pad(rows, padding), pad([[1] * len(row) for row in rows], 0)
+
+
 def pad(rows: Sequence[Sequence[float]], filler: int, dtype: torch.dtype = torch.long) -> Tensor:
     """Stack rows of different lengths."""
     return pad_sequence([torch.tensor(row, dtype=dtype) for row in rows], batch_first=True, padding_value=filler)

@@ -1,17 +1,21 @@
 """What every way of running a model takes and gives."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol, Self
+from typing import Literal, Protocol, Self
 
 import numpy as np
 
 from claimscan_core.models.pieces import Pieces
-from claimscan_core.text.types import Document
+from claimscan_core.text.types import STANCES, TOPICS, Document
 
 # The channels of a network's output for a piece. A model that marks no starts has only the first.
 INSIDE, START, WORTH, FIRST_KIND = range(4)
+# A model with aspects has these after its kinds. They are counted from the end, because a desk can add kinds.
+ASPECT_CHANNELS = 2 + len(STANCES) + len(TOPICS)
+ALONE, ALONE_IF_FIRST = -ASPECT_CHANNELS, 1 - ASPECT_CHANNELS
+STANCE, TOPIC = slice(2 - ASPECT_CHANNELS, -len(TOPICS)), slice(-len(TOPICS), None)
 
 
 @dataclass(frozen=True)
@@ -23,7 +27,7 @@ class Scores:
     starts: list[float] = field(default_factory=list)
     """For each word, the probability that it opens a claim, given that it is in one."""
     traits: list[list[float]] = field(default_factory=list)
-    """For each word, the logits of its claim's worth and of each kind."""
+    """For each word, the channels from `WORTH` on, as logits."""
 
     @classmethod
     def from_channels(cls, post: Pieces, words: np.ndarray, sentences: np.ndarray) -> Self:
@@ -40,6 +44,11 @@ class Scores:
     def claim(self) -> float:
         """The probability that at least one sentence is a claim."""
         return 1.0 - math.prod(1.0 - score for score in self.sentences)
+
+
+Summary = Literal["first", "mean"]
+Summarise = Callable[[Sequence[Sequence[int]]], np.ndarray]
+"""Maps one or more rows of pieces to a vector each: the encoder's state at the first piece, or its mean state."""
 
 
 class Runtime(Protocol):

@@ -2,15 +2,17 @@
 
 import logging
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.backbone import OnDownload
+from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.models.runtime.base import Runtime
 from claimscan_core.models.runtime.device import choose_device, describe_device, give_up_on, may_have_gpu
+from claimscan_core.models.runtime.int8.cache import bundle_key, open_cached
 from claimscan_core.text.types import Document
 
 if TYPE_CHECKING:
@@ -19,6 +21,7 @@ if TYPE_CHECKING:
     from claimscan_core.models.nn.batching import Batcher
     from claimscan_core.models.nn.network import ClaimNetwork
 
+T = TypeVar("T")
 _Load = Callable[[], "tuple[ClaimNetwork, Batcher]"]
 _Samples = Callable[[], Sequence[Document]]
 _log = logging.getLogger(__name__)
@@ -45,18 +48,24 @@ def open_runtime(
         network.merge_adapters()
         return network, batcher
 
-    surely_cpu = device == "cpu" or (device == "auto" and not may_have_gpu())
-    if not surely_cpu and (chosen := choose_device(device)).type != "cpu":
+    if chosen := gpu_for(device):
         try:
             return _on_gpu(load, chosen, samples), describe_device(chosen)
         except (RuntimeError, FloatingPointError) as error:
             give_up_on(chosen, device, error)
             load.cache_clear()
-    if int8_cache and (runtime := _in_int8(load, bundle, int8_cache, samples)):
+    if int8_cache and (runtime := _scanner_in_int8(load, bundle, int8_cache, samples)):
         return runtime, "CPU"
     from claimscan_core.models.runtime.torch import TorchRuntime
 
     return TorchRuntime(*load()), "CPU"
+
+
+def gpu_for(device: str) -> "torch.device | None":
+    """Return the GPU that a device setting comes to, or None for the CPU."""
+    if device == "cpu" or (device == "auto" and not may_have_gpu()):
+        return None
+    return chosen if (chosen := choose_device(device)).type != "cpu" else None
 
 
 def _on_gpu(load: _Load, device: "torch.device", samples: _Samples) -> Runtime:
@@ -69,16 +78,25 @@ def _on_gpu(load: _Load, device: "torch.device", samples: _Samples) -> Runtime:
     return runtime
 
 
-def _in_int8(load: _Load, bundle: Path, folder: Path, samples: _Samples) -> Runtime | None:
+def _scanner_in_int8(load: _Load, bundle: Path, folder: Path, samples: _Samples) -> Runtime | None:
     def fill(draft: Path) -> None:
         from claimscan_core.models.runtime.int8.build import build
 
         build(draft, *load(), samples())
 
-    try:
-        from claimscan_core.models.runtime.int8.cache import open_cached
+    def start(built: Path) -> Runtime:
+        from claimscan_core.models.runtime.int8.session import Int8Runtime
 
-        return open_cached(folder, bundle, fill)
+        return Int8Runtime(built, manifest.architecture)
+
+    manifest = Manifest.read(bundle)
+    return in_int8(folder, bundle_key(bundle, manifest), fill, start)
+
+
+def in_int8(folder: Path, key: Iterable[bytes], fill: Callable[[Path], None], start: Callable[[Path], T]) -> T | None:
+    """Start a model from the cache as `open_cached` does, or warn and return None if that fails."""
+    try:
+        return open_cached(folder, key, fill, start)
     except ClaimScanError:
         raise
     except Exception as error:  # Whatever the fault, torch can still do the work.

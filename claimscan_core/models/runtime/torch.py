@@ -5,15 +5,17 @@ from collections import deque
 from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 
+import numpy as np
 import torch
 from torch import Tensor
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.nn.batching import Batcher
+from claimscan_core.models.nn.batching import Batcher, pad_pieces
+from claimscan_core.models.nn.encoder import AdaptedEncoder
 from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.nn.pooling import Pooling, pool
-from claimscan_core.models.pieces import Pieces, by_length
-from claimscan_core.models.runtime.base import WORTH, Scores
+from claimscan_core.models.pieces import Pieces, by_length, like_lengths
+from claimscan_core.models.runtime.base import WORTH, Scores, Summary
 from claimscan_core.text.types import Document
 
 # Small batches waste less on padding; a GPU needs large ones to be busy.
@@ -87,6 +89,26 @@ class TorchRuntime:
         pieces, sentences = self._network(batch)
         channels = torch.cat([pieces[..., :WORTH].sigmoid(), pieces[..., WORTH:]], dim=-1)
         return pool(channels, batch.words, batch.word_count, self._pooling), sentences.sigmoid()
+
+
+class TorchSummaries:
+    """Runs an encoder on rows of pieces, in batches of like length."""
+
+    def __init__(self, network: AdaptedEncoder, summary: Summary) -> None:
+        self._network, self._summary, self._device = network.eval(), summary, next(network.parameters()).device
+
+    def __call__(self, rows: Sequence[Sequence[int]]) -> np.ndarray:
+        """Return one vector for each row."""
+        config = self._network.encoder.config
+        vectors = np.zeros((len(rows), config.hidden_size), np.float32)
+        with turn_on(self._device), torch.inference_mode():
+            for batch in like_lengths(dict(enumerate(map(len, rows))), _PIECES_PER_BATCH[self._device.type]):
+                padded = pad_pieces([rows[index] for index in batch], config.pad_token_id)
+                ids, attention = (tensor.to(self._device) for tensor in padded)
+                states, mask = self._network.encode(ids, attention).float(), attention[..., None]
+                pooled = states[:, 0] if self._summary == "first" else (states * mask).sum(dim=1) / mask.sum(dim=1)
+                vectors[batch] = pooled.cpu().numpy()
+        return vectors
 
 
 def ready_to_scan(network: ClaimNetwork, batcher: Batcher, device: torch.device) -> TorchRuntime:

@@ -56,7 +56,7 @@ def excerpts(example: Example, rng: random.Random) -> Iterator[Example]:
     for span in example.spans:
         if len(claim := example.text[span.start : span.end]) <= _EXCERPT_CHARACTERS:
             text = claim[:1].title()[:1] + claim[1:] + rng.choice(("", ".", ".", "!"))
-            yield Example(text, True, (replace(span, start=0, end=len(claim)),))
+            yield Example(text, True, (replace(span, start=0, end=len(claim), stance=None),))
     document = segment(example.text)
     for sentence in map(document.span, document.sentences):
         clear = all(span.end <= sentence.start or span.start >= sentence.end for span in example.spans)

@@ -13,7 +13,7 @@ from claimscan_core.formats.reader import open_posts
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import Post, Span
 
-_TOP_GRADE = 2  # The guideline grades worth as 0, 1 or 2.
+_TOP_GRADE, _TOP_PRIORITY = 2, 4
 _WORTH_OF_CHOICE = {0: 0.35, 1: 1.0}  # What a desk passes over is mostly routine, not trivial.
 
 
@@ -70,9 +70,13 @@ def _parse(line: bytes, number: int, path: Path) -> Example:
 
 
 def _graded(span: Span, record: object) -> Span:
-    """A whole number is one of the guideline's grades. Our own exports have a fraction."""
-    worth = record.get("worth") if isinstance(record, dict) else None
-    return replace(span, worth=worth / _TOP_GRADE if isinstance(worth, int) else worth)
+    """Add a span's other labels. A `worth` that is a whole number is a grade, and `priority` is a finer one."""
+    labels = record if isinstance(record, dict) else {}
+    if "priority" in labels:
+        worth = labels["priority"] / _TOP_PRIORITY
+    else:
+        worth = labels["worth"] / _TOP_GRADE if isinstance(labels.get("worth"), int) else labels.get("worth")
+    return replace(span, worth=worth, stance=labels.get("stance"), alone=labels.get("alone"), topic=labels.get("topic"))
 
 
 def _opening(text: str) -> str:
@@ -80,9 +84,14 @@ def _opening(text: str) -> str:
     return "".join(filter(str.isalpha, text.lower()))[:60]
 
 
+def draw(text: str) -> float:
+    """Return a number from 0 to 1 that depends only on the text's first 60 letters."""
+    return int.from_bytes(hashlib.sha256(_opening(text).encode()).digest()[:4]) / 2**32
+
+
 def is_held_out(example: Example, share: float) -> bool:
     """Whether a post is in the slice that settings are chosen on. Its copies fall on the same side."""
-    return int.from_bytes(hashlib.sha256(_opening(example.text).encode()).digest()[:4]) < share * 2**32
+    return draw(example.text) < share
 
 
 class Reported:

@@ -4,20 +4,19 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from claimscan_core.text.types import KINDS, Document
+from claimscan_core.models.traits import Traits
+from claimscan_core.text.types import KINDS, STANCES, TOPICS, Document, Span
 from claimscan_core.text.words import has_content, mark_words
 from claimscan_core.training.data.corpora import Example
 
 UNKNOWN = -1
-NO_KIND = (0.0,) * len(KINDS)
 
 
-class Claim(NamedTuple):
-    """A claim's words, its worth and each kind's probability. Without words, it is wherever the network sees claims."""
+class ClaimTarget(NamedTuple):
+    """A claim's words and its traits. Without words, the traits are those of wherever the network sees claims."""
 
     words: range
-    worth: float = UNKNOWN
-    kinds: Sequence[float] = NO_KIND
+    traits: Traits
 
 
 @dataclass(frozen=True)
@@ -29,7 +28,7 @@ class Target:
     sentences: Sequence[float]
     starts: Sequence[float]
     """Counts as far as the word is in a claim."""
-    claims: Sequence[Claim] = ()
+    claims: Sequence[ClaimTarget] = ()
     span_weight: float = 1.0
     sentence_weight: float = 0.25
 
@@ -41,7 +40,8 @@ def make_target(document: Document, example: Example, trim: bool = True) -> Targ
     """
     starts = [UNKNOWN] * len(document.words)
     if example.worth is not None:
-        return Target(UNKNOWN, starts, [UNKNOWN] * len(document.sentences), starts, [Claim(range(0), example.worth)])
+        whole = ClaimTarget(range(0), Traits(example.worth))
+        return Target(UNKNOWN, starts, [UNKNOWN] * len(document.sentences), starts, [whole])
     if not example.spans:
         label = UNKNOWN if example.has_claim else 0
         return Target(bool(example.has_claim), [label] * len(starts), [label] * len(document.sentences), starts)
@@ -56,7 +56,14 @@ def make_target(document: Document, example: Example, trim: bool = True) -> Targ
             if span.kind is None:  # A review from before there were kinds may run on over several claims.
                 for sentence in document.sentences:
                     starts[sentence.start] = UNKNOWN if sentence.start in own[1:] else starts[sentence.start]
-            kinds = [float(kind == span.kind) for kind in KINDS]
-            claims.append(Claim(own, UNKNOWN if span.worth is None else span.worth, kinds))
+            claims.append(ClaimTarget(own, _traits(span)))
     sentences = [any(words[index] and content[index] for index in sentence) for sentence in document.sentences]
     return Target(any(words), words, sentences, starts, claims)
+
+
+def _traits(span: Span) -> Traits:
+    def certain(label: str | None, names: Sequence[str]) -> list[float]:
+        return [float(name == label) for name in names] if label in names else []
+
+    kinds, stances, topics = certain(span.kind, KINDS), certain(span.stance, STANCES), certain(span.topic, TOPICS)
+    return Traits(span.worth, kinds, span.alone, stances, topics)

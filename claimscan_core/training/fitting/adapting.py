@@ -21,12 +21,12 @@ from claimscan_core.models.nn.precision import mixed_precision, packed_weights
 from claimscan_core.models.pieces import Pieces
 from claimscan_core.models.samples import sample_posts
 from claimscan_core.text.sentences import segment
-from claimscan_core.text.types import KINDS
+from claimscan_core.text.types import ASSERTS, KINDS
 from claimscan_core.training.data.corpora import Example
 from claimscan_core.training.fitting.loop import OnStep, fit, keeping, shuffled_batches
 from claimscan_core.training.fitting.losses import distillation_loss, joint_loss
 from claimscan_core.training.fitting.tagger import make_lesson
-from claimscan_core.training.fitting.traits import learn_kinds
+from claimscan_core.training.fitting.traits import learn_kinds, learn_stances
 from claimscan_core.training.recipe import Schedule
 
 _PASSAGE_CHARACTERS = 1500
@@ -35,7 +35,7 @@ _CACHE_BYTES = 2**30  # Some 5,000 posts. The rest are computed again in each ep
 
 
 @dataclass(frozen=True)
-class Plan:
+class Adaptation:
     """How a desk's model is trained."""
 
     top_layers: int = 4
@@ -51,10 +51,12 @@ class Plan:
     languages: tuple[str, ...] = ENGLISH
 
 
-def plan_for(manifest: Manifest) -> Plan:
+def adaptation_for(manifest: Manifest) -> Adaptation:
     """A smaller encoder needs a higher rate, and whole layers a lower one. The model's own training tells how much."""
-    rate = manifest.training.get("tagger", {}).get("rate", Plan.rate)
-    return Plan(rate=rate if manifest.architecture.whole_layers else max(rate, Plan.rate), languages=manifest.languages)
+    rate = manifest.training.get("tagger", {}).get("rate", Adaptation.rate)
+    return Adaptation(
+        rate=rate if manifest.architecture.whole_layers else max(rate, Adaptation.rate), languages=manifest.languages
+    )
 
 
 class _Frozen:
@@ -89,7 +91,7 @@ def adapt(
     examples: Sequence[Example],
     on_read: Callable[[int, int], None],
     on_step: OnStep,
-    plan: Plan = Plan(),
+    plan: Adaptation = Adaptation(),
     seed: int = 0,
 ) -> None:
     """Train the network in place. `on_read` follows the first pass over the batches, and `on_step` the learning."""
@@ -124,6 +126,11 @@ def adapt(
         fit(network, steps, losses, schedule, seed=seed, checkpoint=None, on_step=on_step)
     claims = [(example.text, span) for example in examples for span in example.spans or () if span.kind]
     learn_kinds(network, batcher, sorted(claims, key=lambda claim: claim[1].kind in KINDS)[:_KINDS_FITTED_ON])
+    doubted = [(one.text, span) for one in examples for span in one.spans or () if span.stance not in (None, ASSERTS)]
+    if doubted:
+        asserted = [claim for claim in claims if claim[1].stance in (None, ASSERTS)]
+        plain = [(text, replace(span, stance=ASSERTS)) for text, span in asserted]
+        learn_stances(network, batcher, [*doubted, *plain][:_KINDS_FITTED_ON])
 
 
 def _length(pieces: Pieces) -> int:

@@ -1,17 +1,18 @@
 """Has a student learn a teacher's scores. They are for words and sentences, so the two need not share a tokeniser."""
 
 import json
-import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 
 from claimscan_core.disk import write_whole
 from claimscan_core.models.bundle.manifest import Decoding, Manifest
-from claimscan_core.models.decoding import find_claims, mean_traits, sigmoid
+from claimscan_core.models.decoding import find_claims
 from claimscan_core.models.runtime.base import Scores
+from claimscan_core.models.traits import read_traits
 from claimscan_core.scanner import load_runtime
-from claimscan_core.training.data.targets import UNKNOWN, Claim
+from claimscan_core.text.types import KINDS
+from claimscan_core.training.data.targets import UNKNOWN, ClaimTarget
 from claimscan_core.training.fitting.tagger import Lesson
 
 _POSTS_A_FILE = 1024
@@ -42,7 +43,8 @@ def _taught(lesson: Lesson, scores: Scores, decoding: Decoding) -> Lesson:
         target, words=_blend(target.words, scores.words), sentences=scores.sentences, has_claim=scores.claim
     )
     if scores.starts:
-        found = (_claim(scores, run) for run in find_claims(lesson.document, scores, decoding))
+        runs = find_claims(lesson.document, scores, decoding)
+        found = (ClaimTarget(run, read_traits(scores, run, len(KINDS))) for run in runs)
         target = replace(target, starts=_blend(target.starts, scores.starts), claims=target.claims or list(found))
     return lesson._replace(target=target)
 
@@ -52,9 +54,3 @@ def _blend(labels: Sequence[float], scores: Sequence[float]) -> list[float]:
         score if label == UNKNOWN else score + _LABEL_SHARE * (label - score)
         for label, score in zip(labels, scores, strict=True)
     ]
-
-
-def _claim(scores: Scores, run: range) -> Claim:
-    worth, *kinds = mean_traits(scores, run)
-    total = sum(map(math.exp, kinds))
-    return Claim(run, sigmoid(worth), [math.exp(logit) / total for logit in kinds])

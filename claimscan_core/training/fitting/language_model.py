@@ -12,7 +12,8 @@ from transformers import AutoModelForMaskedLM
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.platforms.reddit_dump import read_comments
 from claimscan_core.models.nn.batching import Batcher
-from claimscan_core.models.nn.network import ClaimNetwork, load_pretrained
+from claimscan_core.models.nn.encoder import load_pretrained
+from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.pieces import Pieces
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.data.imho import mine

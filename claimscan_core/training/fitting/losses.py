@@ -9,12 +9,25 @@ from torch.nn.functional import binary_cross_entropy_with_logits, kl_div, softpl
 
 from claimscan_core.models.nn.batching import Batch, pad
 from claimscan_core.models.nn.pooling import pool
-from claimscan_core.models.runtime.base import FIRST_KIND, INSIDE, START, WORTH
+from claimscan_core.models.runtime.base import (
+    ALONE,
+    ALONE_IF_FIRST,
+    ASPECT_CHANNELS,
+    FIRST_KIND,
+    INSIDE,
+    STANCE,
+    START,
+    TOPIC,
+    WORTH,
+)
+from claimscan_core.text.types import KINDS
 from claimscan_core.training.data.targets import UNKNOWN, Target
 
 # A post that is labelled "claim" has a claim of at least this share of its average sentence.
 _CLAIM_SHARE = 0.6
 _START_WEIGHT, _KIND_WEIGHT, _WORTH_WEIGHT = 2.0, 0.25, 0.5
+_ALONE_WEIGHT, _STANCE_WEIGHT, _TOPIC_WEIGHT = 0.25, 0.4, 0.15
+_KIND = slice(FIRST_KIND, FIRST_KIND + len(KINDS))
 
 _cross_entropy = partial(binary_cross_entropy_with_logits, reduction="none")
 
@@ -43,36 +56,58 @@ def joint_loss(pieces: Tensor, sentences: Tensor, batch: Batch, targets: Sequenc
 
 
 def _trait_loss(words: Tensor, targets: Sequence[Target]) -> Tensor | float:
-    """A claim's worth and kind are read from the mean of its words' logits, as in decoding."""
+    """A claim's traits are read from its words' logits, in the way that `read_traits` reads them."""
     claims = [(post, claim) for post, target in enumerate(targets) for claim in target.claims]
     if not claims:
         return 0.0
+    places = [(post, own.start, own.stop or len(targets[post].words), bool(own)) for post, (own, _) in claims]
+    posts, starts, stops, placed = torch.tensor(places, device=words.device).T
+    positions, own_words = torch.arange(words.shape[1], device=words.device), words[posts]
+    inside = (positions >= starts[:, None]) & (positions < stops[:, None])
+    shares = inside * own_words[..., INSIDE].detach().sigmoid().where(placed[:, None] == 0, 1.0)
+    logits = (shares[..., None] * own_words).sum(dim=1) / shares.sum(dim=1, keepdim=True)
 
-    def mean(post: int, own: range) -> Tensor:
-        if own:
-            return words[post, own.start : own.stop].mean(dim=0)
-        everything = words[post, : len(targets[post].words)]
-        shares = everything[:, INSIDE].detach().sigmoid()
-        return shares @ everything / shares.sum()
+    worth, kinds, alone, stances, topics = zip(*(claim.traits for _, claim in claims), strict=True)
+    loss = _WORTH_WEIGHT * _chance_loss(logits[:, WORTH], worth) + _KIND_WEIGHT * _choice_loss(logits[:, _KIND], kinds)
+    if _has_aspects(words):
+        loss = loss + _ALONE_WEIGHT * _chance_loss(logits[:, ALONE] + words[posts, starts, ALONE_IF_FIRST], alone)
+        loss = loss + _STANCE_WEIGHT * _choice_loss(logits[:, STANCE], stances)
+        loss = loss + _TOPIC_WEIGHT * _choice_loss(logits[:, TOPIC], topics)
+    return loss / max(len(targets), len(claims))
 
-    logits = torch.stack([mean(post, claim.words) for post, claim in claims])
-    worth = logits.new_tensor([claim.worth for _, claim in claims])
-    kinds = logits.new_tensor([claim.kinds for _, claim in claims])
-    worth_loss = (_cross_entropy(logits[:, WORTH], worth.clamp(min=0)) * (worth != UNKNOWN)).sum()
-    kind_loss = -(kinds * logits[:, FIRST_KIND:].log_softmax(dim=-1)).sum()
-    return (_WORTH_WEIGHT * worth_loss + _KIND_WEIGHT * kind_loss) / max(len(targets), len(claims))
+
+def _has_aspects(logits: Tensor) -> bool:
+    return logits.shape[-1] >= _KIND.stop + ASPECT_CHANNELS
+
+
+def _chance_loss(logits: Tensor, chances: Sequence[float | None]) -> Tensor:
+    labels = logits.new_tensor([UNKNOWN if chance is None else chance for chance in chances])
+    return (_cross_entropy(logits, labels.clamp(min=0)) * (labels != UNKNOWN)).sum()
+
+
+def _choice_loss(logits: Tensor, chances: Sequence[Sequence[float]]) -> Tensor:
+    labels = logits.new_tensor([one or [0.0] * logits.shape[1] for one in chances])
+    return -(labels * logits.log_softmax(dim=-1)).sum()
 
 
 def distillation_loss(logits: tuple[Tensor, Tensor], taught: tuple[Tensor, Tensor], batch: Batch) -> Tensor:
     """How far a network's piece and sentence logits are from a teacher's: the KL divergence, averaged per post."""
     (own, own_sentences), (teacher, teacher_sentences) = logits, taught
-    divergences = _divergence(own[..., :FIRST_KIND], teacher[..., :FIRST_KIND])
-    by_piece = divergences[..., INSIDE]
+
+    def chance(channel: int) -> Tensor:
+        return _divergence(own[..., channel], teacher[..., channel])
+
+    def choice(channels: slice) -> Tensor:
+        ours, theirs = (one[..., channels].log_softmax(dim=-1) for one in (own, teacher))
+        return kl_div(ours, theirs, reduction="none", log_target=True).sum(dim=-1)
+
+    by_piece = chance(INSIDE)
     if own.shape[-1] > START:
-        kinds = [one[..., FIRST_KIND:].log_softmax(dim=-1) for one in (own, teacher)]
-        traits = _KIND_WEIGHT * kl_div(kinds[0], kinds[1], reduction="none", log_target=True).sum(dim=-1)
-        traits = traits + _WORTH_WEIGHT * divergences[..., WORTH]
-        by_piece = by_piece + teacher[..., INSIDE].sigmoid() * (divergences[..., START] + traits)
+        traits = chance(START) + _KIND_WEIGHT * choice(_KIND) + _WORTH_WEIGHT * chance(WORTH)
+        if _has_aspects(own):
+            traits = traits + _ALONE_WEIGHT * (chance(ALONE) + chance(ALONE_IF_FIRST))
+            traits = traits + _STANCE_WEIGHT * choice(STANCE) + _TOPIC_WEIGHT * choice(TOPIC)
+        by_piece = by_piece + teacher[..., INSIDE].sigmoid() * traits
     sentences = torch.arange(batch.sentence_count, device=batch.words.device) <= batch.sentences.amax(1, keepdim=True)
     by_sentence = _divergence(own_sentences, teacher_sentences)
     return (_mean(by_piece, batch.words >= 0) + 0.5 * _mean(by_sentence, sentences)).mean()

@@ -88,8 +88,12 @@ def _endless(examples: Sequence[Example], rng: random.Random) -> Iterator[Exampl
 
 def _weighted(target: Target, corpus: Corpus) -> Target:
     if corpus.unlabelled:
-        words = [UNKNOWN] * len(target.words)
+        words: list[float] = [UNKNOWN] * len(target.words)
         target = Target(UNKNOWN, words, [UNKNOWN] * len(target.sentences), words)
+    elif corpus.marked_only:
+        near = {at for claim in target.claims for at in range(claim.words.start - 1, claim.words.stop + 1)}
+        words = [label if at in near else UNKNOWN for at, label in enumerate(target.words)]
+        target = replace(target, has_claim=UNKNOWN, words=words, sentences=[UNKNOWN] * len(target.sentences))
     elif corpus.partial and target.has_claim:
         target = replace(target, sentences=[label or UNKNOWN for label in target.sentences])
     return replace(target, span_weight=corpus.span_weight, sentence_weight=corpus.sentence_weight)

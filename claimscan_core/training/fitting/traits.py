@@ -1,12 +1,13 @@
-"""Teaches a network one desk's kinds, and what that desk finds worth checking.
+"""Teaches a network one desk's kinds, stances and topics, and what that desk finds worth checking.
 
-Both are read from a claim's mean state by one linear layer. So the encoder stays as it is, no highlight moves, and
+Each is read from a claim's mean state by a linear layer. So the encoder stays as it is, no highlight moves, and
 the layer is fitted exactly, under a prior that holds it near what it knew.
 """
 
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import cast
 
 import torch
@@ -18,8 +19,9 @@ from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.nn.pooling import pool
 from claimscan_core.models.nn.precision import mixed_precision, packed_weights
 from claimscan_core.models.pieces import by_length
+from claimscan_core.models.runtime.base import STANCE, TOPIC
 from claimscan_core.text.sentences import segment
-from claimscan_core.text.types import KINDS, Span
+from claimscan_core.text.types import KINDS, STANCES, TOPICS, Span
 
 Marked = tuple[str, Span]
 """A text, and a claim in it."""
@@ -27,13 +29,13 @@ Marked = tuple[str, Span]
 LEAST_OF_A_KIND = 10
 """A desk's own kind is learned once so many of the claims that Retrain learns from have it."""
 # How far a claim's logit is expected to move.
-KIND_SPREAD, WORTH_SPREAD = 3.0, 1.5
+KIND_SPREAD, TOPIC_SPREAD, WORTH_SPREAD = 3.0, 3.0, 1.5
 _CONTEXT_CHARACTERS, _PIECES_AT_ONCE = 300, 2048
 
 
 @torch.no_grad()
 def claim_states(network: ClaimNetwork, batcher: Batcher, claims: Sequence[Marked]) -> Tensor:
-    """(claims, hidden): the mean over each claim's words, read with the text around it."""
+    """Return the (claims, hidden) mean states of the claims' words, each read with the text around it."""
     starts = [max(0, span.start - _CONTEXT_CHARACTERS) for _, span in claims]
     texts = [text[start : span.end + _CONTEXT_CHARACTERS] for (text, span), start in zip(claims, starts, strict=True)]
     documents = [segment(text) for text in dict.fromkeys(texts)]
@@ -72,7 +74,30 @@ def learn_kinds(network: ClaimNetwork, batcher: Batcher, claims: Sequence[Marked
     network.heads["traits"] = layer
     labels = torch.tensor([kinds.index(span.kind or "") for _, span in known])
     states = claim_states(network, batcher, known)
-    _fit(layer, slice(1, None), states, lambda logits: cross_entropy(logits, labels, reduction="sum"), KIND_SPREAD)
+    _fit(layer, slice(1, None), states, partial(cross_entropy, target=labels, reduction="sum"), KIND_SPREAD)
+
+
+def learn_stances(network: ClaimNetwork, batcher: Batcher, claims: Sequence[Marked]) -> None:
+    """Fit the stances to these claims, if the network gives stances and any of the claims has one."""
+    known = [(text, span) for text, span in claims if span.stance]
+    if known and network.shape.aspects:
+        labels = torch.tensor([STANCES.index(span.stance or "") for _, span in known])
+        loss = partial(cross_entropy, target=labels, reduction="sum")
+        _fit(_layer(network, "aspects"), STANCE, claim_states(network, batcher, known), loss, KIND_SPREAD)
+
+
+def learn_topics(network: ClaimNetwork, states: Tensor, topics: Sequence[str]) -> None:
+    """Fit the topics to those under which a desk filed these claims."""
+    loss = partial(cross_entropy, target=torch.tensor(list(map(TOPICS.index, topics))), reduction="sum")
+    _fit(_layer(network, "aspects"), TOPIC, states, loss, TOPIC_SPREAD)
+
+
+@torch.no_grad()
+def likeliest_topics(network: ClaimNetwork, states: Tensor) -> list[str]:
+    """Return the topic that the network gives each claim."""
+    layer = _layer(network, "aspects")
+    logits = states @ layer.weight[TOPIC].cpu().T + layer.bias[TOPIC].cpu()
+    return [TOPICS[index] for index in logits.argmax(dim=1).tolist()]
 
 
 def learn_worth(network: ClaimNetwork, states: Tensor, chosen: Sequence[bool]) -> None:
@@ -87,13 +112,13 @@ def learn_worth(network: ClaimNetwork, states: Tensor, chosen: Sequence[bool]) -
 
 @torch.no_grad()
 def worth_logits(network: ClaimNetwork, states: Tensor) -> list[float]:
-    """One for each claim."""
+    """Return the logit of each claim's worth."""
     layer = _layer(network)
     return (states @ layer.weight[0].cpu() + layer.bias[0].cpu()).tolist()
 
 
-def _layer(network: ClaimNetwork) -> nn.Linear:
-    return cast(nn.Linear, network.heads["traits"])
+def _layer(network: ClaimNetwork, name: str = "traits") -> nn.Linear:
+    return cast(nn.Linear, network.heads[name])
 
 
 def _fit(layer: nn.Linear, rows: slice, states: Tensor, loss: Callable[[Tensor], Tensor], spread: float) -> None:

@@ -14,8 +14,10 @@ from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.nn.sentence_head import SentenceHead
 from claimscan_core.models.runtime.base import Scores
 from claimscan_core.models.runtime.torch import TorchRuntime
+from claimscan_core.models.traits import read_traits
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.data.corpora import Example
+from claimscan_core.training.data.targets import make_target
 from claimscan_core.training.fitting.calibration import fit_scaling, rescaled
 from claimscan_core.training.judging.metrics import measure
 
@@ -29,12 +31,13 @@ _FOR_CLAIMS: dict[str, Sequence[Any]] = {
     "sentence_weight": (0.0, 0.5),
 }
 _FOR_RUNS: dict[str, Sequence[Any]] = {
-    "bias": (0.0, -0.3, 0.3),
+    "bias": (0.0, -0.3, 0.3, -0.6, 0.6),
     "switch_cost": (0.0, 0.7, 1.5, 3.0),
     "trim": (False, True),
     "post_weight": (0.0, 0.5, 1.0),
     "rescue_above": (1.0, 0.8, 0.5),
 }
+_DOUBTS = (0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.9)
 _LEAST_GAIN = 0.002  # A few hundred posts cannot tell smaller differences from chance.
 
 
@@ -80,6 +83,36 @@ def choose_decoding(
     return best, reports(best)
 
 
+def choose_least_doubt(
+    network: ClaimNetwork, batcher: Batcher, held_out: Sequence[Example]
+) -> tuple[float, dict[str, float]]:
+    """Return the threshold for flagging a claim as denied or supposed, and how well the flags then do.
+
+    It is judged by F0.5, since a wrong flag takes a post out of its claim's count.
+    """
+    examples = [one for one in held_out if any(span.stance for span in one.spans or ())]
+    documents = [segment(one.text) for one in examples]
+    doubts = [
+        (1 - read_traits(scores, words, len(network.shape.kinds)).stances[0], not labels.stances[0])
+        for one, document, scores in zip(
+            examples, documents, TorchRuntime(network, batcher).predict(documents), strict=True
+        )
+        for words, labels in make_target(document, one).claims
+        if labels.stances
+    ]
+
+    def report(least: float) -> dict[str, float]:
+        flags, wanted = [right for doubt, right in doubts if doubt > least], sum(right for _, right in doubts)
+        return {"precision": round(sum(flags) / (len(flags) or 1), 4), "recall": round(sum(flags) / (wanted or 1), 4)}
+
+    best = max(_DOUBTS, key=lambda least: _f_score(**report(least), beta=0.5))
+    return best, report(best)
+
+
+def _f_score(precision: float, recall: float, beta: float) -> float:
+    return (1 + beta**2) * precision * recall / (beta**2 * precision + recall or 1)
+
+
 def _calibrate(
     head: SentenceHead, held_out: Mapping[str, Sequence[Example]], scores: Mapping[str, Sequence[Scores]]
 ) -> dict[str, list[Scores]]:
@@ -103,4 +136,4 @@ def _merit(report: dict[str, float], whole_claims: bool) -> float:
     if "token_f1" not in report:
         return report.get("highlight_accuracy", 1 - report["highlighted"])
     precision, recall = report["whole_claim_precision"], report["whole_claim_recall"]
-    return 5 * precision * recall / (4 * precision + recall or 1) if whole_claims else report["token_f1"]
+    return _f_score(precision, recall, beta=2) if whole_claims else report["token_f1"]

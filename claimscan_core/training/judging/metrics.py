@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from functools import partial
 from statistics import fmean
 
-from claimscan_core.text.types import Scan, Span
+from claimscan_core.text.types import ASSERTS, Scan, Span
 from claimscan_core.text.words import content_marks, mark_words
 from claimscan_core.training.data.corpora import Example
 
@@ -49,9 +49,12 @@ def matched_claims(text: str, gold: Sequence[Span], found: Sequence[Span]) -> li
 
 
 def claims_right(text: str, gold: Sequence[Span], found: Sequence[Span]) -> float:
-    """One post's whole-claim F1, in which a match that lacks the claim's kind counts half. 1 if both are empty."""
+    """One post's whole-claim F1, in which a match that has another kind or stance counts half. 1 if both are empty."""
     matches = matched_claims(text, gold, found)
-    credit = sum(2 if claim.kind in (None, highlight.kind) else 1 for claim, highlight in matches)
+    credit = sum(
+        1 + (claim.kind in (None, highlight.kind) and claim.stance in (None, highlight.stance or ASSERTS))
+        for claim, highlight in matches
+    )
     return credit / (len(gold) + len(found)) if gold or found else 1.0
 
 
@@ -98,8 +101,10 @@ def _whole_claims(pairs: Sequence[tuple[Example, Scan]]) -> dict[str, float]:
         "whole_claim_recall": len(matches) / claims if claims else 1.0,
         "whole_claim_f1": 2 * len(matches) / (claims + found) if claims + found else 1.0,
     }
-    if kinds := [claim.kind == highlight.kind for claim, highlight in matches if claim.kind and highlight.kind]:
-        report["kind_accuracy"] = fmean(kinds)
+    for trait in ("kind", "stance", "alone", "topic"):
+        labels = [(getattr(claim, trait), getattr(highlight, trait)) for claim, highlight in matches]
+        if agreements := [label == found for label, found in labels if None not in (label, found)]:
+            report[f"{trait}_accuracy"] = fmean(agreements)
     return report
 
 

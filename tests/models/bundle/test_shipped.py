@@ -5,8 +5,8 @@ import pytest
 from claimscan_core import Scanner
 from claimscan_core.models.bundle.manifest import SHIPPED, Manifest, shipped_names
 from claimscan_core.models.runtime.int8.session import Int8Runtime
-from claimscan_core.training.fitting.adapting import Plan, plan_for
-from claimscan_core.training.recipe import read_recipe
+from claimscan_core.training.fitting.adapting import Adaptation, adaptation_for
+from claimscan_core.training.recipe import Recipe, read_recipe
 
 
 def found(scanner, text):
@@ -37,14 +37,14 @@ def test_the_papers_tagger_marks_what_a_tweet_argues_and_gives_no_kinds():
 @pytest.mark.parametrize("name", shipped_names())
 def test_it_came_from_the_shipped_recipe(name):
     manifest, recipe = Manifest.read(SHIPPED / name), read_recipe(name)
-    stored = recipe.model_dump(mode="json", exclude=set(Manifest.__annotations__), exclude_none=True)
-    assert (manifest.training, manifest.languages) == (stored, recipe.languages)
+    recorded = {key: getattr(manifest, key) for key in ("name", "backbone", "languages")}
+    assert Recipe.model_validate(manifest.training | recorded | {"architecture": recipe.architecture}) == recipe
 
 
 def test_the_bundles_are_small():
-    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 36e6
+    assert sum(path.stat().st_size for path in SHIPPED.rglob("*")) < 44e6
 
 
 def test_retrain_takes_a_lower_rate_only_for_whole_layers():
-    assert plan_for(Manifest.read(SHIPPED / "default")).rate >= Plan.rate
-    assert plan_for(Manifest.read(SHIPPED / "fast")).rate == read_recipe("fast").tagger.rate < Plan.rate
+    assert adaptation_for(Manifest.read(SHIPPED / "default")).rate >= Adaptation.rate
+    assert adaptation_for(Manifest.read(SHIPPED / "fast")).rate == read_recipe("fast").tagger.rate < Adaptation.rate

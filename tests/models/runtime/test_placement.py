@@ -9,6 +9,7 @@ from torch.utils._pytree import tree_leaves
 
 from claimscan_core import Span
 from claimscan_core.models.bundle.weights import load_bundle
+from claimscan_core.models.runtime import summaries
 from claimscan_core.models.runtime import torch as torch_runtime
 from claimscan_core.retrieval.embedder import Embedder
 from claimscan_core.text.sentences import segment
@@ -72,8 +73,9 @@ def test_scanning(bundle, card):
     assert card.used
 
 
-def test_the_embedder(backbone, card):
-    embed = Embedder(backbone, CARD)
+def test_the_embedder(backbone, card, monkeypatch):
+    monkeypatch.setattr(summaries, "gpu_for", lambda _: CARD)
+    embed = Embedder(backbone, "auto")
     with card:
         assert embed(["Taxes rose", "Wow"]).shape == (2, 32)
     assert card.used
@@ -90,7 +92,7 @@ def test_retrain(bundle, card):
     claims, steps = [(one.text, span) for one in examples for span in one.spans], []
     network.to(CARD)
     with card:
-        plan = adapting.Plan(top_layers=1, epochs=1, anchor_batch_size=50)
+        plan = adapting.Adaptation(top_layers=1, epochs=1, anchor_batch_size=50)
         adapting.adapt(network, batcher, examples, lambda *_: None, lambda *step: steps.append(step), plan)
         states = traits.claim_states(network, batcher, claims)
         traits.learn_worth(network, states, [True] * len(claims))

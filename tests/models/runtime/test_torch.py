@@ -7,6 +7,7 @@ import torch
 
 from benchmarks import gpu
 from claimscan_core import ClaimScanError, Scanner
+from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.models.bundle.weights import load_bundle
 from claimscan_core.models.runtime import device, select
 from claimscan_core.models.runtime import torch as torch_runtime
@@ -120,7 +121,7 @@ def test_training_runs_the_encoder_in_bf16_where_that_is_native_and_the_heads_ne
 
 def test_the_gpu_command_passes_every_check_and_notices_a_limit_that_does_not_bite(bundle, monkeypatch):
     monkeypatch.setattr(gpu, "matrix_peak", lambda _: 1e9)
-    trial, hooks = gpu.Trial(bundle, torch.device("cpu"), 40), []
+    trial, hooks = gpu.Trial(bundle, Manifest.read(bundle), torch.device("cpu"), 40), []
     assert trial._memory()[0] is False
 
     def as_a_card_would(_, spare):

@@ -3,36 +3,42 @@
 import hashlib
 import shutil
 import zlib
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
+from typing import TypeVar
 
 from filelock import FileLock
 
 from claimscan_core.disk import write_whole
-from claimscan_core.models.bundle.manifest import ADAPTERS, HEADS, Manifest
-from claimscan_core.models.runtime.int8.session import Int8Runtime
+from claimscan_core.models.bundle.manifest import ADAPTERS, HEADS, BaseManifest
 
-KEPT = 6
+T = TypeVar("T")
+KEPT = 8
 """The default model's takes 170 MB, and the multilingual one's 490 MB."""
 _SEAL = "checksums"
 _REVISION = 2  # Raise it when the built files change.
 
 
-def open_cached(cache: Path, bundle: Path, build: Callable[[Path], None]) -> Int8Runtime:
-    """Load a bundle's int8 model. If it is missing or damaged, `build` first fills a new folder."""
-    manifest = Manifest.read(bundle)
-    digest = hashlib.sha256(repr((_REVISION, version("onnxruntime"), manifest.backbone_sha256)).encode())
-    for part in (repr(manifest.architecture).encode(), *((bundle / name).read_bytes() for name in (ADAPTERS, HEADS))):
+def bundle_key(bundle: Path, manifest: BaseManifest) -> list[bytes]:
+    """Return everything about a bundle that its int8 model depends on."""
+    weights = [(bundle / name).read_bytes() for name in (ADAPTERS, HEADS)]
+    return [manifest.backbone_sha256.encode(), repr(manifest.architecture).encode(), *weights]
+
+
+def open_cached(cache: Path, key: Iterable[bytes], build: Callable[[Path], None], start: Callable[[Path], T]) -> T:
+    """Start the int8 model that is stored under a key. If it is missing or damaged, `build` first fills a folder."""
+    digest = hashlib.sha256(repr((_REVISION, version("onnxruntime"))).encode())
+    for part in key:
         digest.update(part)
     folder = cache / "int8" / digest.hexdigest()[:20]
 
-    def load() -> Int8Runtime:
+    def load() -> T:
         if (folder / _SEAL).read_bytes() != _checksums(folder):
             raise ValueError("its files have changed")
-        runtime = Int8Runtime(folder, manifest.architecture)
+        runtime = start(folder)
         with suppress(OSError):
             folder.touch()
         return runtime

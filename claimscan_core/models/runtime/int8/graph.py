@@ -14,8 +14,7 @@ import torch
 from onnx import TensorProto, helper, numpy_helper
 from torch import Tensor, nn
 
-from claimscan_core.models.nn.batching import Batch
-from claimscan_core.models.nn.network import ClaimNetwork
+from claimscan_core.models.nn.encoder import AdaptedEncoder
 
 # Without VNNI, a CPU adds two products of a byte and a weight in 16 bits. Larger weights would overflow.
 _LARGEST_WEIGHT = 64
@@ -23,8 +22,11 @@ _FUSED = "com.microsoft"
 
 
 @torch.inference_mode()
-def write_graph(network: ClaimNetwork, samples: Sequence[Batch]) -> bytes:
-    """The graph from (windows, pieces) `ids` without padding to the last states. The adapters must be merged."""
+def write_graph(network: AdaptedEncoder, samples: Sequence[tuple[Tensor, Tensor]]) -> bytes:
+    """Return the graph from (windows, pieces) `ids` without padding to the last states.
+
+    The samples are batches of ids with their attention masks. The network's adapters must be merged.
+    """
     graph = _Graph(_observe(network, samples))
     states = graph.embed(network.encoder.embeddings)
     for layer in network.encoder.encoder.layer:
@@ -37,17 +39,17 @@ def write_graph(network: ClaimNetwork, samples: Sequence[Batch]) -> bytes:
     return graph.finish(states)
 
 
-def _observe(network: ClaimNetwork, samples: Sequence[Batch]) -> dict[nn.Module, Tensor]:
+def _observe(network: AdaptedEncoder, samples: Sequence[tuple[Tensor, Tensor]]) -> dict[nn.Module, Tensor]:
     """The least, mean and greatest value of each channel that goes into each linear layer."""
     seen: dict[nn.Module, list[Tensor]] = defaultdict(list)
 
     def note(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
-        values = inputs[0][batch.attention.bool()]
+        values = inputs[0][attention.bool()]
         seen[module].append(torch.stack([values.amin(0), values.mean(0), values.amax(0)]))
 
     hooks = [part.register_forward_pre_hook(note) for part in network.layers.modules() if isinstance(part, nn.Linear)]
-    for batch in samples:
-        network.encode(batch.ids, batch.attention)
+    for ids, attention in samples:
+        network.encode(ids, attention)
     for hook in hooks:
         hook.remove()
     stacks = {module: torch.stack(notes, dim=1) for module, notes in seen.items()}

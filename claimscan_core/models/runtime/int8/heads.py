@@ -21,9 +21,8 @@ def piece_logits(states: np.ndarray, keys: np.ndarray, weights: Weights, shape: 
     if shape.tagged_words:
         narrow += _parts_of_speech(keys.ravel(), weights)
     logits = _positional(narrow.T.reshape(-1, posts, pieces), weights, shape)
-    if shape.starts:
-        logits = np.hstack([logits, _linear(rows, weights, "traits")])
-    return logits.reshape(posts, pieces, -1)
+    further = [_linear(rows, weights, name) for name in ("traits", "aspects") if f"{name}.weight" in weights]
+    return np.hstack([logits, *further]).reshape(posts, pieces, -1)
 
 
 def _parts_of_speech(keys: np.ndarray, weights: Weights) -> np.ndarray:
@@ -60,6 +59,11 @@ def sentence_logits(states: np.ndarray, sentences: np.ndarray, count: int, weigh
     values = _linear(values, weights, "sentence.classify.1")
     gelu = values * (1 + np.tanh(0.7978846 * (values + 0.044715 * values * values * values))) / 2
     return _linear(gelu, weights, "sentence.classify.4")[:, 0]
+
+
+def pair_logits(states: np.ndarray, weights: Weights) -> np.ndarray:
+    """Map the (pairs, hidden) states at each pair's first piece to (pairs, 3) logits."""
+    return _linear(np.tanh(_linear(states, weights, "hidden")), weights, "output")
 
 
 def _linear(values: np.ndarray, weights: Weights, name: str) -> np.ndarray:

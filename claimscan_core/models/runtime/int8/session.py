@@ -11,9 +11,9 @@ from safetensors.numpy import load_file
 from tokenizers import Tokenizer
 
 from claimscan_core.models.bundle.manifest import Architecture
-from claimscan_core.models.pieces import Pieces, Specials, Splitter, by_length
+from claimscan_core.models.pieces import Pieces, Specials, Splitter, by_length, like_lengths
 from claimscan_core.models.runtime import cores
-from claimscan_core.models.runtime.base import INSIDE, WORTH, Scores
+from claimscan_core.models.runtime.base import INSIDE, WORTH, Scores, Summary
 from claimscan_core.models.runtime.int8.heads import piece_logits, sentence_logits
 from claimscan_core.text.types import Document
 
@@ -21,16 +21,21 @@ ENCODER, HEADS, TOKENIZER, SPECIALS = "encoder.onnx", "heads.safetensors", "toke
 _PIECES_PER_BATCH = 384  # A batch's widest states then stay in the CPU's cache.
 
 
+def start_session(folder: Path) -> onnxruntime.InferenceSession:
+    """Load a built encoder, to run on one thread at each call."""
+    onnxruntime.disable_telemetry_events()
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads, options.log_severity_level = 1, 4
+    options.enable_mem_pattern = False  # It would plan, and keep, memory for every shape of batch.
+    options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # It is as we want it.
+    return onnxruntime.InferenceSession(folder / ENCODER, options, ["CPUExecutionProvider"])
+
+
 class Int8Runtime:
     """Each thread takes whole batches, of posts of equal length. So nothing is padded, and no thread waits."""
 
     def __init__(self, folder: Path, shape: Architecture) -> None:
-        onnxruntime.disable_telemetry_events()
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads, options.log_severity_level = 1, 4
-        options.enable_mem_pattern = False  # It would plan, and keep, memory for every shape of batch.
-        options.graph_optimization_level = onnxruntime.GraphOptimizationLevel.ORT_DISABLE_ALL  # It is as we want it.
-        self._session = onnxruntime.InferenceSession(folder / ENCODER, options, ["CPUExecutionProvider"])
+        self._session = start_session(folder)
         self._weights, self._shape = load_file(folder / HEADS), shape
         specials = Specials(*json.loads((folder / SPECIALS).read_bytes()))
         self._splitter = Splitter(Tokenizer.from_file(str(folder / TOKENIZER)), specials, shape)
@@ -73,3 +78,22 @@ class Int8Runtime:
 def _sigmoid(logits: np.ndarray) -> np.ndarray:
     probabilities: np.ndarray = (1 + np.tanh(logits / 2)) / 2
     return probabilities
+
+
+class Int8Summaries:
+    """Runs a built encoder on rows of pieces, in batches of equal length."""
+
+    def __init__(self, folder: Path, summary: Summary) -> None:
+        self._session, self._summary = start_session(folder), summary
+
+    def __call__(self, rows: Sequence[Sequence[int]]) -> np.ndarray:
+        """Return one vector for each row."""
+        batches = list(like_lengths(dict(enumerate(map(len, rows))), _PIECES_PER_BATCH, padded=False))
+        with ThreadPoolExecutor(cores.usable()) as threads:
+            answers = list(threads.map(self._run, ([rows[index] for index in batch] for batch in batches)))
+        return np.concatenate(answers)[np.argsort(np.concatenate(batches))]
+
+    def _run(self, rows: Sequence[Sequence[int]]) -> np.ndarray:
+        [states] = self._session.run(None, {"ids": np.array(rows, np.int64)})
+        vectors: np.ndarray = states[:, 0].copy() if self._summary == "first" else states.mean(axis=1)
+        return vectors
