@@ -1,76 +1,182 @@
 """Cuts a transcript into its speakers' turns."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import pairwise
 
 import regex
 
-_TIME = r"\d\d?:\d\d(?::\d\d)?"
-_NAME = r"[\p{Lu}\p{Lo}][\p{L}\p{M}.'’-]*(?:,? [\p{L}\p{N}][\p{L}\p{M}\p{N}.'’-]*){0,4}"
-_OPENING = regex.compile(
-    rf"""(?x) [\s>*]* (?: [\[(]? (?P<time>{_TIME}) (?:[.,]\d+)? [\])]? [\s-]+ )?
-    (?P<name>(?-x:{_NAME})) \s? (?: [\[(] (?: (?P<time>{_TIME}) | [^()\[\]]{{1,40}} ) [\])] \s? )?
-    \**(?::\**(?:\s+|$)|：)
-    (?: [\[(] (?P<time>{_TIME}) [\])] \s* )?"""
+from claimscan_core.text.captions import sentences
+from claimscan_core.text.cues import is_subtitles, is_timed, read_cues
+from claimscan_core.text.names import Likeness, likeness
+from claimscan_core.text.passages import Turn, rejoin, resumed, runs_on
+from claimscan_core.text.sentences import ends_sentence
+from claimscan_core.text.speakers import Label, Layout, Line, find_labels, names_speakers
+from claimscan_core.text.stamps import BRACKETED_STAMP, SPOKEN_TIME, as_written, stamp_alone
+from claimscan_core.text.wrapping import (
+    LONG_PASSAGE,
+    join_lines,
+    without_line_numbers,
+    without_page_marks,
 )
-_STAGE_DIRECTION = regex.compile(r"[\[(][^()\[\]]{1,40}[\])]\.?")
-# Posts open with these as turns do with a name.
-_LEAD_INS = {"breaking", "update", "urgent", "alert", "watch", "video", "photo", "new", "just", "in", "note"}
-_LEAD_INS |= {"fact", "myth", "claim", "false", "true"}
-_MOST_SPEAKERS, _LONG_TURN = 20, 1500
 
-
-class Turn(NamedTuple):
-    """What one person says. Before the first speaker, a paragraph has none."""
-
-    line: int
-    text: str
-    speaker: str | None = None
-    time: str | None = None
-
-
-def opening(line: str) -> Turn | None:
-    """The line as the start of a turn, if a name and a colon open it."""
-    match = _OPENING.match(line)
-    if not match or _LEAD_INS.issuperset(match["name"].lower().split()):
-        return None
-    words = match["name"].split()
-    if sum(word[0].islower() for word in words) > (len(words) - 1) // 2:  # "The point is this:" is no name.
-        return None
-    return Turn(0, line[match.end() :].strip(), match["name"], match["time"])
+_BRACKETED = regex.compile(r"[*_]*(\((?:[^()]++|(?1))*\)|\[(?:[^\[\]]++|(?1))*\])[*_.]*")
+_ASIDES = regex.compile(r"(\(\p{Lu}[^()]{1,60}\) ?){1,3}")
+_STANDS_UP = regex.compile(r"(?:[^.:!?]|hon\.){3,60} rose ?[—–-]+")
+_CLIP_EDGE = regex.compile(r"(?i)\b(?:begin|end)\b.*\b(?:video|audio|clip|tape)")
+# What Otter, Teams and Hansard write between the turns.
+_NOT_SPOKEN = regex.compile(
+    r"Transcribed by https://otter\.ai/?|[^.!?]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
+    rf"|\d\d?\.\d\d ?[ap]m|(?:\d+h )?\d+m(?: \d+s)?|[^.!?:]{{1,60}} \d+ minutes? \d+ seconds?|{SPOKEN_TIME}"
+    r"|Share this specific contribution|Toggle showing location of Column \w+"
+)
+# What the clerks of Hansard and of the Congressional Record write in their own voice.
+_NARRATION = regex.compile(
+    r"There (?:was|being) no objection|The (?:[a-z]+ ){0,3}[Cc]lerk (?:read|proceeded|called|redesignated|designated)"
+    r"|The (?:question|vote|motion|amendment|bill|resolution)(?: \([^()]+\))? was (?:taken|agreed to|rejected|passed)"
+    r"|Question (?:put|proposed|accordingly)|The House divided|Motion made, and Question|Sitting suspended"
+)
+_INNER_STAMP = regex.compile(rf"^{BRACKETED_STAMP}:?\s*|\s\[\d\d:\d\d:\d\d\]")
+_LONGEST_DIRECTION, _MOST_LINES_A_DIRECTION, _SHORTEST_WRAPPED_LINE = 43, 8, 50
 
 
 def is_transcript(text: str) -> bool:
-    """Whether a few names open most of a text's paragraphs, or of its lines."""
-    return any(_few_open_most(units) for units in (regex.split(r"\n\s*\n", text), text.splitlines()))
+    """Tell whether a text names its speakers, or gives the time of each line."""
+    lines = text.splitlines()
+    spoken = [line for line in _filled(lines) if not _is_direction(line.text)]
+    return is_subtitles(text) or names_speakers(spoken, find_labels(spoken)) or is_timed(lines)
 
 
-def _few_open_most(units: Sequence[str]) -> bool:
-    spoken = [unit for unit in map(str.strip, units) if unit and not _STAGE_DIRECTION.fullmatch(unit)]
-    names = Counter((turn.speaker or "").casefold() for turn in map(opening, spoken) if turn)
-    recurring = sum(count for _, count in names.most_common(_MOST_SPEAKERS) if count > 1)
-    return len(names) > 1 and 2 * names.total() > len(spoken) and 2 * recurring > names.total()
+def turns(lines: Sequence[str]) -> list[Turn]:
+    """Give a passage for each turn, or each paragraph of a long one. Subtitles give one for each sentence."""
+    if is_subtitles("\n".join(lines[:20])):
+        return rejoin(sentences(read_cues(lines)))
+    filled = _filled(lines)
+    labels = find_labels(filled)
+    if is_timed(lines) and not names_speakers(filled, labels):
+        return rejoin(sentences(read_cues(lines)))
+    return rejoin(passage for speech in _speeches(filled, labels) for passage in speech.passages())
 
 
-def turns(lines: Iterable[str]) -> Iterator[Turn]:
-    """A line without a name goes on with the turn before it. A long turn is cut at its paragraphs."""
-    current, parts = Turn(1, ""), [""]
-    for number, line in enumerate(map(str.strip, lines), start=1):
-        if turn := opening(line):
-            yield from _finish(current, parts)
-            current, parts = turn._replace(line=number), [turn.text]
-        elif not line or _STAGE_DIRECTION.fullmatch(line):
-            parts.append("")
-        elif current.speaker is None or (len(parts[-1]) > _LONG_TURN and parts[-1].endswith((".", "?", "!"))):
-            parts.append(line)
-        else:
-            parts[-1] = f"{parts[-1]} {line}".lstrip()
-    yield from _finish(current, parts)
+def _filled(lines: Sequence[str]) -> list[Line]:
+    """Give the lines that hold something. A remark in brackets that takes several lines becomes one."""
+    plain = without_page_marks(without_line_numbers([line.replace("\xa0", " ") for line in lines]))
+    filled = [
+        Line(number, line.strip(), not before.strip() or _indent(line) > _indent(before))
+        for number, (before, line) in enumerate(pairwise(["", *plain]), start=1)
+        if line.strip()
+    ]
+    if 2 * sum(line.fresh and line.text[0].islower() for line in filled[1:]) > sum(line.fresh for line in filled) / 2:
+        filled = [line._replace(fresh=ends_sentence(before.text)) for before, line in pairwise([filled[0], *filled])]
+    kept: list[Line] = []
+    at = 0
+    while at < len(filled):
+        count, text = _lines_in_brackets(filled, at)
+        if kept and _completes_a_name(kept[-1].text, text):
+            kept[-1] = kept[-1]._replace(text=f"{kept[-1].text} {text}")
+        elif not _NOT_SPOKEN.fullmatch(text):
+            kept.append(filled[at]._replace(text=text))
+        at += count
+    return kept
 
 
-def _finish(turn: Turn, parts: Sequence[str]) -> Iterator[Turn]:
-    paragraphs = list(filter(None, parts))
-    if turn.speaker and paragraphs and sum(map(len, paragraphs)) <= _LONG_TURN:
-        paragraphs = ["\n\n".join(paragraphs)]
-    return (turn._replace(text=paragraph) for paragraph in paragraphs)
+def _completes_a_name(before: str, text: str) -> bool:
+    """Hansard's pages put a member's constituency and party, or a minister's name, on the line after the label."""
+    groups = _ASIDES.fullmatch(text)
+    expected = groups and (len(groups.captures(1)) > 1 or before.startswith(("The ", "Lord ", "Baroness ")))
+    return bool(expected) and before[-1].isalpha() and likeness(before) >= Likeness.NAME
+
+
+def _indent(line: str) -> int:
+    return len(line) - len(line.lstrip())
+
+
+def _lines_in_brackets(lines: Sequence[Line], at: int) -> tuple[int, str]:
+    first = lines[at].text
+    if first[0] in "([" and first[1:2].isupper():
+        for count in range(1, _MOST_LINES_A_DIRECTION + 1):
+            if _BRACKETED.fullmatch(text := join_lines([line.text for line in lines[at : at + count]])):
+                return count, text
+    return 1, first
+
+
+def _is_direction(text: str) -> bool:
+    return bool(_BRACKETED.fullmatch(text) or _STANDS_UP.fullmatch(text))
+
+
+@dataclass
+class _Speech:
+    """The lines from one label to the next. A blank line stands for the end of a paragraph."""
+
+    opening: Turn
+    lines: list[str] = field(default_factory=list)
+    remarks: list[Turn] = field(default_factory=list)
+    """What the record notes in brackets meanwhile, if it is too long to drop."""
+    labelled: bool = True
+
+    def add(self, text: str, fresh: bool) -> None:
+        """Add a line. After an interruption or a blank line, a sentence that was left open goes on."""
+        last = self.lines[-1] if self.lines else ":"
+        left_open = len(last) > _SHORTEST_WRAPPED_LINE / 2 and (last[-1].islower() or last[-1] == ",")
+        goes_on = last[-1] != ":" and (runs_on(last, text) or (self.labelled and left_open))
+        if fresh and goes_on and (self.labelled or len(last) > _SHORTEST_WRAPPED_LINE):
+            self.lines[-1] = resumed(last, text)
+            return
+        wrapped = self.labelled or (len(last) > _SHORTEST_WRAPPED_LINE and (goes_on or last[-1].islower()))
+        self.lines += ["", text] if self.lines and (fresh or not wrapped) else [text]
+
+    def passages(self) -> Iterator[Turn]:
+        """Yield one passage, or one for each paragraph if the speech is long or stands before the first label."""
+        paragraphs = list(self._paragraphs())
+        if self.labelled and paragraphs and sum(map(len, paragraphs)) <= LONG_PASSAGE:
+            paragraphs = ["\n\n".join(paragraphs)]
+        for at, paragraph in enumerate(paragraphs):
+            yield self.opening._replace(text=paragraph, after_gap=self.opening.after_gap and not at)
+        yield from self.remarks
+
+    def _paragraphs(self) -> Iterator[str]:
+        held: list[str] = []
+        length = 0
+        for line in [*self.lines, ""]:
+            if held and (not line or length > LONG_PASSAGE * (1 if ends_sentence(held[-1]) else 3)):
+                yield " ".join(join_lines(held).split())
+                held, length = [], 0
+            held += [line] * bool(line)
+            length += len(line)
+
+
+def _speeches(lines: Sequence[Line], labels: dict[int, Label]) -> Iterator[_Speech]:
+    speech, time, gap = _Speech(Turn(1, ""), labelled=False), None, False
+    offices: dict[str, str | None] = {}
+    stamped = 2 * sum(label.layout == Layout.STAMP for label in labels.values()) > len(labels)
+    for at, (number, text, fresh) in enumerate(lines):
+        label, stamp = labels.get(at), stamp_alone(text)
+        if not label and stamp and stamped and text[0].isdigit():  # Otter leaves out a name that it does not know.
+            label = Label(None, "", stamp)
+        elif not label and _is_direction(text) and _CLIP_EDGE.search(text):
+            label, gap = Label(None, ""), True
+        elif not label and fresh and _NARRATION.match(text):
+            label = Label(None, text)
+        if label and (label.speaker or label.time or speech.labelled):
+            yield speech
+            offices |= {label.office: label.speaker} if label.office else {}
+            gap |= speech.opening.after_gap and not speech.lines
+            speech = _Speech(Turn(number, "", offices.get(label.speaker or "", label.speaker), label.time or time, gap))
+            text, time = label.words, None
+        elif label and not label.words:
+            continue
+        elif stamp:
+            time = stamp
+            continue
+        elif speech.labelled and _is_direction(text) and not (not fresh and regex.match(r".[a-z].*\d|.\d", text)):
+            if len(text) > _LONGEST_DIRECTION or regex.search(r"\d|: ", text):
+                speech.remarks.append(Turn(number, text))
+            gap = True
+            continue
+        if (inner := _INNER_STAMP.match(text)) and inner["time"] and not speech.lines:
+            speech.opening = speech.opening._replace(time=speech.opening.time or as_written(inner["time"]))
+        if text := _INNER_STAMP.sub("", text):
+            speech.add(text, fresh or gap)
+            time = None
+        gap = False
+    yield speech

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterable, Sequence
 from itertools import pairwise
+from statistics import median
 
 import regex
 
@@ -13,10 +14,11 @@ LONG_PASSAGE = 1500
 BULLET = regex.compile(r"(?:[•◦▪■●○‣∙·*–-]|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.)\s+\S")
 _WIDEST, _NARROWEST = 140, 20
 _TIGHT = regex.compile(rf"[{UNSPACED}\u3000-\u303f\u30fc\uff00-\uffef]")
-_HYPHENATED = regex.compile(r"(?r)(\w+)[-‐\xad]\Z")
+_HYPHENATED = regex.compile(r"(?r)(\w*)(?<=[^\s-])[-‐\xad]\Z")
 _WORD = regex.compile(r"\w+(?:-\w+)*")
 _AFTER_LOOSE_HYPHEN = frozenset({"and", "or", "to", "und", "oder", "bzw", "en", "og", "och"})
 _OF_A_POST = regex.compile(r"(?<!\w)[@#]\p{L}|https?://|pic\.twitter\.com|\p{Emoji_Presentation}")
+_PAGE_MARK = regex.compile(r"\[\[Page \w+\]\]|Column \d+\w{0,2}|Page \d+(?: of \d+)?|\{time\}\s+\d+|_{5,}")
 _FIRST_WORD = regex.compile(rf"[{UNSPACED}]|\S*")
 
 
@@ -54,12 +56,18 @@ def join_lines(lines: Sequence[str], words: Collection[str] = (), hyphenated: bo
     return "".join(parts)
 
 
+def broken_words(lines: Sequence[str]) -> list[str]:
+    """Give the words that a hyphen at a line's end breaks, as they would read without it."""
+    pairs = ((_HYPHENATED.match(line), _WORD.match(after)) for line, after in pairwise(lines))
+    return [f"{first[1]}{rest[0]}".casefold() for first, rest in pairs if first and rest and first[1].isalpha()]
+
+
 def _is_one_word(first: str, rest: str, words: Collection[str], hyphenated: bool) -> bool:
-    if f"{first}{rest}".casefold() in words and first[-1].isalpha():
+    if f"{first}{rest}".casefold() in words and first.isalpha():
         return True
     compound = f"{first}-{rest}".casefold() in words or "-" in rest
     same_case = rest[0].islower() and not first.isupper()
-    return hyphenated and same_case and first[-1].isalpha() and not compound
+    return hyphenated and same_case and first.isalpha() and not compound
 
 
 def is_wrapped(lines: Sequence[str]) -> bool:
@@ -72,19 +80,30 @@ def is_wrapped(lines: Sequence[str]) -> bool:
     pairs = [(line, after) for line, after in pairwise(lines) if line and after]
     broken = [(line, after) for line, after in pairs if not ends_sentence(line)]
     closing = [line for line, after in pairwise([*lines, ""]) if line and not after and len(line.split()) > 1]
-    fresh = [after for line, after in pairwise(["."] + filled) if ends_sentence(line)]  # noqa: RUF005
+    fresh = [after for line, after in pairwise([".", *filled]) if ends_sentence(line)]
     if len(broken) < 2 or width > _WIDEST or 4 * len(broken) < len(pairs):
         return False
-    if 5 * sum(line[0].islower() for line in fresh) > len(fresh) or not any(map(ends_sentence, filled)):
+    if 8 * sum(line[0].islower() for line in fresh) > len(fresh) or not any(map(ends_sentence, filled)):
         return False
     lower = sum(after[0].islower() for _, after in broken)
-    full = sum(_is_full(line, after, width) for line, after in broken)
     capital = sum(after[0].isupper() for _, after in broken)
+    full = sum(_is_full(line, after, width) for line, after in broken)
     closed = len(filled) > 20 or 2 * sum(map(ends_sentence, closing)) >= len(closing)
-    if lower + capital < len(broken) / 2 and not lower:  # The script has no capitals, so only the widths can tell.
-        return closed and len(broken) > 2 and full >= 0.9 * len(broken)
-    to_the_margin = width >= _NARROWEST and full >= 0.75 * len(broken) and lower >= 0.4 * len(broken)
-    return closed and (to_the_margin or (lower >= 3 and lower >= 0.65 * len(broken)))
+    if not lower and capital < len(broken) / 2:  # The script has no capitals, so only the widths can tell.
+        return closed and len(broken) > 3 and full >= 0.9 * len(broken) and _are_even(broken, width)
+    to_the_margin = width >= _NARROWEST and full >= 0.75 * len(broken) and lower >= max(2, 0.4 * len(broken))
+    by_phrases = lower >= max(3, 0.65 * len(broken)) and not any(line[0].islower() for line in fresh[:5])
+    return closed and (to_the_margin or (by_phrases and _is_prose(broken, filled)))
+
+
+def _are_even(broken: Sequence[tuple[str, str]], width: int) -> bool:
+    return median(len(line) for line, _ in broken) >= 0.88 * width
+
+
+def _is_prose(broken: Sequence[tuple[str, str]], filled: Sequence[str]) -> bool:
+    """Whisper breaks lines at pauses. They end on a word or a comma, and a sentence closes every few lines."""
+    on_words = sum(line[-1].isalnum() or line[-1] in ",%-" for line, _ in broken) >= 0.9 * len(broken)
+    return on_words and 4 * sum(". " in line or ends_sentence(line) for line in filled) >= len(filled)
 
 
 def _width(filled: Sequence[str]) -> int:
@@ -98,8 +117,24 @@ def _is_full(line: str, after: str, width: int) -> bool:
     return len(line) + 1 + len(word[0] if word else "") > 0.85 * width
 
 
+def without_page_marks(lines: Sequence[str]) -> list[str]:
+    """Take out the marks of a printed record's pages, with the blank lines around one that interrupts a sentence."""
+    kept: list[str] = []
+    inside = False
+    for line in lines:
+        if _PAGE_MARK.fullmatch(line.strip()):
+            while kept and not kept[-1].strip():
+                kept.pop()
+            inside = bool(kept) and not ends_sentence(kept[-1])
+        elif line.strip() or not inside:
+            kept.append(line)
+            inside = False
+    return kept
+
+
 def unwrap(lines: Sequence[str]) -> list[str]:
     """Join wrapped lines into paragraphs, which end at a blank line, an indent, a bullet or a line that falls short."""
+    lines = without_page_marks(without_line_numbers(lines))
     filled = [line.strip() for line in lines if line.strip()]
     if not filled:
         return []
@@ -135,7 +170,7 @@ def without_line_numbers(lines: Sequence[str]) -> list[str]:
     numbered = [(int(match[1]), line[match.end() :]) for match, line in zip(found, lines, strict=True) if match]
     counting = sum(after[0] == before[0] + 1 for before, after in pairwise(numbered))
     running_on = sum(text[:1].islower() for _, text in numbered)
-    filled = sum(bool(line.strip()) for line in lines)
-    if counting < max(4, 0.7 * filled) or running_on < 0.1 * len(numbered):
+    is_a_record = running_on >= 0.1 * len(numbered) or any(text.startswith(("Q. ", "Q  ")) for _, text in numbered)
+    if counting < max(4, 0.7 * sum(bool(line.strip()) for line in lines)) or not is_a_record:
         return list(lines)
     return [line[match.end() :] if match else line for match, line in zip(found, lines, strict=True)]

@@ -72,7 +72,7 @@ def test_a_transcript_gives_a_post_for_each_turn(spelled):
 def test_posts_that_open_with_a_word_and_a_colon_are_no_transcript_unless_the_user_says_so():
     content = "BREAKING: Taxes rose\nUPDATE: They fell\nReuters: Rents fell\nBREAKING: Wages rose\n"
     assert texts(content, "a.txt") == content.splitlines()
-    assert read(content, "a.txt", transcript=True)[-1].author == "Reuters"
+    assert [post.author for post in read(content, "a.txt", transcript=True)][-2:] == ["Reuters", None]
     assert read(DEBATE, "a.txt", transcript=False)[0].text == "MODERATOR: Welcome."
 
 

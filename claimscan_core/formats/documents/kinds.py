@@ -4,8 +4,9 @@ from pathlib import PurePosixPath
 from typing import BinaryIO, TextIO
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.documents import paragraphs, pdf, pictures, subtitles, web
+from claimscan_core.formats.documents import feeds, paragraphs, pictures, web
 from claimscan_core.formats.reading import Choices, Reading
+from claimscan_core.text.cues import is_subtitles
 from claimscan_core.text.turns import is_transcript
 from claimscan_core.text.types import Post
 from claimscan_core.text.wrapping import is_wrapped, unwrap
@@ -21,10 +22,13 @@ def untitled(name: str) -> Post:
 def read_binary(stream: BinaryIO, name: str, magic: bytes, choices: Choices) -> Reading | None:
     """Read a PDF or a picture, going by the file's first bytes. Return None for anything else."""
     if magic.lstrip().startswith(b"%PDF"):
+        from claimscan_core.formats.documents import pdf  # PDFium is loaded only when it is needed.
+
         paragraphs.check_size(stream, "A PDF")
         return pdf.read_pdf(stream, untitled(name), choices)
     if pictures.picture_type(magic):
         return Reading(pictures.KIND, pictures.read_picture(stream))
+    pictures.refuse_other_pictures(magic)
     return None
 
 
@@ -37,15 +41,15 @@ def read_text(text: TextIO, stream: BinaryIO, name: str, head: str, choices: Cho
         return text.read().lstrip("\ufeff")
 
     about, head = untitled(name), head[:_JUDGED_CHARACTERS]
-    if web.is_feed(head):
+    if feeds.is_feed(head):
         paragraphs.check_size(stream, "A feed", paragraphs.MAX_MARKUP_BYTES)
-        return Reading("Feed", web.read_feed(stream.read()))
-    if web.is_page(head):
+        return Reading("Feed", feeds.read_feed(stream.read()))
+    if web.is_page(head, name):
         return web.read_page(whole("A web page"), about, choices)
     if head.lstrip().startswith(("<?xml", "{\\rtf")):
         raise ClaimScanError("This is XML or RTF of a kind that ClaimScan does not read. Save it as CSV or DOCX.")
-    if subtitles.is_subtitles(head):
-        return Reading("Subtitles", subtitles.read_subtitles(whole("A file of subtitles"), about))
+    if is_subtitles(head):
+        return Reading("Subtitles", paragraphs.read_turns(whole("A file of subtitles").splitlines(), about))
     tabular = name.lower().endswith((".csv", ".tsv")) or choices.columns
     if not tabular and is_transcript(head) if choices.transcript is None else choices.transcript:
         turns = paragraphs.read_turns(whole("A transcript").splitlines(), about)

@@ -1,123 +1,142 @@
-"""PDFs that have a text layer. Lines and hyphens are joined, and running heads and page numbers left out."""
+"""Reads PDFs that have a text layer."""
 
+import hashlib
 import re
 import threading
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from itertools import chain, pairwise
-from statistics import median_low
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
+
+import pypdfium2
+import regex
+from cachetools import LRUCache, cached
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.documents.paragraphs import read_paragraphs
-from claimscan_core.formats.reading import Choices, Entry, Reading
-from claimscan_core.text.turns import opening
+from claimscan_core.formats.documents import pdf_furniture
+from claimscan_core.formats.documents.bidi import with_brackets_facing
+from claimscan_core.formats.documents.dating import dateline
+from claimscan_core.formats.documents.layout import by_columns, rows_of, top_down
+from claimscan_core.formats.documents.paragraphs import Contents, opening_of, read_contents
+from claimscan_core.formats.documents.pdf_furniture import Sheet
+from claimscan_core.formats.documents.pdf_paragraphs import PrintedLine, line_of, paragraphs_of
+from claimscan_core.formats.documents.pdf_pieces import pieces_of
+from claimscan_core.formats.documents.pdf_visible import read_page
+from claimscan_core.formats.documents.raised import lower_raised
+from claimscan_core.formats.reading import Choices, Entry, Reading, left_out
+from claimscan_core.text.speakers import label_of
 from claimscan_core.text.types import Post
+from claimscan_core.text.wrapping import broken_words, join_lines, vocabulary, without_line_numbers
 
 MAX_PAGES = 1000
-_BROKEN_WORD = "\ufffe"  # PDFium puts this in place of a hyphen and the line's end after it.
-_LINE = re.compile(rf"[^\s][^\r\n{_BROKEN_WORD}]*{_BROKEN_WORD}?")
-_PAGE_NUMBER = re.compile(r"[-– ]*(?:page |p\. ?)?\d{1,4}(?: ?(?:of|/) ?\d+)?[-– ]*", re.IGNORECASE)
-_SENTENCE_END = re.compile(r"[.!?:。؟।][\"”’)]?$")
+_USE_SCREENSHOTS = "Take screenshots of what matters, and upload those."
+_BROWSER = re.compile(r"Mozilla|Chrom|Firefox|Safari|Edge|Skia|Print To PDF|wkhtmltopdf", re.IGNORECASE)
+_WORD_PROCESSOR = re.compile(r"Word|Office|Writer|Pages|Google Docs")
+_NO_TITLE = re.compile(r"(?i)about:blank|untitled|\(anonymous\)|")
+_NO_WORD = regex.compile(
+    r"""(?x) [\ufffd\x00-\x01\x04-\x08\x0e-\x1f\x80-\x9f] | \p{Co}\p{Co} | \w\p{Co}  # A font lacks the letter.
+    | ^[\p{M}ةىךםןףץ]. | ة\p{L}  # A word opens with a sign, or with a letter that only closes one.
+    | [\u093e-\u094c\u09be-\u09c4\u09c7\u09c8]{2} | [\u094d\u09cd]\p{M}  # Vowel signs are out of their order.
+    | [\u0900-\u0dff][!#-&*+<=>@A-Z\\^_`a-z{|}\xa1-\u036f] | [A-Za-z\xa1-\u036f][\u0900-\u0dff]
+    | [À-ÿ]{4} | [a-z][A-Z;\[\]{}~][a-z]*[A-Z;\[\]{}~][a-z]*[A-Z;\[\]{}~]  # Another script has Latin codes."""
+)
 _one_at_a_time = threading.Lock()  # PDFium is not safe from two threads.
 
 
-class _Line(NamedTuple):
-    text: str
-    left: float
-    right: float
-    bottom: float
-    height: float
-
-
 def read_pdf(stream: BinaryIO, about: Post, choices: Choices) -> Reading:
-    """A page without text is reported."""
-    import pypdfium2
+    """Read the paragraphs and then the footnotes, and report pages that have no text or whose text is scrambled."""
+    with _one_at_a_time:
+        found = _contents(stream.read())
+    about = replace(about, title=found.about.title or about.title, date=found.about.date)
+    return read_contents("PDF", replace(found, about=about), choices)
 
+
+# A file is opened once for its dates and once for its posts, and on Upload twice more for the preview.
+@cached(LRUCache(1), key=lambda content: hashlib.sha256(content).digest())
+def _contents(content: bytes) -> Contents:
     try:
-        with _one_at_a_time, closing(pypdfium2.PdfDocument(stream.read())) as document:
+        with closing(pypdfium2.PdfDocument(content)) as document:
             if len(document) > MAX_PAGES:
                 raise ClaimScanError(f"A PDF may have {MAX_PAGES:,} pages, and this has more. Save a part of it.")
-            facts, pages = document.get_metadata_dict(), [_lines(page.get_textpage()) for page in document]
+            facts, pages = document.get_metadata_dict(), [_read_sheet(page) for page in document]
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
             raise ClaimScanError("This PDF is locked with a password. Open it, and save a copy without.") from error
         raise ClaimScanError("This PDF is damaged. Download or save it again.") from error
-    remedy = "Take screenshots of what matters, and upload those."
-    if not any(pages):
-        raise ClaimScanError(f"This PDF is scanned: it holds pictures of its pages, and no text. {remedy}")
-    date = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", facts.get("CreationDate", ""))
-    about = replace(about, title=facts.get("Title") or about.title, date="-".join(date.groups()) if date else None)
-    reading = read_paragraphs("PDF", _paragraphs(_without_furniture(pages)), about, choices)
-    scanned = f"has no text, and may be scanned. {remedy}"
-    blank = (Entry(number, None, f"Page {number} {scanned}") for number, page in enumerate(pages, start=1) if not page)
-    return replace(reading, entries=chain(reading.entries, blank))
-
-
-def _lines(page: Any) -> list[_Line]:
-    lines = []
-    for match in _LINE.finditer(page.get_text_range()):
-        ends = (min(at, page.count_chars() - 1) for at in (match.start(), match.start() + len(match[0].rstrip()) - 1))
-        (left, bottom, _, top), (_, _, right, _) = (page.get_charbox(at, loose=True) for at in ends)
-        lines.append(_Line(match[0].rstrip(), min(left, right), max(left, right), bottom, top - bottom))
-    return lines
-
-
-def _without_furniture(pages: Sequence[Sequence[_Line]]) -> list[_Line]:
-    """A running head stands at the top or the foot of most pages."""
-
-    def edges(page: Sequence[_Line]) -> set[_Line]:
-        ordered = sorted(page, key=lambda line: line.bottom)
-        return {*ordered[:2], *ordered[-1:]}
-
-    def form(line: _Line) -> tuple[str, int]:
-        return re.sub(r"\d+\W*$|^\d+", "", line.text), round(line.bottom)
-
-    seen = Counter(form(line) for page in pages for line in edges(page))
-    heads = {one for one, count in seen.items() if count > max(1, len(pages) // 2)}
-    return [
-        line
-        for page, outer in ((page, edges(page)) for page in pages)
-        for line in page
-        if not (line in outer and (form(line) in heads or _PAGE_NUMBER.fullmatch(line.text)))
-    ]
-
-
-def _paragraphs(lines: Sequence[_Line]) -> Iterator[str]:
-    if not lines:
-        return
-    steps = sorted(one.bottom - other.bottom for one, other in pairwise(lines) if one.bottom > other.bottom + 1)
-    leading = min(steps[len(steps) // 4] if steps else 0, 2.1 * median_low(line.height for line in lines))
-    width = max(line.right - line.left for line in lines)
-    words = {word.casefold() for line in lines for word in re.findall(r"\w+(?:-\w+)*", line.text)}
-    text = lines[0].text
-    for one, other in pairwise(lines):
-        ended, resized = _SENTENCE_END.search(one.text), abs(one.height - other.height) > 0.15 * one.height
-        short, indented = one.right - one.left < 0.8 * width, other.left > one.left + one.height / 2
-        gap = one.bottom - other.bottom > 1.25 * leading
-        marked = short or indented or opening(other.text) or other.bottom > one.bottom
-        if (ended and (marked or gap)) or ((gap or resized) and not other.text[0].islower()):
-            yield _plain(text)
-            text = other.text
-        else:
-            text = _join(text, other.text, words)
-    yield _plain(text)
-
-
-def _join(text: str, line: str, words: set[str]) -> str:
-    """A hyphen stays before a capital or a digit, and in a word that has it elsewhere."""
-    broken = re.search(rf"(\w+)[-\xad{_BROKEN_WORD}]$", text[-60:])
-    if not broken:
-        return f"{text} {line}"
-    rest = re.split(r"\W", line)[0]
-    keeps = not rest[:1].islower() or broken[1][-1].isdigit() or f"{broken[1]}-{rest}".casefold() in words
-    return f"{text[:-1]}{'-' * keeps}{line}"
-
-
-def _plain(text: str) -> str:
-    return re.sub("[\ufb00-\ufb06]", lambda ligature: unicodedata.normalize("NFKC", ligature[0]), text).replace(
-        _BROKEN_WORD, "-"
+    sheets = [sheet for sheet, _, _ in pages]
+    if not any(sheet.pieces for sheet in sheets):
+        raise ClaimScanError(f"This PDF is scanned: it holds pictures of its pages, and no text. {_USE_SCREENSHOTS}")
+    paragraphs, notes = _paragraphs_and_notes(sheets, f"{facts['Creator']} {facts['Producer']}")
+    turned = Counter(text for _, texts, _ in pages for text in texts)
+    notes += [text for text, count in turned.items() if count == 1 and len(text.split()) > 3]
+    about = Post(
+        "",
+        title=None if _NO_TITLE.fullmatch(facts["Title"]) else facts["Title"],
+        date=dateline(paragraphs) or _day_made(facts),
     )
+    omissions = list(_omissions(sheets, [unseen for _, _, unseen in pages]))
+    return Contents(about, list(paragraphs), notes, omissions)
+
+
+def _read_sheet(page: Any) -> tuple[Sheet, list[str], str]:
+    """Give a page's text, that which runs in another direction, and that which is hidden or struck out."""
+    with closing(page):
+        found = read_page(page)
+    turned = " ".join(lower_raised(piece.text) for piece in pieces_of(found.turned))
+    return Sheet(pieces_of(found.glyphs), found.top, found.bottom), [turned], found.unseen
+
+
+def _day_made(facts: dict[str, str]) -> str | None:
+    """The day on which a page was printed from a browser says nothing of when it was published."""
+    made = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", facts.get("CreationDate", ""))
+    return "-".join(made.groups()) if made and not _BROWSER.search(f"{facts['Creator']} {facts['Producer']}") else None
+
+
+def _paragraphs_and_notes(sheets: Sequence[Sheet], maker: str) -> tuple[list[str], list[str]]:
+    sizes: Counter[float] = Counter()
+    for piece in (piece for sheet in sheets for piece in sheet.pieces):
+        sizes[piece.size] += len(piece.text)
+    lines: list[PrintedLine] = []
+    notes: list[list[str]] = []
+    marks: set[str] = set()
+    counted = [sheet._replace(pieces=pdf_furniture.without_line_numbers(sheet.pieces)) for sheet in sheets]
+    for number, pieces in enumerate(pdf_furniture.without_heads(counted)):
+        body, own = pdf_furniture.split_notes(top_down(by_columns(rows_of(pieces))), sizes.most_common(1)[0][0])
+        lines += (line_of(row, number) for row in body)
+        notes += own.values()
+        marks.update(own)
+    texts = without_line_numbers([line.text for line in lines])
+    lines = [line._replace(text=text) for line, text in zip(lines, texts, strict=True) if text.strip()]
+    words, broken = vocabulary(texts), broken_words(texts)
+    # Unless they are told to, browsers and word processors break a line only at a hyphen that is in the word.
+    typeset = not (_BROWSER.search(maker) or _WORD_PROCESSOR.search(maker)) and len(broken) < 20
+    hyphenated = typeset or sum(word in words for word in broken) > max(1, len(broken) / 5)
+
+    def joined(parts: Sequence[str]) -> str:
+        text = with_brackets_facing(lower_raised(join_lines(list(filter(None, parts)), words, hyphenated), marks))
+        return text if (label := label_of(text)) and label.time else " ".join(text.split())
+
+    paragraphs = [text for text in map(joined, paragraphs_of(lines)) if any(map(str.isalnum, text))]
+    return paragraphs, list(map(joined, notes))
+
+
+def _omissions(sheets: Sequence[Sheet], unseen: Sequence[str]) -> Iterator[Entry]:
+    if blank := [number for number, sheet in enumerate(sheets, start=1) if not sheet.pieces]:
+        yield left_out(_pages(blank), f"There is no text here, so it may be scanned. {_USE_SCREENSHOTS}")
+    if scrambled := [number for number, sheet in enumerate(sheets, start=1) if _is_scrambled(sheet)]:
+        remedy = "Check the posts against the PDF, or add the Word document or web page that it was made from."
+        yield left_out(_pages(scrambled), f"The text looks scrambled: its font does not name its letters. {remedy}")
+    if hidden := [number for number, text in enumerate(unseen, start=1) if any(map(str.isalnum, text))]:
+        reason = f"Hidden or struck-out text was left out, starting with {opening_of(unseen[hidden[0] - 1])}."
+        yield left_out(_pages(hidden), reason)
+
+
+def _is_scrambled(sheet: Sheet) -> bool:
+    words = [word for piece in sheet.pieces for word in lower_raised(piece.text).split() if len(word) > 1]
+    return sum(_NO_WORD.search(word) is not None for word in words) > 0.04 * len(words)
+
+
+def _pages(numbers: Sequence[int]) -> str:
+    listed = ", ".join(map(str, numbers[:10])) + f" and {len(numbers) - 10} more" * (len(numbers) > 10)
+    return f"page{'s' * (len(numbers) > 1)} {listed}"
