@@ -131,6 +131,7 @@ posts = Table(
     Column("text", Text, nullable=False),
     *_columns_of(Provenance),
     Column("corrected", Boolean, nullable=False, server_default=false()),  # A person has corrected its details.
+    Column("added_at", DateTime, default=now, index=True),  # When it arrived, whatever its own date.
     Column("copy_key", BigInteger, nullable=False, server_default="0", index=True),
     Column("group_due", DateTime),  # Set from a change of its spans until they are grouped into claims.
     Column("agreement", Text),  # Set if it is in double review.
@@ -153,6 +154,33 @@ import_posts = Table(
     Column("import_id", ForeignKey("imports.id", ondelete="CASCADE"), primary_key=True),
     Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True, index=True),
     Column("position", Integer, nullable=False),  # A number is left out where a document has a gap.
+)
+
+# Feeds and watched folders. `domain.sources.StoredSource` explains the columns.
+sources = Table(
+    "sources",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    *(Column(name, Text, nullable=False) for name in ("name", "kind", "location")),
+    Column("minutes", Integer, nullable=False),
+    Column("keep_days", Integer),
+    Column("paused", Boolean, nullable=False, default=False),
+    Column("created_at", DateTime, nullable=False, default=now),
+    *(Column(name, DateTime) for name in ("due_at", "not_before", "succeeded_at", "failed_at")),
+    Column("error", Text, nullable=False, default=""),
+    *(Column(name, Integer, nullable=False, default=0) for name in ("failures", "dropped")),
+    Column("validators", JSON, nullable=False, default={}),
+    sqlite_autoincrement=True,
+)
+
+# What has been taken from a source. A row outlives its posts, so that those which were dropped do not come back.
+source_items = Table(
+    "source_items",
+    metadata,
+    Column("source_id", ForeignKey("sources.id", ondelete="CASCADE"), primary_key=True),
+    Column("key", Text, primary_key=True),
+    *(Column(name, Text, nullable=False) for name in ("version", "content", "problem")),
+    Column("taken_at", DateTime, nullable=False),
 )
 
 suggestions = Table(

@@ -17,6 +17,7 @@ from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.copies import copy_key
 from claimscan_core.text.types import Post
 
+ANOTHER_VERSION = "This is another version of a document"
 _TURNS_LOOKED_UP = 20
 _SHARE_OF_A_VERSION, _TURNS_OF_A_VERSION = 0.8, 3
 """A new version of a document has at least this much of the earlier one's text, by the same speakers."""
@@ -53,7 +54,7 @@ def _identified(workspace: Workspace, entries: Sequence[Entry], same_file: set[i
     earlier = next(iter(same or [one for one in stored if _is_version(one, turns)]), None)
     if earlier and not same:
         advice = "The turns that they share are not doubled. Delete that import to lose those that this one lacks."
-        yield left_out(turns[0].title or "", f"This is another version of a document in {earlier.name!r}. {advice}")
+        yield left_out(turns[0].title or "", f"{ANOTHER_VERSION} in {earlier.name!r}. {advice}")
     ids, gap = iter(_ids(turns, mark, earlier, any_speaker=bool(same))), True
     for entry in entries:
         if entry.post:

@@ -14,7 +14,7 @@ from claimscan_core.desk.background import give_way, people_are_saving, ring
 from claimscan_core.desk.posts import browse, imported_reviews
 from claimscan_core.desk.posts.choices import as_chosen, overlay, restore
 from claimscan_core.desk.posts.corrections import correct_post
-from claimscan_core.desk.posts.documents import with_turn_ids
+from claimscan_core.desk.posts.documents import ANOTHER_VERSION, with_turn_ids
 from claimscan_core.desk.posts.identity import Identifier, Origin, Row, hash_file, origin_of
 from claimscan_core.desk.posts.imports import latest_of, remove
 from claimscan_core.desk.posts.report import Report
@@ -42,11 +42,13 @@ def import_file(
     as_reviews: bool = False,
     on_progress: Callable[[Report], None] | None = None,
     remember: bool = True,
+    link: str | None = None,
 ) -> Report:
     """Add a seekable file's posts, a short transaction at a time.
 
     A file that has been imported before adds only what is missing, and corrects its posts. With `remember`, the
-    choices that were made for it then still hold, as far as the new ones leave them open.
+    choices that were made for it then still hold, as far as the new ones leave them open. A document that was
+    fetched has its `link`, unless it names its own.
     """
     workspace.require_lead("import")
     content = hash_file(stream)
@@ -60,8 +62,14 @@ def import_file(
         if isinstance(order, str):
             report.unclear_date, order = order, None
         run = _Run(workspace, origin, report, as_reviews, reading.kind in OWN_KINDS)
-        entries = with_turn_ids(workspace, reading.entries, run.same_file)
+        entries = with_turn_ids(workspace, _linked(reading.entries, link) if link else reading.entries, run.same_file)
         return run.ingest(as_chosen(entries, replace(choices, day_first=order)), on_progress)
+
+
+def _linked(entries: Iterable[Entry], link: str) -> Iterator[Entry]:
+    for entry in entries:
+        post = entry.post
+        yield entry._replace(post=replace(post, url=link)) if post and post.title and not post.url else entry
 
 
 def import_picture(workspace: Workspace, post: Post, name: str) -> Report:
@@ -80,12 +88,12 @@ def import_picture(workspace: Workspace, post: Post, name: str) -> Report:
 
 
 def import_paste(workspace: Workspace, pasted: Sequence[Post], name: str | None = None) -> Report:
-    """Add posts with cleaned texts. One that is only a link is skipped, since ClaimScan fetches nothing."""
+    """Add posts with cleaned texts. One that is only a link is skipped, since no link among posts is opened."""
     workspace.require_lead("import")
 
     def entry(number: int, post: Post) -> Entry:
         if is_bare_link(post.text):
-            return Entry(number, None, "That is only a link, and ClaimScan does not open links. Paste the post's text.")
+            return Entry(number, None, "That is only a link. To have it read, paste it by itself.")
         if len(post.text) > MAX_POST_LENGTH:
             return Entry(number, None, f"That is longer than {MAX_POST_LENGTH:,} characters. Paste it in parts.")
         return Entry(number, replace(post, text=unescape(post.text)))
@@ -108,6 +116,14 @@ def import_posts(workspace: Workspace, new: Sequence[Post], name: str) -> Report
     entries = (check_entry(Entry(number, post), tidy=True, escaped=True) for number, post in enumerate(new, start=1))
     origin = Origin(hashlib.sha256(f"program\0{storable(name)}".encode()).hexdigest())
     return _Run(workspace, origin, Report(name=name)).ingest(entries)
+
+
+def import_more(workspace: Workspace, digest: str, name: str, read_as: str, parts: Iterable[Iterable[Entry]]) -> Report:
+    """Add files, or a feed's items, to the one import that has this digest. None corrects what came before it."""
+    workspace.require_lead("import")
+    entries = (entry for part in parts for entry in with_turn_ids(workspace, part, set()))
+    without_versions = (entry for entry in entries if not entry.remark.startswith(ANOTHER_VERSION))
+    return _Run(workspace, Origin(digest), Report(name=name, read_as=read_as)).ingest(without_versions)
 
 
 class _Run:

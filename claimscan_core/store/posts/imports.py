@@ -175,10 +175,15 @@ def remove_members(
     query = select(posts.c.id).join(import_posts).where(members, posts.c.id.not_in(keep)).limit(limit)
     query = query.where(~_WORKED_ON) if keep_worked_on else query
     ids = connection.scalars(query if before is None else query.where(import_posts.c.position < before)).all()
-    connection.execute(delete(import_posts).where(members, import_posts.c.post_id.in_(ids)))
+    take_out(connection, import_id, ids)
+    return len(ids)
+
+
+def take_out(connection: Connection, import_id: int, ids: Collection[int]) -> None:
+    """Take these posts out of an import, and delete those that no other import holds."""
+    connection.execute(delete(import_posts).filter_by(import_id=import_id).where(import_posts.c.post_id.in_(ids)))
     unheld = select(posts.c.id).where(posts.c.id.in_(ids), ~exists().where(import_posts.c.post_id == posts.c.id))
     delete_posts(connection, connection.scalars(unheld).all())
-    return len(ids)
 
 
 def delete_posts(connection: Connection, ids: Collection[int]) -> None:

@@ -54,8 +54,8 @@ def test_a_file_without_posts_leaves_no_import(workspace):
     assert imports.names(workspace) == {}
 
 
-def test_a_bare_link_asks_for_the_text(workspace):
-    with pytest.raises(ClaimScanError, match="Paste the post's text"):
+def test_a_link_among_posts_is_not_opened(workspace):
+    with pytest.raises(ClaimScanError, match="paste it by itself"):
         ingest.import_paste(workspace, [Post("https://x.com/a/status/1")])
     assert ingest.import_paste(workspace, [Post("https://x.com/a/status/1"), Post("Taxes rose")]).added == 1
 

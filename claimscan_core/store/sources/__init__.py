@@ -1,0 +1,1 @@
+"""Feeds and watched folders, and what has arrived when."""
