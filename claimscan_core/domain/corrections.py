@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Any
 
 from claimscan_core.domain.declarations import known_fields
+from claimscan_core.text.dates import parse_date
 from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.spans import Spans, tidy_spans
 from claimscan_core.text.types import Span
@@ -17,19 +18,37 @@ CORRECTED_BY_HAND = frozenset({"author", "date", "day_first", "url"})
 _TOKEN = re.compile(r"\w+|\W")
 
 
-def additions(stored: Provenance, given: Provenance, same_id: bool) -> dict[str, Any]:
+def disagreements(stored: Provenance, given: Provenance) -> dict[str, Any]:
+    """Return the given author if it is someone else, and the given date if it is another day.
+
+    A gap is no disagreement, and neither is another tool's way to write the same name or day.
+    """
+    found: dict[str, Any] = {}
+    if stored.author and given.author and _name(stored.author) != _name(given.author):
+        found["author"] = given.author
+    if stored.date and given.date and (stored.date, stored.day_first) != (given.date, given.day_first):
+        old, new = (parse_date(one.date, one.day_first) for one in (stored, given))
+        if old.date() != new.date() if old and new else not (old or new) and stored.date != given.date:
+            found |= {"date": given.date, "day_first": given.day_first}
+    return found
+
+
+def _name(author: str) -> str:
+    return author.removeprefix("@").casefold()
+
+
+def additions(stored: Provenance, given: Provenance, newer_cells: bool = False) -> dict[str, Any]:
     """Return what another file knows of a post that the workspace does not.
 
-    Unless an id shows that it is the same post, the same text by another author or on another date adds nothing.
+    With `newer_cells`, the file's other columns also replace those of the same name.
     """
     held, new = known_fields(stored, Provenance), known_fields(given, Provenance)
-    if not same_id and any(held[name] != new[name] for name in ("author", "date") if name in held and name in new):
-        return {}
     if held.get("date", given.date) != given.date:
         new.pop("day_first", None)
     added = {name: value for name, value in new.items() if name not in held}
-    cells = (given.other_columns or {}) | (stored.other_columns or {})
-    return added | ({"other_columns": cells} if cells != (stored.other_columns or {}) else {})
+    old_cells, new_cells = stored.other_columns or {}, given.other_columns or {}
+    cells = old_cells | new_cells if newer_cells else new_cells | old_cells
+    return added | ({"other_columns": cells} if cells != old_cells else {})
 
 
 def corrections(stored: Provenance, given: Provenance, chosen_anew: Collection[str]) -> dict[str, Any]:
@@ -39,6 +58,9 @@ def corrections(stored: Provenance, given: Provenance, chosen_anew: Collection[s
     just chosen anew where that field comes from, or if it is the speaker in a document. A title is the file's name.
     """
     old, new, known = stored.provenance(), given.provenance(), known_fields(given, Provenance)
+    if given.other_columns:  # A cell that has just been taken for a field is no longer one of the others.
+        others = {name: cell for name, cell in (stored.other_columns or {}).items() if cell not in new.values()}
+        new["other_columns"] = others | given.other_columns
     replaced = {*known, *chosen_anew, *(["author"] if given.title else [])} - ({"title"} if stored.title else set())
     return {name: new[name] for name in new if name in replaced and new[name] != old[name]}
 

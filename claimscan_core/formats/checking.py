@@ -11,14 +11,17 @@ from claimscan_core.text.types import MAX_NOTE_LENGTH, MAX_POST_LENGTH, Post
 
 
 def check_entry(entry: Entry, tidy: bool, escaped: bool, field: bool = False) -> Entry:
-    """With `tidy`, text that has no spans is cleaned. It may be `escaped` as X does, and a table's `field` HTML."""
+    """Return an entry whose post can be stored, or else one that says why it cannot.
+
+    With `tidy`, a text without spans is cleaned. It may be `escaped` as X does it, and a table's `field` may be HTML.
+    """
     if (post := entry.post) is None:
         return entry
     if not isinstance(post.text, str):
         post = replace(post, text="")
     if tidy and post.spans is None:
         post = _tidied(post, escaped, field)
-    text = storable(post.text)
+    post, text = marked_if_retweet(post), storable(post.text)
     try:
         if not text.strip():
             raise ClaimScanError(entry.remark or "The post has no text.")
@@ -33,6 +36,11 @@ def check_entry(entry: Entry, tidy: bool, escaped: bool, field: bool = False) ->
     return entry._replace(
         post=post if (text, spans) == (post.text, post.spans) else replace(post, text=text, spans=spans)
     )
+
+
+def marked_if_retweet(post: Post) -> Post:
+    """Mark a post as a repost if its text says so. Its reach is then the original's, and counts only once."""
+    return replace(post, repost=True) if post.text.startswith("RT @") and not post.repost else post
 
 
 def _tidied(post: Post, escaped: bool, field: bool) -> Post:

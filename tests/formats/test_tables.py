@@ -291,10 +291,9 @@ def test_a_guess_from_few_signs_names_the_encoding_and_shows_the_words():
 @pytest.mark.parametrize(
     "text", ["Genève 🚨 Цены", "Налоги выросли на сорок процентов", "税收增加了", "Die Gebühren für Bürger sind höher"]
 )
-def test_utf8_with_a_stray_byte_is_never_misread_in_silence(text, rows):
+def test_utf8_with_a_stray_byte_keeps_its_other_signs_and_the_loss_is_reported(text, rows):
     content = ("id,text\n" + f"1,{text}\n" * rows).encode() + b"2,it\x92s up\n"
-    assert "utf-8" in entries(content)[0].remark
-    *whole, damaged = entries(content, encoding="utf-8")
+    *whole, damaged = (entry for entry in entries(content) if entry.post)
     assert {(entry.post.text, entry.remark) for entry in whole} == {(text, "")}
     assert (damaged.place, "could not be read as utf-8" in damaged.remark) == (f"row {rows + 2}", True)
 

@@ -79,7 +79,8 @@ def _is_version(stored: StoredDocument, turns: Sequence[Post]) -> bool:
     said = {(normalise(turn.text), turn.author) for turn in turns}
     kept = [len(turn.text) for turn in stored.turns if (normalise(turn.text), turn.author) in said]
     enough = sum(kept) >= _SHARE_OF_A_VERSION * sum(len(turn.text) for turn in stored.turns)
-    return enough and len(kept) >= _TURNS_OF_A_VERSION and _could_be(stored, turns[0])
+    same_guests = {turn.author for turn in stored.turns} <= {turn.author for turn in turns}
+    return enough and same_guests and len(kept) >= _TURNS_OF_A_VERSION and _could_be(stored, turns[0])
 
 
 def _ids(turns: Sequence[Post], mark: str, earlier: StoredDocument | None, any_speaker: bool) -> Iterator[str]:

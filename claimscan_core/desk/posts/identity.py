@@ -1,7 +1,7 @@
 """Decides which of a file's rows are new posts, and which the workspace holds already."""
 
 import hashlib
-from collections import defaultdict, deque
+from collections import Counter, defaultdict, deque
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 from itertools import product
@@ -10,13 +10,16 @@ from typing import BinaryIO, NamedTuple
 from sqlalchemy import Connection
 
 from claimscan_core.desk.posts.choices import Revision, restore, revision
+from claimscan_core.domain.corrections import disagreements
 from claimscan_core.formats.documents import pictures
 from claimscan_core.formats.reading import Choices, Entry, Reading
-from claimscan_core.store.posts import imports, posts
+from claimscan_core.store.posts import corrections, imports, posts
+from claimscan_core.store.posts.corrections import HeldPost
 from claimscan_core.text.cleaning import normalise
 from claimscan_core.text.types import Post
 
 _MOST_COLUMNS_TRIED = 200
+_SHARE_OF_A_VERSION, _ROWS_THAT_ARE_NO_CHANCE = 0.95, 100
 
 
 class Origin(NamedTuple):
@@ -44,7 +47,7 @@ class Row(NamedTuple):
 
 
 def hash_file(stream: BinaryIO) -> "hashlib._Hash":
-    """Leaves the stream at its start."""
+    """Hash a file's bytes, and leave the stream at its start."""
     content = hashlib.sha256()
     while chunk := stream.read(2**20):
         content.update(chunk)
@@ -53,9 +56,10 @@ def hash_file(stream: BinaryIO) -> "hashlib._Hash":
 
 
 def origin_of(connection: Connection, content: "hashlib._Hash", reading: Reading, choices: Choices) -> Origin:
-    """A digest covers the content and the columns of text and id, so earlier ones are found by trying the columns.
+    """Find out which import a file is, and what has changed since it last came.
 
-    With the same text, a file stays the same import.
+    A digest covers the content and the columns of text and id, so earlier ones are found by trying the columns. As
+    long as its text comes from the same column, a file stays the same import.
     """
     overruled = [one for one in (choices.part, choices.encoding, choices.header_row) if one is not None]
 
@@ -83,8 +87,37 @@ def origin_of(connection: Connection, content: "hashlib._Hash", reading: Reading
     return Origin(same, [*earlier, *filter(None, [replaces])], content.hexdigest(), choices, changes, replaces)
 
 
+def edited_from(connection: Connection, rows: Sequence[Row]) -> set[int]:
+    """Return the import that has nearly the same rows as a file's first ones, so that the file is an edit of it."""
+    held, distinct = _held(connection, rows), {row.identity.key: row for row in rows}
+    if len({distinct[key].identity.copy_key for key in held}) < 2:  # Many people may post one text.
+        return set()
+    [(import_id, shared)] = Counter(post.first_import for post in held.values()).most_common(1)
+    size = len(distinct) if shared >= _ROWS_THAT_ARE_NO_CHANCE else imports.size(connection, import_id)
+    return {import_id} if shared >= _SHARE_OF_A_VERSION * max(size, len(distinct)) else set()
+
+
+def told_apart(connection: Connection, rows: Sequence[Row], correctable: Collection[int]) -> list[Row]:
+    """Give a row without an id a further one, if another file brought its words from someone else or another day."""
+    held = _held(connection, [row for row in rows if not row.post.id and (row.post.author or row.post.date)])
+
+    def apart(row: Row) -> Row:
+        other = held.get(row.identity.key)
+        if row.post.id or not other or other.first_import in correctable or not disagreements(other, row.post):
+            return row
+        mark = hashlib.sha256(ascii((row.post.author, row.post.date)).encode()).hexdigest()[:8]
+        return Row(row.entry, row.post, posts.identify(replace(row.post, id=f"{row.identity.source_id}-{mark}")), None)
+
+    return list(map(apart, rows))
+
+
+def _held(connection: Connection, rows: Sequence[Row]) -> dict[bytes, HeldPost]:
+    keys = {post_id: key for key, post_id in posts.find(connection, [row.identity.key for row in rows]).items()}
+    return {keys[post.id]: post for post in corrections.load(connection, keys)}
+
+
 class Identifier:
-    """Takes the rows of one import, in their order."""
+    """Gives the rows of one import their identities, in the order in which they come."""
 
     def __init__(self, origin: Origin) -> None:
         self._earlier = origin.earlier
@@ -104,7 +137,7 @@ class Identifier:
         return Row(entry, post, identity, former)
 
     def recognise(self, connection: Connection, rows: Sequence[Row]) -> dict[bytes, int]:
-        """The stored posts of these rows, by their keys. An earlier import of the file may have taken other ids."""
+        """Find these rows' stored posts, by key. An earlier import of the file may have taken other ids."""
         stored = posts.find(connection, [key for row in rows for key in (row.identity.key, row.former_key) if key])
         found = {
             row.identity.key: post_id

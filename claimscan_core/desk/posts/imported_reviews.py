@@ -58,6 +58,14 @@ def add_reviews(connection: Connection, arrived: Sequence[tuple[int, Post]], rev
     report.reviews += len(new)
 
 
+def report_lone_notes(rows: Sequence[Row], report: Report) -> None:
+    """Warn of each note on a post that is not reviewed, since a note is stored with a review."""
+    reason = "The note is left out, since the post is not reviewed. If its spans are right, set its source to 'review'."
+    for row in rows:
+        if row.post.note and not row.post.is_labelled:
+            report.remark("warned", row.entry, reason)
+
+
 def _what_is_new(given: Review, current: Review | None, history: Sequence[Review]) -> Review | None:
     """Spans or a note that the post has had before give way to those that it has now."""
     note = storable(given.note or "")

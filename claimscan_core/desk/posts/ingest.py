@@ -15,14 +15,14 @@ from claimscan_core.desk.posts import browse, imported_reviews
 from claimscan_core.desk.posts.choices import as_chosen, overlay, restore
 from claimscan_core.desk.posts.corrections import correct_post
 from claimscan_core.desk.posts.documents import ANOTHER_VERSION, with_turn_ids
-from claimscan_core.desk.posts.identity import Identifier, Origin, Row, hash_file, origin_of
+from claimscan_core.desk.posts.identity import Identifier, Origin, Row, edited_from, hash_file, origin_of, told_apart
 from claimscan_core.desk.posts.imports import latest_of, remove
 from claimscan_core.desk.posts.report import Report
-from claimscan_core.desk.posts.updating import update_posts
+from claimscan_core.desk.posts.updating import Updater
 from claimscan_core.desk.reviewing.cards import SCORED_FIRST
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.checking import check_entry
+from claimscan_core.formats.checking import check_entry, marked_if_retweet
 from claimscan_core.formats.reader import OWN_KINDS, find_date_order, open_posts
 from claimscan_core.formats.reading import Choices, Entry
 from claimscan_core.store.posts import imports, posts, suggestions
@@ -96,7 +96,7 @@ def import_paste(workspace: Workspace, pasted: Sequence[Post], name: str | None 
             return Entry(number, None, "That is only a link. To have it read, paste it by itself.")
         if len(post.text) > MAX_POST_LENGTH:
             return Entry(number, None, f"That is longer than {MAX_POST_LENGTH:,} characters. Paste it in parts.")
-        return Entry(number, replace(post, text=unescape(post.text)))
+        return Entry(number, marked_if_retweet(replace(post, text=unescape(post.text))))
 
     entries = (entry(number, post) for number, post in enumerate(pasted, start=1))
     origin = Origin(hashlib.sha256("\0".join(["paste", *(post.text for post in pasted)]).encode()).hexdigest())
@@ -138,7 +138,8 @@ class _Run:
         self._first_position = self._position = 0
         self._met: set[int] = set()
         self.same_file = set(origin.earlier)
-        """The imports whose posts this one may correct."""
+        """The earlier imports of this file. Reading it adds those that hold one of its documents."""
+        self._updater = Updater(origin.revision, own_export, self.same_file)
 
     def ingest(self, entries: Iterable[Entry], on_progress: Callable[[Report], None] | None = None) -> Report:
         workspace, report = self._workspace, self._report
@@ -169,7 +170,10 @@ class _Run:
         return report
 
     def _write(self, connection: Connection, rows: Sequence[Row]) -> None:
-        report = self._report
+        report, updater = self._report, self._updater
+        if self._origin.content and not (report.import_id or self._own_export):
+            updater.edited = edited_from(connection, rows)
+        rows = told_apart(connection, rows, self.same_file | updater.edited)
         self._open_import(connection)
         arrived = list(zip(self._add_posts(connection, rows), (row.post for row in rows), strict=True))
         positions: dict[int, int] = {}
@@ -182,6 +186,7 @@ class _Run:
         report.labelled += len(labelled)
         if self._as_reviews:
             imported_reviews.add_reviews(connection, labelled, self._workspace.reviewer, report)
+            imported_reviews.report_lone_notes(rows, report)
         imports.change(connection, report.import_id, report=vars(report) | {"remarks": {}})
 
     def _open_import(self, connection: Connection) -> None:
@@ -202,7 +207,7 @@ class _Run:
             report.earlier = [first, *(run | {"remarks": {}} for run in later[1 - _EARLIER_REPORTS :])]
 
     def _add_posts(self, connection: Connection, rows: Sequence[Row]) -> list[int]:
-        """Of several rows for one post the first counts."""
+        """Store or update each row's post, and return their ids. Of several rows for one post, the first counts."""
         stored = self._identifier.recognise(connection, rows)
         new: dict[posts.Identity, Post] = {}
         for entry, post, identity, _ in rows:
@@ -212,9 +217,9 @@ class _Run:
                 new[identity] = post
         again = {stored[row.identity.key]: row for row in reversed(rows) if row.identity.key in stored}
         again = {post_id: row for post_id, row in again.items() if post_id not in self._met}
-        update_posts(connection, again, self.same_file, self._origin.revision, self._report)
+        self._updater.update(connection, again, self._report)
         stored |= posts.add(connection, new)
-        self._met.update(stored.values() if self.same_file else ())
+        self._met.update(stored.values() if self.same_file or self._updater.edited else ())
         pictures = {stored[row.identity.key]: row.post.picture for row in rows if row.post.picture}
         posts.add_pictures(connection, pictures)
         self._report.added += len(new)

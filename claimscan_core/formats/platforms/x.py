@@ -27,7 +27,7 @@ def _post(
     url = f"https://x.com/{handle or 'i'}/status/{source_id}" if source_id else None
     quoted = unescape(quoted) if quoted else None
     post = Post(unescape(text), source_id, author=handle, date=as_date(date), url=url, reach=reach, quoted=quoted)
-    return replace(post, repost=True) if repost or text.startswith("RT @") else post
+    return replace(post, repost=True) if repost else post
 
 
 def _v1_text(tweet: Any) -> str | None:

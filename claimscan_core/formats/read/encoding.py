@@ -56,23 +56,24 @@ def open_text(stream: BinaryIO, encoding: str | None = None) -> tuple[io.TextIOW
         if (encoding := guess["encoding"]) is None:
             raise ClaimScanError("This is not a kind of file that ClaimScan reads. Save it as CSV, XLSX, JSON or text.")
         if not encoding.startswith("utf"):
-            unsure_words = _unsure_words(sample)
+            encoding, unsure_words = _weigh(encoding, sample)
     try:
         return io.TextIOWrapper(stream, encoding=encoding, errors="replace", newline=""), unsure_words
     except LookupError:
         raise ClaimScanError(f"There is no encoding {encoding!r}. Choose from: {', '.join(ENCODINGS)}.") from None
 
 
-def _unsure_words(sample: bytes) -> bytes:
-    """A guess is in doubt if it rests on few words, or if one of them would also make sense as UTF-8.
+def _weigh(guess: str, sample: bytes) -> tuple[str, bytes]:
+    """Return the encoding to read with, and some words to ask about if there are few or they are of two encodings.
 
-    The second happens when a UTF-8 file has a stray byte, since chardet then rules UTF-8 out.
+    One stray byte makes chardet rule UTF-8 out, so its guess gives way where most of the words are whole in UTF-8.
     """
     words = [word[0] for word in islice(_WORD_BEYOND_ASCII.finditer(sample), _ENOUGH_WORDS)]
     as_unicode = (codecs.utf_8_decode(word, "replace")[0] for word in words)
-    if len(words) < _ENOUGH_WORDS or any(not word.isascii() and "\ufffd" not in word for word in as_unicode):
-        return b" ".join(list(dict.fromkeys(words))[:_WORDS_SHOWN])
-    return b""
+    whole = sum(not word.isascii() and "\ufffd" not in word for word in as_unicode)
+    sure = len(words) == _ENOUGH_WORDS and whole in (0, len(words))
+    shown = b"" if sure else b" ".join(list(dict.fromkeys(words))[:_WORDS_SHOWN])
+    return "utf-8" if whole and 2 * whole >= len(words) else guess, shown
 
 
 def spellings(words: bytes, guessed: str) -> dict[str, str]:
@@ -101,6 +102,6 @@ def _with_losses(entries: Iterator[Entry], encoding: str) -> Iterator[Entry]:
     loss = f"A sign could not be read as {encoding}, and stands as \ufffd."
     for entry in entries:
         post = entry.post
-        if post and any("\ufffd" in str(part) for part in (post.text, post.author)):
+        if post and any("\ufffd" in str(part) for part in (post.text, post.author, post.quoted, post.other_columns)):
             entry = entry._replace(remark=f"{entry.remark} {loss}".lstrip())
         yield entry

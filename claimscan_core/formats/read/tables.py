@@ -120,7 +120,7 @@ def _entries(rows: Iterable[Row], names: Sequence[str], columns: Columns, layout
             url=layout.address(as_text(first.get("url")), source_id, author),
             reach=reach or reactions or reach,
             quoted=first.get("quoted"),
-            repost=text.startswith("RT @") or first.get("repost", "no").lower() not in ("no", "false", "0"),
+            repost=first.get("repost", "no").lower() not in ("no", "false", "0"),
             other_columns={others[at]: cell for at, cell in enumerate(cells) if at in others and cell.strip()} or None,
         )
         yield Entry(number, post, remark, cells=cells)

@@ -21,7 +21,7 @@ class HeldPost(Provenance):
 
     id: int
     corrected: bool
-    first_import: int | None
+    first_import: int
 
 
 def load(connection: Connection, ids: Collection[int]) -> list[HeldPost]:

@@ -82,7 +82,7 @@ class Member:
 
 
 def find_or_create(connection: Connection, digest: str, name: str) -> int:
-    """The same content is the same import, however often it comes."""
+    """Return the id of the import that has this digest, making it if there is none."""
     if found := connection.scalar(select(imports.c.id).where(imports.c.digest == digest)):
         return int(found)
     created = insert(imports).values(name=name, digest=digest, report={}).returning(imports.c.id)
@@ -95,13 +95,18 @@ def change(connection: Connection, import_id: int, **values: Any) -> None:
 
 
 def newest_first(connection: Connection) -> list[Import]:
-    """Every import."""
+    """Return every import, the newest first."""
     return fetch(connection, Import, select(imports).order_by(imports.c.id.desc()))
 
 
 def report(connection: Connection, import_id: int) -> dict[str, Any] | None:
-    """The report of an import's latest run, or None if there is no such import."""
+    """Return the report of an import's latest run, or None if there is no such import."""
     return connection.execute(select(imports.c.report).where(imports.c.id == import_id)).scalar_one_or_none()
+
+
+def size(connection: Connection, import_id: int) -> int:
+    """Count the posts that an import holds."""
+    return connection.execute(select(func.count()).where(import_posts.c.import_id == import_id)).scalar_one()
 
 
 def next_position(connection: Connection, import_id: int) -> int:

@@ -71,11 +71,40 @@ def test_a_file_is_corrected_by_new_choices_and_remembers_them(workspace):
     assert claims(workspace) == {"TAXES ROSE": ["TAXES ROSE"]}
 
 
-def test_a_file_corrects_no_post_that_another_brought(workspace):
-    add(workspace, "text,author\nTaxes rose,a\n", "a.csv")
+def test_a_table_whose_cells_were_put_right_corrects_its_posts(workspace):
+    table = "text,author,date,Desk\nTAXES ROSE,Ann,2025-04-03 10:00,Money\nHello,Bob,2025-04-03,Home\n"
+    add(workspace, table, "a.csv")
+    edited = table.replace("Ann,2025-04-03 10:00,Money", "Carol,3 April 2025,Tax").replace("04-03", "03-04")
+    assert sorted(reason for _, reason in add(workspace, edited, "b.csv").remarks["corrected"]) == [
+        "Date: '2025-04-03' is now '2025-03-04'.",
+        "Desk: 'Money' is now 'Tax'. Author: 'Ann' is now 'Carol'.",
+    ]
+    assert stored(workspace, "author", "date") == [("Carol", "2025-04-03 10:00"), ("Bob", "2025-03-04")]
+
+
+def test_a_file_corrects_no_post_that_another_brought_and_says_so(workspace):
+    add(workspace, "id,text,author\n7,Taxes rose,a\n", "a.csv")
     for _ in range(2):
-        add(workspace, "text,author\nTaxes rose,b\n", "b.csv")
-    assert stored(workspace, "author") == [("a",)]
+        [(_, reason)] = add(workspace, "id,text,author\n7,Taxes rose,b\n", "b.csv").remarks["warned"]
+    assert (stored(workspace, "author"), reason.startswith("Author: 'a' stays, not 'b'.")) == ([("a",)], True)
+
+
+def test_the_same_questions_to_another_guest_are_another_document(workspace):
+    show = "HOST: Welcome to the news at six. Did you take money?\n\nANN: No.\n\nHOST: Are you quite sure of that?\n\n"
+    show += "ANN: Yes.\n\nHOST: Thank you. We are back tomorrow.\n"
+    add(workspace, show, "a.txt")
+    assert add(workspace, show.replace("No.", "Maybe.").replace("ANN", "BOB"), "a.txt").added == 5
+
+
+def test_an_exports_retweets_keep_one_reach_and_its_edited_cells_are_taken(workspace):
+    rows = [
+        {"id": str(at), "text": "RT @ann: TAXES ROSE", "spans": [], "source": "none", "reach": 42} for at in range(9)
+    ]
+    add(workspace, lines(*(row | {"other_columns": {"Desk": "Money"}} for row in rows)))
+    assert the_claim(workspace).reach == 42
+    report = add(workspace, lines(rows[0] | {"other_columns": {"Desk": "Tax"}, "note": "Ask"}), as_reviews=True)
+    assert stored(workspace, "other_columns")[0] == ({"Desk": "Tax"},)
+    assert "The note is left out" in report.remarks["warned"][0][1]
 
 
 def test_the_right_encoding_replaces_the_misread_posts_that_nobody_has_reviewed(workspace):

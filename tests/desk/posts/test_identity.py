@@ -33,10 +33,19 @@ def test_better_columns_fill_in_the_details_and_double_nothing(workspace):
     assert stored(workspace, "author") == [("The mayor",), ("A rival",)]
 
 
-def test_the_same_text_by_someone_else_lends_no_details(workspace):
-    add(workspace, "text,author\nTaxes rose,a\n", "a.csv")
-    add(workspace, "text,author,url\nTaxes rose,b,https://example.org/b\n", "b.csv")
-    assert stored(workspace, "author", "url") == [("a", None)]
+def test_the_same_words_in_another_table_by_someone_else_or_on_another_day_are_another_post(workspace):
+    add(workspace, "text,speaker,date\nDid you vote?,Host,2025-04-03\nYes.,Ann,2025-04-03\n", "transcript.csv")
+    for _ in range(2):
+        add(
+            workspace, "text,speaker,url\nDid you take money?,Host,\nYes.,Bob,https://example.org/b\n", "transcript.csv"
+        )
+        add(workspace, "text,speaker,date\nYes.,Ann,2025-04-04\n", "transcript.csv")
+    assert add(workspace, "text,speaker,date\nYes.,@ann,3 April 2025\n", "other tool.csv").added == 0
+    assert [line[1:] for line in stored(workspace, "text", "author", "date", "url") if line[0] == "Yes."] == [
+        ("Ann", "2025-04-03", None),
+        ("Bob", None, "https://example.org/b"),
+        ("Ann", "2025-04-04", None),
+    ]
 
 
 @pytest.mark.parametrize("worse", ["<p>Taxes <b>rose</b></p>", "Les impÃ´ts ont montÃ©"])
