@@ -7,23 +7,23 @@ from timeit import repeat
 
 from benchmarks.workspaces import fill_in, multiply, write_csv
 from claimscan_core.desk.claims import board, listing
-from claimscan_core.desk.claims.listing import Order, Selection, View
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.posts.ingest import import_file
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.settings import Settings
 from claimscan_core.store.claims import totals
 
 _CASES = {
-    "the shortlist": (Selection(View.SHORTLIST), 0),
-    "its last page": (Selection(View.SHORTLIST), 1),
-    "a kind": (Selection(View.SHORTLIST, kind="number"), 0),
-    "an import": (Selection(View.SHORTLIST, import_id=1), 0),
-    "a language": (Selection(View.SHORTLIST, lang="en"), 0),
-    "an author": (Selection(View.SHORTLIST, author="account_42"), 0),
-    "a search for two words": (Selection(View.SHORTLIST, text="ballots lemon"), 0),
-    "a search that finds nothing": (Selection(View.SHORTLIST, text="zebra"), 0),
-    "a phrase": (Selection(View.SHORTLIST, text='"the count"'), 0),
+    "the shortlist": (ClaimFilters(), 0),
+    "its last page": (ClaimFilters(), 1),
+    "a kind": (ClaimFilters(kind="number"), 0),
+    "an import": (ClaimFilters(import_id=1), 0),
+    "a language": (ClaimFilters(lang="en"), 0),
+    "an author": (ClaimFilters(author="account_42"), 0),
+    "a search for two words": (ClaimFilters(text="ballots lemon"), 0),
+    "a search that finds nothing": (ClaimFilters(text="zebra"), 0),
+    "a phrase": (ClaimFilters(text='"the count"'), 0),
 }
 
 
@@ -47,9 +47,9 @@ def _fill(home: Path, count: int) -> Workspace:
     return workspace
 
 
-def _milliseconds(workspace: Workspace, selection: Selection, offset: int) -> float:
+def _milliseconds(workspace: Workspace, selection: ClaimFilters, offset: int) -> float:
     def ask() -> object:
-        found = listing.page(workspace, selection, Order.WORTH, 100, offset)
+        found = listing.page(workspace, selection, 100, offset)
         return found, listing.counts(workspace, selection), board.waiting(workspace)
 
     return 1000 * sorted(repeat(ask, number=1, repeat=3))[1]

@@ -15,6 +15,7 @@ from claimscan_core.desk.claims import listing
 from claimscan_core.desk.posts.ingest import import_file
 from claimscan_core.desk.worker.catching_up import catch_up
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.models.bundle.manifest import find_bundle
 from claimscan_core.models.bundle.weights import load_bundle, load_weights
 from claimscan_core.models.traits import sigmoid
@@ -83,7 +84,7 @@ def debate(data: Path) -> None:
             workspace = Workspace(Settings(home=Path(scratch)))
             import_file(workspace, io.BytesIO("\n".join(turn.text for turn in turns).encode()), "Debate.txt")
             catch_up(workspace, lambda *_: None, lambda _: None)
-            claims = listing.each(workspace, listing.Selection(listing.View.SHORTLIST), listing.Order.WORTH)
+            claims = listing.each(workspace, ClaimFilters())
             hits = [
                 any(
                     turn.was_checked(Span(at, at + len(claim.text)))

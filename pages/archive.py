@@ -47,19 +47,27 @@ def offer(content: bytes, name: str, file_id: str) -> None:
     if not seen.candidates:
         st.text(f"Read as: {seen.reading.description}. The first fact-checks:")
         st.dataframe(table(first), hide_index=True, placeholder="", column_config=COLUMNS)
-        st.button("Import", type="primary", on_click=attempt, args=(add, content, name, choices))
+        st.button(
+            "Import",
+            type="primary",
+            on_click=attempt,
+            args=(add, content, name, choices),
+            disabled=file_choices.is_open(file_id, seen),
+        )
 
 
 @st.dialog("Delete these fact-checks?")
-def remove(ids: list[int] | None) -> None:
-    """Ask first."""
+def remove(ids: list[int] | None, count: int) -> None:
+    """Ask before deleting the ticked fact-checks, or with None all that were imported."""
+    which = plural(count, "imported fact-check")
+    st.write(f"This deletes **{which}**{', whatever the search shows' * (ids is None)}.")
     st.write("Their matches go too, those that you confirmed included. Your own checked claims stay.")
-    if st.button("Delete for good", type="primary"):
-        attempt(fact_checks.remove_imported, ids, done="Deleted.")
+    if st.button(f"Delete {count:,} for good", type="primary"):
+        attempt(fact_checks.remove_imported, ids, done=f"Deleted {which}.")
         st.rerun()
 
 
-def show_list() -> None:
+def show_list(total: int) -> None:
     """A page of those that match a search, and the ways to delete them."""
     text = st.text_input("Search", placeholder="Words of a claim, a verdict or a publisher", max_chars=500)
     count, _ = fact_checks.search(workspace(), text, 0)
@@ -72,9 +80,10 @@ def show_list() -> None:
     ticked = [found[index].id for index in event.selection.rows if not found[index].claim_id]
     with st.container(horizontal=True):
         if st.button(f"Delete the {len(ticked)} ticked" if ticked else "Delete the ticked", disabled=not ticked):
-            remove(ticked)
-        if st.button("Delete all imported ones", type="tertiary"):
-            remove(None)
+            remove(ticked, len(ticked))
+        imported = total - fact_checks.count_own(workspace())
+        if imported and st.button(f"Delete all imported ones ({imported:,})", type="tertiary"):
+            remove(None, imported)
 
 
 st.title("Earlier fact-checks")
@@ -88,6 +97,6 @@ total, waiting = fact_checks.size(workspace())
 if waiting:
     st.caption(f"Matches appear once the model has read the last {waiting:,}. You can go on working meanwhile.")
 if total:
-    show_list()
+    show_list(total)
 else:
     st.caption("Each new claim is compared with these, and with the claims that your desk has checked.")

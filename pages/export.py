@@ -7,7 +7,7 @@ import streamlit as st
 
 from claimscan_core.desk import rules
 from claimscan_core.desk.apart import written_by
-from claimscan_core.desk.claims import fact_checks
+from claimscan_core.desk.claims import publishing
 from claimscan_core.desk.posts import browse, imports, raw_reviews
 from claimscan_core.desk.posts.export import export, fits_excel
 from claimscan_core.formats.writers import WRITERS
@@ -30,6 +30,10 @@ def offer_posts(names: tuple[str, ...]) -> None:
     counts = browse.progress(workspace(), import_id)
     count = counts.total if everything else counts.reviewed
     st.write(f"**{plural(count, 'post')} to export.** {counts.reviewed:,} of {counts.total:,} are reviewed.")
+    if counts.disputed:
+        fate = "exported without a review" if everything else "left out"
+        label = f"In dispute, and {fate} until settled: {plural(counts.disputed, 'post')}"
+        st.page_link("pages/team.py", label=label, icon=":material/group:")
     if not count:
         st.page_link("pages/review.py", label="Review some posts first", icon=":material/fact_check:")
     if not (fits := "xlsx" not in names or fits_excel(workspace(), everything, import_id, count)):
@@ -45,17 +49,33 @@ def offer_posts(names: tuple[str, ...]) -> None:
 
 
 def offer_verdicts() -> None:
-    """The checked claims, for search engines."""
-    count, name = fact_checks.publishable(workspace()), rules.organisation(workspace())
-    st.text(f"{plural(count, 'checked claim')} with a link to your fact-check{f', published as {name}' * bool(name)}.")
+    """Show the ClaimReviews that a lead has confirmed, exactly as they will go out, and offer them as one file."""
+    ready, name = publishing.publishable(workspace()), rules.organisation(workspace())
+    rows = [
+        {
+            "Claim": one.wording,
+            "Speaker": one.speaker,
+            "Verdict": claim.verdict,
+            "Your fact-check": claim.link,
+            "Appearances": ", ".join(" ".join(filter(None, [post.author, post.url])) for post in one.appearances),
+        }
+        for claim, confirmed in ready
+        for one in confirmed
+    ]
+    st.text(f"{plural(len(rows), 'confirmed ClaimReview')}{f', published as {name}' * bool(name)}.")
+    if rows:
+        st.dataframe(rows, hide_index=True)
+    if waiting := sum(not one.confirmed for one in ready):
+        label = f"Left out until you confirm what will be published: {plural(waiting, 'checked claim')}"
+        st.page_link("pages/claims.py", label=label, icon=":material/checklist:", query_params={"checked": "1"})
     if not name:
         st.page_link("pages/rules.py", label="First name your organisation", icon=":material/edit:")
-    content = partial(written_by, fact_checks.write_claim_reviews, workspace())
-    download("ClaimReview", content, f"claims-{date.today()}.jsonld", disabled=not (count and name))
+    content = partial(written_by, publishing.write_claim_reviews, workspace())
+    download("ClaimReview", content, f"claims-{date.today()}.jsonld", disabled=not (rows and name))
 
 
 st.title("Export")
-if not imports.names(workspace()) and not fact_checks.publishable(workspace()):
+if not imports.names(workspace()) and not publishing.publishable(workspace()):
     empty_state("There is nothing to export yet. Bring in some posts, and review them.")
     st.stop()
 purpose = st.radio("What is the file for?", [*FORMATS, PUBLISH, RECORD], None, key="purpose", persist_state="session")

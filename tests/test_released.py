@@ -14,6 +14,7 @@ from claimscan_core.desk.people import auth
 from claimscan_core.desk.retrain import dataset, versions
 from claimscan_core.desk.reviewing import team
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.formats.annotation.jsonl import scan_record
 from claimscan_core.settings import Settings
 from tests.helpers import PASSWORD, add, exported
@@ -40,9 +41,9 @@ def old(request, home, monkeypatch):
 def test_its_posts_reviews_claims_and_people_are_there(old):
     then = [line | {"repost": True} if line["text"].startswith("RT @") else line for line in records("export.jsonl")]
     assert exported(old, everything=True)[120:] == then
-    [checked] = listing.page(old, listing.Selection(status=listing.ClaimStatus.CHECKED), listing.Order.POSTS, 10)
+    [checked] = listing.page(old, ClaimFilters(view="all", status="checked"), 10)
     assert (checked.verdict, checked.link) == ("False", "https://example.org/1")
-    assert [opinion["note"] for opinion in team.disputes(old, 9)[0]["opinions"]] == ["Short", "Whole"]
+    assert [opinion.note for opinion in team.disputes(old, 9)[0].opinions] == ["Short", "Whole"]
     assert auth.sign_in(old, "reviewer", PASSWORD)
     assert "did better" in versions.describe(old, old.models.active).reason
 

@@ -75,7 +75,7 @@ def test_its_posts_reviews_claims_rules_and_people_are_there(old):
     assert (rules.kinds(old)[-1], auth.tokens(old)[0].label) == ("prediction", "script")
     assert auth.sign_in(old, "reviewer", PASSWORD)
     lists = watchlists.own(old.acting_as(User("reviewer", Role.REVIEWER)))
-    assert [(one["name"], one["new"]) for one in lists] == [("Health", 0), ("North in March", 0)]
+    assert [(one.name, one.new) for one in lists] == [("Health", 0), ("North in March", 0)]
 
 
 def test_its_decisions_outlast_the_workers_next_pass_and_its_merge_can_be_undone(old):

@@ -1,109 +1,102 @@
-"""The private routes of the Claims page."""
+"""The routes behind the Claims page, and behind what the editor shows of a post's claims."""
 
-import io
-from collections.abc import Callable
-from datetime import date
-from typing import Any
+from typing import Annotated
+from uuid import UUID
 
-from pydantic import Field, ValidationError
-from starlette.requests import Request
-from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
+from fastapi import APIRouter, Body
+from pydantic import BaseModel, Field
 
-from claimscan_core.api import calls
-from claimscan_core.api.errors import status_of
-from claimscan_core.api.gate import workspace_of
-from claimscan_core.desk import rules
-from claimscan_core.desk.apart import written_by
-from claimscan_core.desk.claims import board, curation, fact_checks, listing, meeting, merging, watchlists
-from claimscan_core.desk.claims.listing import Filters
-from claimscan_core.desk.reviewing.saves import RowId
-from claimscan_core.desk.workspace import Workspace
-from claimscan_core.errors import ClaimScanError
+from claimscan_core.api.dependencies import TabWorkspace
+from claimscan_core.desk.claims import actions, board, findings, listing, narrowing, publishing, watchlists
+from claimscan_core.desk.claims.actions import MAX_CLAIMS_AT_ONCE, RowIds
+from claimscan_core.domain.claims import Claim
+from claimscan_core.domain.reviews import RowId
+from claimscan_core.domain.shortlist import ClaimFilters, ClaimView
 
-MAX_CLAIMS_PER_CALL = 500
-_PAGE_POLICY = {"Content-Security-Policy": "default-src 'none'; style-src 'unsafe-inline'"}
+router = APIRouter()
 
 
-class Call(calls.Call):
-    """The arguments of every route here."""
+class ClaimPageRequest(BaseModel):
+    """Which claims are wanted. With a limit of 0, only the counts are."""
 
-    filters: Filters = Filters()
-    ids: list[RowId] = Field([], max_length=MAX_CLAIMS_PER_CALL)
-    claim: RowId = 0
-    post: RowId = 0
-    limit: int = Field(1, ge=0, le=MAX_CLAIMS_PER_CALL)
-    offset: int = Field(0, ge=0, lt=2**31)
-    changes: curation.Changes = curation.Changes()
-    seen: dict[int, curation.Plan] = Field({})
-    name: str = ""
+    filters: ClaimFilters
+    limit: int = Field(ge=0, le=MAX_CLAIMS_AT_ONCE)
+    offset: int = Field(default=0, ge=0, lt=2**31)
 
 
-class Download(Filters):
-    """The query of a file's address."""
+class ClaimPage(BaseModel):
+    """Some of the selected claims, how many there are in each view, and what narrows them."""
 
-    claim: RowId | None = None
-
-
-def _list(workspace: Workspace, call: Call) -> dict[str, Any]:
-    selection = call.filters.selection()
-    found = listing.page(workspace, selection, call.filters.order, call.limit, call.offset) if call.limit else []
-    return {"claims": found, "counts": listing.counts(workspace, selection), "waiting": board.waiting(workspace)}
+    claims: list[Claim]
+    counts: dict[ClaimView, int]
+    narrowed: list[narrowing.Narrowing]
+    waiting: int = Field(description="How many posts are yet to be scored or grouped.")
 
 
-def _edit(workspace: Workspace, call: Call) -> list[listing.Claim]:
-    curation.edit(workspace, call.ids, call.changes, call.seen)
-    return listing.load(workspace, call.ids)
+class ActionRequest(BaseModel):
+    """An action from a browser's outbox, with the id by which a second sending is known."""
+
+    edit_id: UUID
+    action: actions.Action = Field(discriminator="do")
 
 
-def _writing(workspace: Workspace, decide: Callable[..., Any], *arguments: Any) -> Any:
-    with workspace.database.write() as connection:
-        return decide(connection, *arguments)
+class WatchlistRequest(BaseModel):
+    """The watchlist to open. Without an owner, it is the caller's own."""
+
+    name: str = Field(max_length=200)
+    owner: str | None = Field(default=None, max_length=200, pattern="^[^\\x00]*$")
 
 
-_HANDLERS: dict[str, Callable[[Workspace, Call], Any]] = {
-    "claims": _list,
-    "claim-rows": lambda workspace, call: listing.load(workspace, call.ids),
-    "claim": lambda workspace, call: board.details(workspace, call.claim, call.limit),
-    "claim-options": lambda workspace, _: board.options(workspace) | {"watchlists": watchlists.own(workspace)},
-    "edit-claims": _edit,
-    "merge": lambda workspace, call: _writing(workspace, merging.merge, call.ids),
-    "unmerge": lambda workspace, call: _writing(workspace, merging.unmerge, call.claim),
-    "take-out": lambda workspace, call: _writing(workspace, merging.take_out, call.claim, call.post),
-    "watch": lambda workspace, call: watchlists.add(workspace, call.name, call.filters),
-    "watched": lambda workspace, call: watchlists.mark_seen(workspace, call.name),
-    "unwatch": lambda workspace, call: watchlists.remove(workspace, call.name),
-    "organisation": lambda workspace, call: rules.set_organisation(workspace, call.name),
-}
+@router.post("/claims")
+def claim_page(workspace: TabWorkspace, wanted: ClaimPageRequest) -> ClaimPage:
+    """Give a page of claims."""
+    return ClaimPage(
+        claims=listing.page(workspace, wanted.filters, wanted.limit, wanted.offset) if wanted.limit else [],
+        counts=listing.counts(workspace, wanted.filters),
+        narrowed=narrowing.describe(workspace, wanted.filters),
+        waiting=board.waiting(workspace),
+    )
 
 
-def _content(workspace: Workspace, name: str, wanted: Download) -> bytes:
-    stream = io.BytesIO()
-    if name in ("list.xlsx", "list.csv"):
-        return written_by(meeting.write_list, workspace, wanted.selection(), wanted.order, name == "list.xlsx")
-    if name in ("meeting.xlsx", "meeting.html"):
-        meeting.write_sheet(workspace, stream, wanted.selection(), "html" if name == "meeting.html" else "xlsx")
-    elif name == "reviews.jsonld":
-        fact_checks.write_claim_reviews(workspace, stream, wanted.claim)
-    else:
-        raise ClaimScanError("There is no such file. Go back to the Claims page.")
-    return stream.getvalue()
+@router.post("/claim-rows")
+def claim_rows(workspace: TabWorkspace, ids: Annotated[RowIds, Body(embed=True)]) -> list[Claim]:
+    """Give these claims, or those that they have been merged into."""
+    return listing.load(workspace, ids)
 
 
-def _download(request: Request) -> Response:
-    name = request.path_params["name"]
-    try:
-        content = _content(workspace_of(request), name, Download.model_validate(dict(request.query_params)))
-    except ValidationError:
-        return PlainTextResponse("That address cannot be read. Go back to the Claims page.", 400)
-    except ClaimScanError as error:
-        return PlainTextResponse(str(error), status_of(error))
-    if name.endswith(".html"):
-        return Response(content, media_type="text/html", headers=_PAGE_POLICY)
-    saved_as = {"Content-Disposition": f'attachment; filename="claims-{date.today()}-{name}"'}
-    return Response(content, media_type="application/octet-stream", headers=saved_as)
+@router.post("/claim")
+def claim_details(
+    workspace: TabWorkspace, claim: Annotated[RowId, Body()], limit: Annotated[int, Body(ge=1, le=MAX_CLAIMS_AT_ONCE)]
+) -> board.ClaimDetails | None:
+    """Give a claim's posts, and what is known about it."""
+    return board.details(workspace, claim, limit)
 
 
-def routes() -> list[Route]:
-    """The calls, and the files."""
-    return [*calls.routes(Call, _HANDLERS), Route("/_desk/claims/{name}", _download)]
+@router.post("/claim-options")
+def claim_options(workspace: TabWorkspace) -> board.BoardOptions:
+    """Give the choices for the page's menus."""
+    return board.options(workspace)
+
+
+@router.post("/claim-action")
+def claim_action(workspace: TabWorkspace, request: ActionRequest) -> actions.ActionResult:
+    """Carry out an action once, however often it is sent."""
+    return actions.perform(workspace, str(request.edit_id), request.action)
+
+
+@router.post("/claim-review")
+def claim_review(workspace: TabWorkspace, claim: Annotated[RowId, Body(embed=True)]) -> publishing.PublicationDraft:
+    """Propose what a claim's ClaimReview would publish."""
+    return publishing.draft(workspace, claim)
+
+
+@router.post("/open-watchlist")
+def open_watchlist(workspace: TabWorkspace, wanted: WatchlistRequest) -> watchlists.WatchlistNews:
+    """Give a watchlist's filters and its new claims, which its owner has then seen."""
+    return watchlists.look(workspace, wanted.name, MAX_CLAIMS_AT_ONCE, wanted.owner)
+
+
+@router.post("/findings")
+def post_findings(workspace: TabWorkspace, ids: Annotated[RowIds, Body(embed=True)]) -> list[list[findings.Findings]]:
+    """Give, for each of these posts, what is known about its claims."""
+    return findings.for_posts(workspace, ids)

@@ -4,11 +4,13 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from claimscan_core.api import editor, rules, status
+from claimscan_core.api import board, claim_files, editor, rules, status
 from claimscan_core.api.errors import answer_errors
 from claimscan_core.locations import PACKAGE
 
 ROUTERS = [
+    board.router,
+    claim_files.router,
     editor.router,
     rules.router,
     status.router,

@@ -20,6 +20,7 @@ from claimscan_core.desk.posts import ingest, raw_reviews
 from claimscan_core.desk.retrain import runs
 from claimscan_core.desk.worker import scan_requests
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.claims import Claim
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.types import Post
 
@@ -97,12 +98,12 @@ def list_reviews(
 @router.get("/claims")
 def list_claims(workspace: Caller, query: Annotated[schemas.ClaimQuery, Query()]) -> schemas.Claims:
     """Page through the claims. By default this is the shortlist, the most worth checking first."""
-    found = listing.page(workspace, query.selection(), query.order, query.limit, query.offset)
-    return schemas.Claims(claims=found, total=listing.counts(workspace, query.selection())[query.view])
+    found = listing.page(workspace, query, query.limit, query.offset)
+    return schemas.Claims(claims=found, total=listing.counts(workspace, query)[query.view])
 
 
 @router.get("/claims/{claim_id}")
-def get_claim(workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31)]) -> listing.Claim:
+def get_claim(workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31)]) -> Claim:
     """A claim, or the one that it has been merged into."""
     if not (claim := listing.find(workspace, claim_id)):
         raise HTTPException(404, f"There is no claim {claim_id}. GET /claims lists them.")
@@ -110,9 +111,7 @@ def get_claim(workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31)])
 
 
 @router.patch("/claims/{claim_id}")
-def change_claim(
-    workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31)], body: schemas.ClaimChanges
-) -> listing.Claim:
+def change_claim(workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31)], body: schemas.ClaimPatch) -> Claim:
     """Change the fields that are given, and no others."""
     found = get_claim(workspace, claim_id).id
     curation.edit(workspace, [found], body, {found: body.seen})

@@ -4,9 +4,10 @@ from typing import Annotated, Any, Literal
 
 from pydantic import BaseModel, Field, create_model
 
-from claimscan_core.desk.claims.curation import Changes, Plan
-from claimscan_core.desk.claims.listing import Claim, Filters
+from claimscan_core.desk.claims.curation import ClaimChanges, ClaimFields
+from claimscan_core.domain.claims import Claim
 from claimscan_core.domain.declarations import optional_fields
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.types import MAX_POST_LENGTH, Span
 
@@ -127,7 +128,7 @@ class Reviews(BaseModel):
     next: int
 
 
-class ClaimQuery(Filters):
+class ClaimQuery(ClaimFilters):
     """Which claims, in which order, and which page of them."""
 
     limit: int = Field(100, ge=1, le=MAX_CLAIMS)
@@ -141,10 +142,12 @@ class Claims(BaseModel):
     total: int
 
 
-class ClaimChanges(Changes):
+class ClaimPatch(ClaimChanges):
     """The fields to change."""
 
-    seen: Plan = Field(Plan(), description="What you last read in those fields. If one has changed, the answer is 409.")
+    seen: ClaimFields = Field(
+        ClaimFields(), description="What you last read in those fields. If one has changed, the answer is 409."
+    )
 
 
 class Run(BaseModel):

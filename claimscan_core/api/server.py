@@ -3,7 +3,7 @@
 from starlette.middleware import Middleware
 from starlette.routing import BaseRoute, Mount
 
-from claimscan_core.api import board, findings, pages, public, sign_in
+from claimscan_core.api import pages, public, sign_in
 from claimscan_core.api.gate import Gate
 from claimscan_core.api.host_config import without_dialogs
 from claimscan_core.desk.worker.supervisor import Supervisor
@@ -16,8 +16,6 @@ def routes(workspace: Workspace, supervisor: Supervisor) -> list[BaseRoute]:
     for app in apps.values():
         app.state.workspace, app.state.supervisor = workspace, supervisor
     return [
-        *findings.routes(),
-        *board.routes(),
         *sign_in.routes(workspace),
         *(Mount(path, app) for path, app in apps.items()),
     ]

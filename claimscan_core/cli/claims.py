@@ -25,17 +25,20 @@ class ViewName(StrEnum):
 def list_claims(
     limit: Annotated[int | None, typer.Option(min=1, max=2**31 - 1, help="Write at most so many.")] = None,
     view: Annotated[ViewName, typer.Option(help="Which part of the list.")] = ViewName.SHORTLIST,
+    posts: Annotated[bool, typer.Option("--posts", help="Add each claim's posts, as `appearances`.")] = False,
     output: Output = None,
 ) -> None:
     """Score and group what is waiting. Then write the shortlist as JSONL, the most worth checking first."""
     from claimscan_core.desk.claims import listing
     from claimscan_core.desk.worker.catching_up import catch_up
     from claimscan_core.desk.workspace import Workspace
+    from claimscan_core.domain.shortlist import ClaimFilters, ClaimView
     from claimscan_core.formats.annotation.jsonl import dump
 
     workspace = Workspace(create=False)
     with open_output(output) as target:
         with download_bar() as on_download, counter("posts and claims read") as show:
             catch_up(workspace, on_download, show)
-        for claim in listing.each(workspace, listing.Selection(listing.View(view)), listing.Order.WORTH, limit):
-            target.write(dump(claim.model_dump(mode="json")))
+        for claim in listing.each(workspace, ClaimFilters(view=ClaimView(view)), limit):
+            appearances = {"appearances": listing.posts_of(workspace, claim.id)} if posts else {}
+            target.write(dump(claim.model_dump(mode="json") | appearances))

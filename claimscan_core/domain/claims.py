@@ -140,6 +140,7 @@ class Match(_Record):
     verdict: str = Field(description="It is empty if the fact-check is about the opposite claim.")
     url: str | None
     publisher: str
+    own: bool = Field(description="Whether it is one of the desk's own checked claims.")
     relation: Relation = Field(description="`same`, `perhaps` or `opposite`. A confirmed one is `same`.")
     confirmed: bool | None = Field(description="Null until a person says.")
 

@@ -308,7 +308,33 @@ watchlists = Table(
     Column("owner", Text, primary_key=True),
     Column("name", Text, primary_key=True),
     Column("filters", JSON, nullable=False),
-    Column("seen_up_to", Integer, nullable=False),  # The newest claim's id when its owner last looked.
+)
+
+# The claims that were in a watchlist when its owner last looked.
+seen_claims = Table(
+    "seen_claims",
+    metadata,
+    Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True),
+    *(Column(name, Text, primary_key=True) for name in ("owner", "name")),
+)
+
+# What was done on the Claims page, under the UUID that the browser gave it, with the steps that reverse it.
+claim_actions = Table(
+    "claim_actions",
+    metadata,
+    Column("id", Text, primary_key=True),
+    Column("reviewer", Text, nullable=False),
+    *(Column(name, JSON, nullable=False) for name in ("claim_ids", "reversal")),
+)
+
+# What a lead has confirmed for a claim's ClaimReview. `domain.publishing.Publication` explains the columns.
+publications = Table(
+    "publications",
+    metadata,
+    Column("claim_id", ForeignKey("claims.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    *(Column(name, Text, nullable=False) for name in ("wording", "speaker", "confirmed_by")),
+    Column("appearances", JSON, nullable=False),
+    Column("day", Date, nullable=False),
 )
 
 # A post's part in a claim. `domain.mentions.Mention` explains the columns.

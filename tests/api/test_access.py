@@ -4,7 +4,7 @@ import json
 import subprocess
 import sys
 from functools import partial
-from urllib.parse import urlencode
+from urllib.parse import quote, urlencode
 
 import pytest
 from starlette.exceptions import HTTPException
@@ -12,6 +12,7 @@ from starlette.routing import Mount
 
 from claimscan_core.api import pages, public
 from claimscan_core.api import server as routing
+from claimscan_core.desk.claims import links
 from claimscan_core.desk.people import auth
 from claimscan_core.desk.retrain import runs
 from tests import tiny
@@ -28,8 +29,10 @@ FOR_LEADS = [
     "use-model",
     "change-rule",
     "add-kind",
-    "organisation",
-    "claims/list.csv",
+    "claim-review",
+    "claims/list.xlsx",
+    "claims/meeting.xlsx",
+    "claims/reviews.jsonld",
 ]
 FILES = ["/media/0123.csv", "/_stcore/upload_file/session/file"]
 
@@ -54,8 +57,8 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert {server.request(page).getheader("location") for page in PAGES} == {
             f"/sign-in?next={page}" for page in PAGES
         }
-        private = {path.format(post=1, name="list.csv") for path in OURS} - OPEN_TO_ALL
-        assert len(private) > 30
+        private = {path.format(post=1, suffix="xlsx") for path in OURS} - OPEN_TO_ALL
+        assert {"/_desk/claim-action", "/_desk/claims/meeting.xlsx", "/_desk/saves"} <= private
         for path in (*FILES, *private, "/_stcore/metrics"):
             assert {server.request(path, body).status for body in (call, None)} == {401}, path
         assert server.request("/_stcore/stream", **WEBSOCKET).status == 403
@@ -65,11 +68,13 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert (wrong.status, wrong.getheader("set-cookie"), '"><b>' in wrong.text) == (401, None, False)
         assert sign_in(server, "reviewer", Origin="http://other.example").status == 403
         assert sign_in(server, "lead", target="//other.example").getheader("location") == "/"
-        answer = sign_in(server, "reviewer", target="/claims?claim=3")
-        assert (answer.getheader("location"), "HttpOnly" in answer.getheader("set-cookie")) == ("/claims?claim=3", True)
+        wanted = links.to_watchlist("Genève ~ 50% + (more)", "a+b")
+        assert server.request(wanted).getheader("location") == f"/sign-in?next={quote(wanted)}"
+        answer = sign_in(server, "reviewer", target=wanted)
+        assert (answer.getheader("location"), "HttpOnly" in answer.getheader("set-cookie")) == (wanted, True)
         cookie = {"Cookie": answer.getheader("set-cookie").partition(";")[0]} | tab(workspace, "reviewer")
 
-        idle = {"saves": [], "name": "fast", "rule": "guideline", "text": "", "seen": None}
+        idle = {"saves": [], "name": "fast", "rule": "guideline", "text": "", "seen": None, "claim": 1}
         refused = {
             path for path in private if 403 in (server.request(path, body, **cookie).status for body in (idle, None))
         }

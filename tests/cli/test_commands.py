@@ -129,7 +129,10 @@ def test_claims_list_does_the_waiting_work_and_writes_the_shortlist(tiny_desk):
     )
     first, second = map(json.loads, run("claims", "list").stdout.splitlines())
     assert (first["text"], first["kind"], first["posts"], first["status"]) == ("Taxes rose 40%", "number", 2, "new")
-    assert second["reasons"] == ["an event", "1 post, date unknown", "not checked before"]
+    assert (second["kind"], second["reasons"], "appearances" in second) == ("event", [], False)
+    [post] = json.loads(run("claims", "list", "--posts").stdout.splitlines()[1])["appearances"]
+    assert list(post) == ["id", "text", "author", "date", "url", "stance", "confirmed"]
+    assert (post["text"], post["stance"], post["confirmed"]) == ("Wow. The mayor resigned.", "asserts", False)
     assert json.loads(run("claims", "list", "--limit", 1).stdout) == first
 
 

@@ -10,9 +10,10 @@ from alembic.autogenerate import compare_metadata
 from alembic.runtime.migration import MigrationContext
 
 from claimscan_core import ClaimScanError, Span
-from claimscan_core.desk.claims import listing as desk_claims
+from claimscan_core.desk.claims import listing
 from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.store.database import Database
 from claimscan_core.store.tables import metadata
 from tests.helpers import ROOT, add_texts, claims, sort_all
@@ -102,4 +103,4 @@ def test_a_workspace_of_every_schema_opens_whole(home, schema):
     assert claims(workspace) == {"Wow TAXES ROSE 4% 🚨": ["TAXES ROSE 4%"], "Nice day": []}
     assert cards.load_cards(workspace, [2])[0].offer.spans == (Span(11, 24),)
     sort_all(workspace)
-    assert desk_claims.counts(workspace, desk_claims.Selection())["all"] >= 2
+    assert listing.counts(workspace, ClaimFilters())["all"] >= 2

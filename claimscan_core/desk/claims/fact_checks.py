@@ -1,4 +1,4 @@
-"""Brings earlier fact-checks in, and hands the desk's own out."""
+"""Imports, searches and deletes earlier fact-checks."""
 
 import io
 from collections.abc import Collection
@@ -6,20 +6,16 @@ from dataclasses import replace
 from itertools import islice
 from typing import BinaryIO
 
-from claimscan_core.desk import rules
 from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.posts.uploads import Preview
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.fact_checks import claim_review
 from claimscan_core.formats.fact_checks.archive import open_checks
 from claimscan_core.formats.reading import Choices, TextColumnError
-from claimscan_core.store.claims import checks, mentions
-from claimscan_core.text.dates import parse_date
+from claimscan_core.store.claims import checks
 from claimscan_core.text.types import FactCheck
-from claimscan_core.text.words import web_address
 
-_CHUNK_ROWS, _SHOWN_ROWS, _APPEARANCES = 500, 8, 5
+_CHUNK_ROWS, _SHOWN_ROWS = 500, 8
 
 
 def preview(content: bytes, name: str, choices: Choices) -> tuple[Preview, list[FactCheck]]:
@@ -71,37 +67,7 @@ def remove_imported(workspace: Workspace, ids: Collection[int] | None = None) ->
         checks.remove_imported(connection, ids)
 
 
-def publishable(workspace: Workspace) -> int:
-    """How many of the desk's checked claims have the link which a ClaimReview needs."""
+def count_own(workspace: Workspace) -> int:
+    """Count the fact-checks in the archive that are the desk's own checked claims."""
     with workspace.database.read() as connection:
-        return sum(bool(row.check.url) for row in checks.own(connection))
-
-
-def write_claim_reviews(workspace: Workspace, stream: BinaryIO, claim_id: int | None = None) -> None:
-    """One checked claim, or all that have a link, as JSON-LD."""
-    workspace.require_lead("export")
-    if not (publisher := rules.organisation(workspace)):
-        raise ClaimScanError("A ClaimReview names your organisation. Set its name first, under Manage and then Rules.")
-    with workspace.database.read() as connection:
-        own = [row for row in checks.own(connection) if row.check.url and claim_id in (None, row.claim_id)]
-        speakers = mentions.speakers(connection, [row.claim_id or 0 for row in own])
-        reviews = [
-            claim_review.Published(
-                replace(row.check, publisher=publisher),
-                speakers.get(row.claim_id or 0),
-                [_appearance(post) for post in mentions.posts_of(connection, row.claim_id or 0, _APPEARANCES)],
-            )
-            for row in own
-        ]
-    if not reviews:
-        raise ClaimScanError(
-            "A ClaimReview needs a claim that is checked and has a link to your fact-check. Add those."
-        )
-    claim_review.write(reviews, stream)
-
-
-def _appearance(post: mentions.Carrier) -> claim_review.Appearance:
-    day = parse_date(post.date, post.day_first)
-    return claim_review.Appearance(
-        web_address(post.url), post.title, post.author, day.date().isoformat() if day else None
-    )
+        return len(checks.own(connection))

@@ -18,8 +18,8 @@ class Unread(NamedTuple):
     """What switching to the multilingual model would download. None if that is no remedy."""
 
 
-def unread(workspace: Workspace, import_id: int) -> Unread:
-    """Those of an import, as far as it has been scored."""
+def unread(workspace: Workspace, import_id: int | None) -> Unread:
+    """Count the unread posts of an import, or of the whole workspace, as far as it has been scored."""
     with workspace.database.read() as connection:
         counts = search.unread(connection, import_id, workspace.model)
     if not counts or workspace.models.multilingual or MULTILINGUAL not in workspace.models.shipped:

@@ -1,29 +1,11 @@
 """schema.org's ClaimReview: single ones, data feeds, and the answers of Google's Fact Check Tools."""
 
 import json
-from collections.abc import Iterable
-from typing import Any, BinaryIO, NamedTuple
+from typing import Any, BinaryIO
 
+from claimscan_core.domain.publishing import Publication
 from claimscan_core.formats.reading import Record
 from claimscan_core.formats.values import as_text, dig
-from claimscan_core.text.types import FactCheck
-
-
-class Appearance(NamedTuple):
-    """Where a claim was made."""
-
-    url: str | None
-    title: str | None
-    author: str | None
-    date: str | None
-
-
-class Published(NamedTuple):
-    """One of the desk's own fact-checks."""
-
-    check: FactCheck
-    speaker: str | None
-    appearances: list[Appearance]
 
 
 def unpack(record: Record) -> list[Any] | None:
@@ -64,32 +46,28 @@ def _flatten(review: Record, claim: Any) -> Record:
     return {name: as_text(_first(value) or None) or "" for name, value in fields.items()}
 
 
-def write(published: Iterable[Published], stream: BinaryIO) -> None:
-    """Write a JSON-LD list. The verdict is given in words alone, since ClaimScan knows no desk's scale."""
-    reviews = [
-        {
-            "@context": "https://schema.org",
-            "@type": "ClaimReview",
-            "url": check.url,
-            "claimReviewed": check.claim,
-            "datePublished": check.date,
-            "reviewRating": {"@type": "Rating", "alternateName": check.verdict},
-            "author": _thing("Organization", name=check.publisher),
-            "itemReviewed": _thing("Claim", author=_thing("Person", name=speaker), appearance=_places(appearances)),
-        }
-        for check, speaker, appearances in published
+def review(publication: Publication, verdict: str, link: str, publisher: str) -> Record:
+    """Return a ClaimReview as JSON-LD. The verdict is in words alone, since ClaimScan knows no desk's scale."""
+    places = [
+        _thing("CreativeWork", url=post.url, author=_thing("Person", name=post.author), datePublished=post.day)
+        for post in publication.appearances
     ]
-    filled = [{name: value for name, value in review.items() if value} for review in reviews]
-    # It may be pasted into a page's script element.
-    stream.write(json.dumps(filled, ensure_ascii=False, indent=1).replace("<", "\\u003c").encode())
+    fields = {
+        "@context": "https://schema.org",
+        "@type": "ClaimReview",
+        "url": link,
+        "claimReviewed": publication.wording,
+        "datePublished": publication.day,
+        "reviewRating": {"@type": "Rating", "alternateName": verdict},
+        "author": _thing("Organization", name=publisher),
+        "itemReviewed": _thing("Claim", author=_thing("Person", name=publication.speaker), appearance=places),
+    }
+    return {name: value for name, value in fields.items() if value}
 
 
-def _places(appearances: Iterable[Appearance]) -> list[Record | None]:
-    return [
-        _thing("CreativeWork", url=url, name=title, author=_thing("Person", name=author), datePublished=date)
-        for url, title, author, date in appearances
-        if url or title
-    ]
+def write(reviews: list[Record], stream: BinaryIO) -> None:
+    """Write ClaimReviews as a JSON-LD list, which is safe to paste into a page's script element."""
+    stream.write(json.dumps(reviews, ensure_ascii=False, indent=1, default=str).replace("<", "\\u003c").encode())
 
 
 def _thing(kind: str, **properties: Any) -> Record | None:

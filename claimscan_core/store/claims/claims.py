@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
 
 from claimscan_core.domain.claims import MergeRecord, StoredClaim
 from claimscan_core.store.engines import upsert
@@ -42,11 +42,6 @@ def load(connection: Connection, ids: Collection[int]) -> dict[int, StoredClaim]
 def _read(connection: Connection, condition: ColumnElement[bool]) -> list[StoredClaim]:
     rows = connection.execute(select(claims).where(condition).order_by(claims.c.id)).mappings()
     return [StoredClaim.model_validate(dict(row)) for row in rows]
-
-
-def newest(connection: Connection) -> int:
-    """Return the highest id."""
-    return connection.scalar(select(func.max(claims.c.id))) or 0
 
 
 def owners(connection: Connection) -> list[str]:

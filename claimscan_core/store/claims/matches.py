@@ -110,7 +110,9 @@ def decide(connection: Connection, claim_id: int, check_id: int, confirmed: bool
 def of_claims(connection: Connection, claim_ids: Collection[int]) -> dict[int, list[Match]]:
     """Return the matches that are shown for each claim, the best first."""
     details = checks.c["id", "claim", "title", "date", "verdict", "url", "publisher"]
-    query = OF_OTHERS.add_columns(*matches.c["confirmed", "relation"], *details)
+    query = OF_OTHERS.add_columns(
+        *matches.c["confirmed", "relation"], *details, checks.c.claim_id.is_not(None).label("own")
+    )
     found = defaultdict(list)
     for row in connection.execute(query.where(matches.c.claim_id.in_(claim_ids)).order_by(matches.c.score.desc())):
         # The ranking found it likely, so one that the judge holds apart is still worth a look.

@@ -7,8 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
-from claimscan_core.domain.mentions import Appearance, Mention, Quote, Standing
-from claimscan_core.store.claims import appearances
+from claimscan_core.domain.mentions import Mention, Quote, Standing
 from claimscan_core.store.claims.matches import LONG_AGO
 from claimscan_core.store.posts.posts import LABELLED, StoredPost
 from claimscan_core.store.records import fetch, fetch_one
@@ -128,12 +127,3 @@ def times(connection: Connection, claim_id: int) -> list[Moment]:
         mentions.c.claim_id == claim_id, mentions.c.dated, mentions.c.stance == ASSERTS
     )
     return fetch(connection, Moment, query.group_by(mentions.c.seen_at))
-
-
-Carrier = Appearance
-posts_of = appearances.of_claim
-
-
-def speakers(connection: Connection, claim_ids: Collection[int]) -> dict[int, str]:
-    """Return each claim's speaker."""
-    return {row.id: row.speaker for row in connection.execute(select(claims).where(claims.c.id.in_(claim_ids)))}

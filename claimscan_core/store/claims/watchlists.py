@@ -1,40 +1,50 @@
-"""Each person's saved searches for claims."""
+"""Each person's saved searches for claims, and the claims that they have seen in each."""
 
+from collections.abc import Collection
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, delete, insert, select, update
+from sqlalchemy import Connection, Select, delete, insert, literal, select
 
-from claimscan_core.store.claims import claims
 from claimscan_core.store.records import fetch
-from claimscan_core.store.tables import watchlists
+from claimscan_core.store.tables import claims, seen_claims, watchlists
 
 
 class Watchlist(NamedTuple):
-    """A row of `watchlists`."""
+    """A saved search."""
 
+    owner: str
     name: str
     filters: dict[str, Any]
-    seen_up_to: int
 
 
 def of(connection: Connection, owner: str) -> list[Watchlist]:
-    """By name."""
+    """Return a person's watchlists in the order of their names."""
     return fetch(connection, Watchlist, select(watchlists).filter_by(owner=owner).order_by(watchlists.c.name))
 
 
-def add(connection: Connection, owner: str, name: str, filters: dict[str, Any]) -> None:
-    """The claims that are there now count as seen."""
-    row = {"owner": owner, "name": name, "filters": filters, "seen_up_to": claims.newest(connection)}
-    connection.execute(insert(watchlists).values(row))
+def add(connection: Connection, watchlist: Watchlist) -> None:
+    """Store a watchlist, in which nothing has been seen yet."""
+    connection.execute(insert(watchlists).values(watchlist._asdict()))
 
 
-def mark_seen(connection: Connection, owner: str, name: str) -> None:
-    """Note that its owner has looked."""
-    connection.execute(
-        update(watchlists).filter_by(owner=owner, name=name).values(seen_up_to=claims.newest(connection))
-    )
+def unseen(connection: Connection, watchlist: Watchlist, listed: Select[int]) -> list[int]:
+    """Return those of the listed claims that were not in the watchlist when its owner last looked."""
+    seen = select(seen_claims.c.claim_id).filter_by(owner=watchlist.owner, name=watchlist.name)
+    return list(connection.scalars(listed.where(~seen.where(seen_claims.c.claim_id == claims.c.id).exists())))
 
 
-def remove(connection: Connection, owner: str, name: str) -> None:
-    """Delete one."""
-    connection.execute(delete(watchlists).filter_by(owner=owner, name=name))
+def mark_seen(connection: Connection, watchlist: Watchlist, listed: Select[int], but: Collection[int] = ()) -> None:
+    """Remember the listed claims as seen. One that has left the list will be new if it comes back."""
+    _forget(connection, watchlist)
+    rows = listed.add_columns(literal(watchlist.owner), literal(watchlist.name)).where(claims.c.id.not_in(but))
+    connection.execute(insert(seen_claims).from_select(["claim_id", "owner", "name"], rows.order_by(None)))
+
+
+def remove(connection: Connection, watchlist: Watchlist) -> None:
+    """Delete a watchlist."""
+    _forget(connection, watchlist)
+    connection.execute(delete(watchlists).filter_by(owner=watchlist.owner, name=watchlist.name))
+
+
+def _forget(connection: Connection, watchlist: Watchlist) -> None:
+    connection.execute(delete(seen_claims).filter_by(owner=watchlist.owner, name=watchlist.name))

@@ -170,7 +170,7 @@ def languages(connection: Connection) -> list[str]:
     return list(connection.scalars(query.order_by(func.count().desc())))
 
 
-def unread(connection: Connection, import_id: int, model: str) -> dict[str | None, int]:
+def unread(connection: Connection, import_id: int | None, model: str) -> dict[str | None, int]:
     """By language, how many of an import's unreviewed posts this model has passed over."""
     passed_over = (posts.c.scored_by == model, posts.c.claim_score.is_(None), posts.c.review_id.is_(None))
     query = select(posts.c.lang, func.count().label("posts")).where(*passed_over).group_by(posts.c.lang)

@@ -4,6 +4,226 @@
  */
 
 export interface paths {
+    "/claims": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Claim Page
+         * @description Give a page of claims.
+         */
+        post: operations["claims"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claim-rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Claim Rows
+         * @description Give these claims, or those that they have been merged into.
+         */
+        post: operations["claim-rows"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claim": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Claim Details
+         * @description Give a claim's posts, and what is known about it.
+         */
+        post: operations["claim"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claim-options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Claim Options
+         * @description Give the choices for the page's menus.
+         */
+        post: operations["claim-options"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claim-action": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Claim Action
+         * @description Carry out an action once, however often it is sent.
+         */
+        post: operations["claim-action"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claim-review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Claim Review
+         * @description Propose what a claim's ClaimReview would publish.
+         */
+        post: operations["claim-review"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/open-watchlist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Open Watchlist
+         * @description Give a watchlist's filters and its new claims, which its owner has then seen.
+         */
+        post: operations["open-watchlist"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/findings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Post Findings
+         * @description Give, for each of these posts, what is known about its claims.
+         */
+        post: operations["findings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claims/list.{suffix}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Claim List
+         * @description Give every selected claim as a table.
+         */
+        get: operations["claims/list.{suffix}"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claims/meeting.{suffix}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Meeting Sheet
+         * @description Give the meeting sheet, as a page to print or as a workbook.
+         */
+        get: operations["claims/meeting.{suffix}"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/claims/reviews.jsonld": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Claim Reviews
+         * @description Give the confirmed ClaimReview of one claim, or those of all.
+         */
+        get: operations["claims/reviews.jsonld"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/posts": {
         parameters: {
             query?: never;
@@ -369,15 +589,189 @@ export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
         /**
+         * ActionRequest
+         * @description An action from a browser's outbox, with the id by which a second sending is known.
+         */
+        ActionRequest: {
+            /**
+             * Edit Id
+             * Format: uuid
+             */
+            edit_id: string;
+            /** Action */
+            action: components["schemas"]["EditClaims"] | components["schemas"]["DismissRepeat"] | components["schemas"]["MergeClaims"] | components["schemas"]["UnmergeClaim"] | components["schemas"]["TakeOutPost"] | components["schemas"]["AnswerOffer"] | components["schemas"]["KeepPost"] | components["schemas"]["JudgeMatch"] | components["schemas"]["ConfirmReview"] | components["schemas"]["AddWatchlist"] | components["schemas"]["DeleteWatchlist"] | components["schemas"]["UndoAction"];
+        };
+        /**
+         * ActionResult
+         * @description The claims that an action has changed, as they are now, and the ids of those that it merged or deleted.
+         */
+        ActionResult: {
+            /** Claims */
+            claims: components["schemas"]["Claim"][];
+            /** Gone */
+            gone: number[];
+        };
+        /**
+         * AddWatchlist
+         * @description Saves a search.
+         */
+        AddWatchlist: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "watch";
+            /** Name */
+            name: string;
+            filters: components["schemas"]["ClaimFilters"];
+            /**
+             * Unseen
+             * @description The claims that are to count as new in it.
+             * @default []
+             */
+            unseen?: number[];
+        };
+        /**
          * Agreement
          * @description Where a post's double review stands.
          * @enum {string}
          */
         Agreement: "second" | "agreed" | "disputed" | "settled" | "waiting";
+        /**
+         * AnswerOffer
+         * @description Says that two claims are apart or opposites, or with null takes that back.
+         */
+        AnswerOffer: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "answer";
+            /** Claim */
+            claim: number;
+            /** Other */
+            other: number;
+            relation: components["schemas"]["Relation"] | null;
+        };
+        /**
+         * Appearance
+         * @description A post as it is listed under a claim.
+         */
+        Appearance: {
+            /** Author */
+            author: string | null;
+            /** Date */
+            date: string | null;
+            /** Url */
+            url: string | null;
+            /** Reach */
+            reach: number | null;
+            /** Quoted */
+            quoted: string | null;
+            /** Title */
+            title: string | null;
+            /** Time */
+            time: string | null;
+            /** Day First */
+            day_first: boolean | null;
+            /**
+             * Repost
+             * @default false
+             */
+            repost: boolean;
+            /** Other Columns */
+            other_columns: {
+                [key: string]: string;
+            } | null;
+            /** Id */
+            id: number;
+            /** Source Id */
+            source_id: string;
+            /** Text */
+            text: string;
+            /** Lang */
+            lang: string | null;
+            /** Words */
+            words: string;
+            /** Claim Id */
+            claim_id: number;
+            /** Stance */
+            stance: string;
+            /** Doubted */
+            doubted: boolean;
+            /** Confirmed */
+            confirmed: boolean;
+            /** Copies */
+            copies: number;
+            /** Spread */
+            spread: number;
+        };
+        /**
+         * BoardOptions
+         * @description What claims can be filtered by and given.
+         */
+        BoardOptions: {
+            /**
+             * Accounts
+             * @description Whether an owner must be someone with an account.
+             */
+            accounts: boolean;
+            /** Owners */
+            owners: string[];
+            /** Tags */
+            tags: string[];
+            /** Kinds */
+            kinds: string[];
+            /** Topics */
+            topics: string[];
+            /** Imports */
+            imports: [
+                number,
+                string
+            ][];
+            /** Languages */
+            languages: [
+                string,
+                string
+            ][];
+            /** Note Length */
+            note_length: number;
+            /** Watchlists */
+            watchlists: components["schemas"]["WatchlistSummary"][];
+            /**
+             * Unread Posts
+             * @description How many posts the model has passed over because of their language.
+             */
+            unread_posts: number;
+            /** Unread Languages */
+            unread_languages: string;
+            /**
+             * Blind Posts
+             * @description How many posts are left out until their blind double review is done.
+             */
+            blind_posts: number;
+        };
         /** Body_add-kind */
         "Body_add-kind": {
             /** Name */
             name: string;
+        };
+        /** Body_claim */
+        Body_claim: {
+            /** Claim */
+            claim: number;
+            /** Limit */
+            limit: number;
+        };
+        /** Body_claim-review */
+        "Body_claim-review": {
+            /** Claim */
+            claim: number;
+        };
+        /** Body_claim-rows */
+        "Body_claim-rows": {
+            /** Ids */
+            ids: number[];
         };
         /** Body_context */
         Body_context: {
@@ -391,6 +785,11 @@ export interface components {
              * @default 50
              */
             limit?: number;
+        };
+        /** Body_findings */
+        Body_findings: {
+            /** Ids */
+            ids: number[];
         };
         /** Body_history */
         Body_history: {
@@ -477,6 +876,22 @@ export interface components {
             name: "fast" | "multilingual";
         };
         /**
+         * CandidatePost
+         * @description A post that a ClaimReview could cite.
+         */
+        CandidatePost: {
+            /** Url */
+            url: string;
+            /** Author */
+            author: string | null;
+            /** Day */
+            day: string | null;
+            /** Words */
+            words: string;
+            /** Ticked */
+            ticked: boolean;
+        };
+        /**
          * Card
          * @description A post with its words, and with as much of its labels as a double review lets this person see.
          */
@@ -543,6 +958,369 @@ export interface components {
             blind: boolean;
         };
         /**
+         * Claim
+         * @description A group of highlights that say the same thing.
+         */
+        Claim: {
+            /**
+             * Title
+             * @description The desk's, or else the text.
+             */
+            title: string;
+            /** @default new */
+            status: components["schemas"]["ClaimStatus"];
+            /**
+             * Owner
+             * @default
+             */
+            owner: string;
+            /** Due */
+            due: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note: string;
+            /**
+             * Verdict
+             * @default
+             */
+            verdict: string;
+            /**
+             * Link
+             * @default
+             */
+            link: string;
+            /** Id */
+            id: number;
+            /**
+             * Chosen
+             * @description The speaker, kind or topic that a person has set. An empty one means none.
+             * @default {}
+             */
+            chosen: {
+                [key: string]: string;
+            };
+            /**
+             * Checked On
+             * @description When the desk gave its verdict.
+             */
+            checked_on: string | null;
+            /**
+             * Dismissed Until
+             * @description Posts dated up to then are no repeats.
+             */
+            dismissed_until: string | null;
+            /**
+             * Text
+             * @description A post's own words.
+             */
+            text: string;
+            /**
+             * Context
+             * @description That post's own sentence or two around `text`, where it does not stand alone.
+             */
+            context: string | null;
+            /** Kind */
+            kind: string | null;
+            /** Topic */
+            topic: string | null;
+            /** Worth */
+            worth: number | null;
+            /** Speaker */
+            speaker: string | null;
+            /**
+             * Said First
+             * @description Whether the dates show that nobody said it before them.
+             * @default false
+             */
+            said_first: boolean;
+            /**
+             * Posts
+             * @description How many posts assert it.
+             * @default 0
+             */
+            posts: number;
+            /**
+             * Denials
+             * @description How many posts deny it or say its opposite.
+             */
+            denials: number;
+            /**
+             * Suppositions
+             * @description How many posts only imagine it or ask about it.
+             * @default 0
+             */
+            suppositions: number;
+            /** Reach */
+            reach: number | null;
+            /**
+             * First Seen
+             * @description In UTC. Null if no post has a known date.
+             */
+            first_seen: string | null;
+            /** Last Seen */
+            last_seen: string | null;
+            /**
+             * Questions
+             * @description How many claims and posts wait for a person to say whether they are the same.
+             */
+            questions: number;
+            /** Reasons */
+            reasons: string[];
+            /** Tags */
+            tags: string[];
+            /** Checked Before */
+            checked_before: components["schemas"]["EarlierCheck"][];
+        };
+        /**
+         * ClaimChanges
+         * @description The fields to change, and the tags to add and to remove.
+         */
+        ClaimChanges: {
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /** @default new */
+            status?: components["schemas"]["ClaimStatus"];
+            /**
+             * Owner
+             * @default
+             */
+            owner?: string;
+            /** Due */
+            due?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Verdict
+             * @default
+             */
+            verdict?: string;
+            /**
+             * Link
+             * @default
+             */
+            link?: string;
+            /** Speaker */
+            speaker?: string | null;
+            /** Kind */
+            kind?: string | null;
+            /** Topic */
+            topic?: string | null;
+            /**
+             * Add Tags
+             * @default []
+             */
+            add_tags?: string[];
+            /**
+             * Remove Tags
+             * @default []
+             */
+            remove_tags?: string[];
+        };
+        /**
+         * ClaimDetails
+         * @description What is shown of the open claim beside its fields.
+         */
+        ClaimDetails: {
+            /** Id */
+            id: number;
+            /** Posts */
+            posts: components["schemas"]["Excerpt"][];
+            /** Denials */
+            denials: components["schemas"]["Excerpt"][];
+            /** Suppositions */
+            suppositions: components["schemas"]["Excerpt"][];
+            /**
+             * More
+             * @description Whether the limit has left out any posts.
+             */
+            more: boolean;
+            /**
+             * Timeline
+             * @description The number of posts in equal stretches of time, from first seen to last.
+             */
+            timeline: number[];
+            /** Parts */
+            parts: components["schemas"]["MergedClaim"][];
+            /** Repeated */
+            repeated: boolean;
+            /** Findings */
+            findings: components["schemas"]["Findings"][];
+            /** Publications */
+            publications: components["schemas"]["Publication"][];
+        };
+        /**
+         * ClaimFields
+         * @description The fields that a person can set. Only those that are given count.
+         *
+         *     An empty text clears one, and so does null for `due`. Null leaves the speaker, kind or topic to the posts again.
+         */
+        ClaimFields: {
+            /**
+             * Title
+             * @default
+             */
+            title?: string;
+            /** @default new */
+            status?: components["schemas"]["ClaimStatus"];
+            /**
+             * Owner
+             * @default
+             */
+            owner?: string;
+            /** Due */
+            due?: string | null;
+            /**
+             * Note
+             * @default
+             */
+            note?: string;
+            /**
+             * Verdict
+             * @default
+             */
+            verdict?: string;
+            /**
+             * Link
+             * @default
+             */
+            link?: string;
+            /** Speaker */
+            speaker?: string | null;
+            /** Kind */
+            kind?: string | null;
+            /** Topic */
+            topic?: string | null;
+        };
+        /**
+         * ClaimFilters
+         * @description Conditions that must all hold, and an order. A claim's counts are always those of the whole workspace.
+         */
+        ClaimFilters: {
+            /** @default shortlist */
+            view?: components["schemas"]["ClaimView"];
+            /** @default worth */
+            order?: components["schemas"]["ClaimOrder"];
+            /**
+             * Text
+             * @description Words of the claim, its context, authors, title or note.
+             * @default
+             */
+            text?: string;
+            /** Topic */
+            topic?: string | null;
+            /** Kind */
+            kind?: string | null;
+            /**
+             * Days
+             * @description Made within so many days.
+             */
+            days?: number | null;
+            /** Import Id */
+            import_id?: number | null;
+            /**
+             * Author
+             * @default
+             */
+            author?: string;
+            /** Lang */
+            lang?: string | null;
+            status?: components["schemas"]["ClaimStatus"] | null;
+            /** Owner */
+            owner?: string | null;
+            /** Tag */
+            tag?: string | null;
+            /**
+             * Matched
+             * @description Only those that may have been checked before.
+             * @default false
+             */
+            matched?: boolean;
+        };
+        /**
+         * ClaimOrder
+         * @description Which claims come first.
+         * @enum {string}
+         */
+        ClaimOrder: "worth" | "posts" | "reach" | "latest" | "due";
+        /**
+         * ClaimPage
+         * @description Some of the selected claims, how many there are in each view, and what narrows them.
+         */
+        ClaimPage: {
+            /** Claims */
+            claims: components["schemas"]["Claim"][];
+            /** Counts */
+            counts: {
+                [key: string]: number;
+            };
+            /** Narrowed */
+            narrowed: components["schemas"]["Narrowing"][];
+            /**
+             * Waiting
+             * @description How many posts are yet to be scored or grouped.
+             */
+            waiting: number;
+        };
+        /**
+         * ClaimPageRequest
+         * @description Which claims are wanted. With a limit of 0, only the counts are.
+         */
+        ClaimPageRequest: {
+            filters: components["schemas"]["ClaimFilters"];
+            /** Limit */
+            limit: number;
+            /**
+             * Offset
+             * @default 0
+             */
+            offset?: number;
+        };
+        /**
+         * ClaimStatus
+         * @description What the desk has decided to do about a claim.
+         * @enum {string}
+         */
+        ClaimStatus: "new" | "to check" | "checking" | "checked" | "not worth checking";
+        /**
+         * ClaimView
+         * @description A part of the list. The shortlist has what is still open and has not been checked before.
+         * @enum {string}
+         */
+        ClaimView: "shortlist" | "taken-up" | "repeated" | "all";
+        /**
+         * ConfirmReview
+         * @description Confirms a ClaimReview's wording, its speaker, and the links of the posts that it cites.
+         */
+        ConfirmReview: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "confirm";
+            /** Claim */
+            claim: number;
+            /** Wording */
+            wording: string;
+            /** Speaker */
+            speaker: string;
+            /** Urls */
+            urls: string[];
+            /**
+             * Organisation
+             * @description For a desk without a name.
+             * @default
+             */
+            organisation?: string;
+        };
+        /**
          * CopysReview
          * @description The review of one of a post's copies, with its spans found in this post's text.
          */
@@ -551,6 +1329,19 @@ export interface components {
             id: string;
             /** Spans */
             spans: components["schemas"]["Span-Output"][];
+        };
+        /**
+         * DeleteWatchlist
+         * @description Deletes a saved search.
+         */
+        DeleteWatchlist: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "unwatch";
+            /** Name */
+            name: string;
         };
         /**
          * DeskRules
@@ -565,6 +1356,19 @@ export interface components {
             organisation: string;
         };
         /**
+         * DismissRepeat
+         * @description Takes a claim out of the repeats until a later post makes it again.
+         */
+        DismissRepeat: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "dismiss";
+            /** Claim */
+            claim: number;
+        };
+        /**
          * Dispute
          * @description A post without a review, and the blind reviews that differ on it.
          */
@@ -573,10 +1377,203 @@ export interface components {
             /** Opinions */
             opinions: components["schemas"]["Review"][];
         };
+        /**
+         * EarlierCheck
+         * @description A match that nobody has rejected.
+         */
+        EarlierCheck: {
+            /** Id */
+            id: number;
+            /** Claim */
+            claim: string;
+            /** Title */
+            title: string;
+            /** Date */
+            date: string;
+            /**
+             * Verdict
+             * @description It is empty if the fact-check is about the opposite claim.
+             */
+            verdict: string;
+            /** Url */
+            url: string | null;
+            /** Publisher */
+            publisher: string;
+            /**
+             * Own
+             * @description Whether it is one of the desk's own checked claims.
+             */
+            own: boolean;
+            /** @description `same`, `perhaps` or `opposite`. A confirmed one is `same`. */
+            relation: components["schemas"]["Relation"];
+            /** Confirmed */
+            confirmed: boolean;
+        };
+        /**
+         * EditClaims
+         * @description Changes some fields of claims, unless one now holds something other than what was `seen` in it.
+         */
+        EditClaims: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "edit";
+            /** Claims */
+            claims: number[];
+            changes: components["schemas"]["ClaimChanges"];
+            /**
+             * Seen
+             * @default {}
+             */
+            seen?: {
+                [key: string]: components["schemas"]["ClaimFields"];
+            };
+            /**
+             * Spare Checked
+             * @description Whether checked claims keep their status.
+             * @default false
+             */
+            spare_checked?: boolean;
+        };
+        /**
+         * Excerpt
+         * @description A post under a claim. A long one is cut down to what stands around the claim's words.
+         */
+        Excerpt: {
+            post: components["schemas"]["Appearance"];
+            /** Spans */
+            spans: [
+                number,
+                number
+            ][];
+            /** Day */
+            day: string | null;
+        };
+        /**
+         * Findings
+         * @description What a reviewer should know about one claim.
+         */
+        Findings: {
+            /** Id */
+            id: number;
+            status: components["schemas"]["ClaimStatus"];
+            /** Verdict */
+            verdict: string;
+            /** Link */
+            link: string | null;
+            /** Lookalikes */
+            lookalikes: components["schemas"]["Lookalike"][];
+            /** Matches */
+            matches: components["schemas"]["Match"][];
+        };
         /** HTTPValidationError */
         HTTPValidationError: {
             /** Detail */
             detail: components["schemas"]["ValidationError"][];
+        };
+        /**
+         * JudgeMatch
+         * @description Says whether an earlier fact-check is about a claim, or with null takes that back.
+         */
+        JudgeMatch: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "judge";
+            /** Claim */
+            claim: number;
+            /** Check */
+            check: number;
+            /** Confirmed */
+            confirmed: boolean | null;
+        };
+        /**
+         * KeepPost
+         * @description Says that a post which the judge doubts does make the claim, or takes that back.
+         */
+        KeepPost: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "keep";
+            /** Claim */
+            claim: number;
+            /** Post */
+            post: number;
+            /** Confirmed */
+            confirmed: boolean;
+        };
+        /**
+         * Lookalike
+         * @description Another claim that has been compared with this one.
+         */
+        Lookalike: {
+            /** Id */
+            id: number;
+            /** @description `perhaps` is an open question, and `opposite` a denial of this claim. */
+            relation: components["schemas"]["Relation"];
+            /**
+             * Answered
+             * @description Whether the relation is a person's answer.
+             */
+            answered: boolean;
+            /** Here */
+            here: [
+                string,
+                number[][]
+            ];
+            /** There */
+            there: [
+                string,
+                number[][]
+            ];
+            /** Context */
+            context: string | null;
+            /** Speaker */
+            speaker: string | null;
+            /** Posts */
+            posts: number;
+            status: components["schemas"]["ClaimStatus"];
+            /** Verdict */
+            verdict: string;
+        };
+        /**
+         * Match
+         * @description An earlier fact-check that may be about a claim.
+         */
+        Match: {
+            /** Id */
+            id: number;
+            /** Claim */
+            claim: string;
+            /** Title */
+            title: string;
+            /** Date */
+            date: string;
+            /**
+             * Verdict
+             * @description It is empty if the fact-check is about the opposite claim.
+             */
+            verdict: string;
+            /** Url */
+            url: string | null;
+            /** Publisher */
+            publisher: string;
+            /**
+             * Own
+             * @description Whether it is one of the desk's own checked claims.
+             */
+            own: boolean;
+            /** @description `same`, `perhaps` or `opposite`. A confirmed one is `same`. */
+            relation: components["schemas"]["Relation"];
+            /**
+             * Confirmed
+             * @description Null until a person says.
+             */
+            confirmed: boolean | null;
         };
         /**
          * Member
@@ -593,6 +1590,41 @@ export interface components {
             time: string | null;
             /** Position */
             position: number;
+        };
+        /**
+         * MergeClaims
+         * @description Joins claims into the one that the desk has taken furthest.
+         */
+        MergeClaims: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "merge";
+            /** Claims */
+            claims: number[];
+        };
+        /**
+         * MergedClaim
+         * @description A claim that was merged into the open one.
+         */
+        MergedClaim: {
+            /** Id */
+            id: number;
+            /** Title */
+            title: string;
+            /** Note */
+            note: string;
+        };
+        /**
+         * Narrowing
+         * @description A filter that is on: the name of its field, and a phrase such as "Topic: Health".
+         */
+        Narrowing: {
+            /** Name */
+            name: string;
+            /** Words */
+            words: string;
         };
         /**
          * PostOrder
@@ -625,6 +1657,67 @@ export interface components {
             skipped: number;
             /** Disputed */
             disputed: number;
+        };
+        /**
+         * PublicPost
+         * @description A post that anyone can open, as a ClaimReview cites it.
+         */
+        PublicPost: {
+            /** Url */
+            url: string;
+            /** Author */
+            author: string | null;
+            /** Day */
+            day: string | null;
+        };
+        /**
+         * Publication
+         * @description What a person has confirmed for a claim's ClaimReview. Only a person changes it again.
+         */
+        Publication: {
+            /** Claim Id */
+            claim_id: number;
+            /** Wording */
+            wording: string;
+            /**
+             * Speaker
+             * @description It is empty if no speaker is to be named.
+             */
+            speaker: string;
+            /** Appearances */
+            appearances: components["schemas"]["PublicPost"][];
+            /**
+             * Day
+             * Format: date
+             * @description The day on which the desk gave its verdict.
+             */
+            day: string;
+            /** Confirmed By */
+            confirmed_by: string;
+        };
+        /**
+         * PublicationDraft
+         * @description What a lead is asked to confirm. It starts from what was confirmed before, if anything was.
+         */
+        PublicationDraft: {
+            /** Wording */
+            wording: string;
+            /** Speaker */
+            speaker: string;
+            /** Organisation */
+            organisation: string;
+            /** Candidates */
+            candidates: components["schemas"]["CandidatePost"][];
+            /**
+             * Private Posts
+             * @description How many of the claim's posts have no public link.
+             */
+            private_posts: number;
+            /**
+             * Unlisted
+             * @description How many have one, but are beyond the limit.
+             */
+            unlisted: number;
         };
         /**
          * QueueAnswer
@@ -665,6 +1758,12 @@ export interface components {
             /** On Screen */
             on_screen?: number | null;
         };
+        /**
+         * Relation
+         * @description Whether a fact-checker could publish one verdict for two claims.
+         * @enum {string}
+         */
+        Relation: "same" | "perhaps" | "opposite" | "apart";
         /**
          * RetrainProgress
          * @description How far the newest run of Retrain has come.
@@ -933,6 +2032,47 @@ export interface components {
             read: boolean | null;
         };
         /**
+         * TakeOutPost
+         * @description Makes a post, with its copies, a claim of its own.
+         */
+        TakeOutPost: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "take-out";
+            /** Claim */
+            claim: number;
+            /** Post */
+            post: number;
+        };
+        /**
+         * UndoAction
+         * @description Reverses one of this person's earlier actions. One that was refused needs no reversing.
+         */
+        UndoAction: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "undo";
+            /** Of */
+            of: string;
+        };
+        /**
+         * UnmergeClaim
+         * @description Makes a merged claim one of its own again.
+         */
+        UnmergeClaim: {
+            /**
+             * @description discriminator enum property added by openapi-typescript
+             * @enum {string}
+             */
+            do: "unmerge";
+            /** Claim */
+            claim: number;
+        };
+        /**
          * UnreadPosts
          * @description How many posts the model cannot read, in which languages, and what the multilingual one would download.
          */
@@ -956,6 +2096,39 @@ export interface components {
             input: unknown;
             /** Context */
             ctx: Record<string, never>;
+        };
+        /**
+         * WatchlistNews
+         * @description A watchlist's filters, and the claims that are new in it, in its order.
+         */
+        WatchlistNews: {
+            filters: components["schemas"]["ClaimFilters"];
+            /** New Claims */
+            new_claims: number[];
+        };
+        /**
+         * WatchlistRequest
+         * @description The watchlist to open. Without an owner, it is the caller's own.
+         */
+        WatchlistRequest: {
+            /** Name */
+            name: string;
+            /** Owner */
+            owner?: string | null;
+        };
+        /**
+         * WatchlistSummary
+         * @description A watchlist, with its conditions in words and the number of claims that are new in it.
+         */
+        WatchlistSummary: {
+            /** Name */
+            name: string;
+            /** Conditions */
+            conditions: string[];
+            /** New */
+            new: number;
+            /** Link */
+            link: string;
         };
         /**
          * Withdrawal
@@ -1016,6 +2189,384 @@ export interface components {
 }
 export type $defs = Record<string, never>;
 export interface operations {
+    claims: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ClaimPageRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClaimPage"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "claim-rows": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_claim-rows"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Claim"][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    claim: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_claim"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ClaimDetails"] | null;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "claim-options": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BoardOptions"];
+                };
+            };
+        };
+    };
+    "claim-action": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ActionRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ActionResult"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "claim-review": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_claim-review"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PublicationDraft"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "open-watchlist": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["WatchlistRequest"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["WatchlistNews"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    findings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_findings"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Findings"][][];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "claims/list.{suffix}": {
+        parameters: {
+            query?: {
+                view?: components["schemas"]["ClaimView"];
+                order?: components["schemas"]["ClaimOrder"];
+                /** @description Words of the claim, its context, authors, title or note. */
+                text?: string;
+                topic?: string | null;
+                kind?: string | null;
+                /** @description Made within so many days. */
+                days?: number | null;
+                import_id?: number | null;
+                author?: string;
+                lang?: string | null;
+                status?: components["schemas"]["ClaimStatus"] | null;
+                owner?: string | null;
+                tag?: string | null;
+                /** @description Only those that may have been checked before. */
+                matched?: boolean;
+            };
+            header?: never;
+            path: {
+                suffix: "xlsx" | "csv";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "claims/meeting.{suffix}": {
+        parameters: {
+            query?: {
+                view?: components["schemas"]["ClaimView"];
+                order?: components["schemas"]["ClaimOrder"];
+                /** @description Words of the claim, its context, authors, title or note. */
+                text?: string;
+                topic?: string | null;
+                kind?: string | null;
+                /** @description Made within so many days. */
+                days?: number | null;
+                import_id?: number | null;
+                author?: string;
+                lang?: string | null;
+                status?: components["schemas"]["ClaimStatus"] | null;
+                owner?: string | null;
+                tag?: string | null;
+                /** @description Only those that may have been checked before. */
+                matched?: boolean;
+            };
+            header?: never;
+            path: {
+                suffix: "xlsx" | "html";
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "claims/reviews.jsonld": {
+        parameters: {
+            query?: {
+                claim?: number | null;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
     posts: {
         parameters: {
             query?: never;

@@ -21,6 +21,16 @@ export function fill(element, ...children) {
   element.replaceChildren(...children.flatMap(nodes));
 }
 
+/**
+ * Fills an element, unless it looks like that already, so that a refresh takes neither the focus nor a click.
+ * @param {Element} element @param {Child[]} children
+ */
+export function redraw(element, ...children) {
+  const fresh = /** @type {Element} */ (element.cloneNode());
+  fill(fresh, ...children);
+  if (!fresh.isEqualNode(element)) element.replaceChildren(...fresh.childNodes);
+}
+
 /** @param {Child} child @returns {(Node | string)[]} */
 function nodes(child) {
   if (Array.isArray(child)) return child.flatMap(nodes);

@@ -32,26 +32,6 @@ interface Draft {
   note: string;
 }
 
-interface Match {
-  id: number;
-  claim: string;
-  title: string;
-  date: string;
-  verdict: string;
-  publisher: string;
-  url: string | null;
-  confirmed: boolean | null;
-}
-
-interface Finding {
-  id: number;
-  status: string;
-  verdict: string;
-  link: string | null;
-  lookalike: { id: number; here: [string, Span[]]; there: [string, Span[]] } | null;
-  matches: Match[];
-}
-
 interface DeskOptions {
   workspace: string;
   reviewer: string;

@@ -1,8 +1,11 @@
 import io
+import uuid
+
+from pydantic import TypeAdapter
 
 from claimscan_core import Scan, Span
-from claimscan_core.desk.claims import curation, fact_checks, findings, listing
-from claimscan_core.desk.claims.listing import Order, Selection
+from claimscan_core.desk.claims import actions, curation, fact_checks, findings, listing
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.store.posts import suggestions
 from tests.helpers import as_bytes, score_all, sort_all
 
@@ -13,9 +16,9 @@ RENTS = "RENTS FELL IN LEEDS"
 CHECK = {"claim": "The council spent four million on one bridge", "verdict": "False", "url": "https://example.org/1"}
 
 
-def listed(workspace, order=Order.POSTS, **selection):
+def listed(workspace, order="posts", view="all", **filters):
     sort_all(workspace)
-    return listing.page(workspace, Selection(**selection), order, 100)
+    return listing.page(workspace, ClaimFilters(view=view, order=order, **filters), 100)
 
 
 def named(workspace, words):
@@ -28,8 +31,18 @@ def sizes(workspace):
 
 
 def edit(workspace, *claims, seen=None, **changes):
-    earlier = seen and {claim.id: curation.Plan(**seen) for claim in claims}
-    curation.edit(workspace, [claim.id for claim in claims], curation.Changes(**changes), earlier)
+    earlier = seen and {claim.id: curation.ClaimFields(**seen) for claim in claims}
+    curation.edit(workspace, [claim.id for claim in claims], curation.ClaimChanges(**changes), earlier)
+
+
+ACTION = TypeAdapter(actions.Action)
+
+
+def act(workspace, do, action_id=None, **fields):
+    """Do something as the Claims page does, and return its id, by which it can be undone."""
+    action_id = action_id or str(uuid.uuid4())
+    actions.perform(workspace, action_id, ACTION.validate_python({"do": do, **fields}))
+    return action_id
 
 
 def decide(workspace, decision, *arguments):

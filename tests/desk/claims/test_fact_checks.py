@@ -1,18 +1,16 @@
 import gzip
-import io
-import json
 
 import pytest
 
 from claimscan_core import ClaimScanError
-from claimscan_core.desk import rules
-from claimscan_core.desk.claims import curation, fact_checks, merging
+from claimscan_core.desk.claims import fact_checks, merging
 from claimscan_core.formats.reading import Choices
 from tests.desk.claims.steps import (
     BRIDGE,
     CHECK,
     MEASLES,
     REWORDED,
+    act,
     decide,
     edit,
     found_on,
@@ -20,13 +18,7 @@ from tests.desk.claims.steps import (
     listed,
     named,
 )
-from tests.helpers import add, add_texts, lines, sort_all
-
-
-def claim_reviews(workspace, claim=None):
-    fact_checks.write_claim_reviews(workspace, stream := io.BytesIO(), claim and claim.id)
-    assert b"</script>" not in stream.getvalue()
-    return json.loads(stream.getvalue())
+from tests.helpers import add_texts, lines, sort_all
 
 
 def test_a_match_is_shown_only_when_close_and_a_rejection_holds(workspace):
@@ -36,36 +28,11 @@ def test_a_match_is_shown_only_when_close_and_a_rejection_holds(workspace):
     [bridge] = listed(workspace, matched=True)
     assert [(one.verdict, one.url, one.confirmed) for one in bridge.checked_before] == [("False", CHECK["url"], False)]
     [match] = found_on(workspace, bridge).matches
-    curation.judge_match(workspace, bridge.id, match.id, False)
+    act(workspace, "judge", claim=bridge.id, check=match.id, confirmed=False)
     import_checks(workspace, "claim\nCats can fly\n")
     assert listed(workspace, matched=True) == []
-    curation.judge_match(workspace, bridge.id, match.id, True)
+    act(workspace, "judge", claim=bridge.id, check=match.id, confirmed=True)
     assert listed(workspace, matched=True)[0].reasons[0] == "checked before: False"
-
-
-def test_a_claim_review_names_the_desk_the_speaker_and_the_place(workspace):
-    post = {"text": BRIDGE, "author": "The mayor", "url": "https://example.org/post", "date": "2024-03-01"}
-    add(workspace, lines(post, {"text": MEASLES}))
-    for claim in listed(workspace):
-        edit(workspace, claim, status="checked", verdict="Misleading</script>", link=CHECK["url"])
-    with pytest.raises(ClaimScanError, match="organisation"):
-        claim_reviews(workspace)
-    rules.set_organisation(workspace, "The Desk")
-    edit(workspace, bridge := named(workspace, "bridge"), title="Leeds spent £4m on a bridge")
-    [review] = claim_reviews(workspace, bridge)
-    assert (review["claimReviewed"], review["author"]["name"]) == ("Leeds spent £4m on a bridge", "The Desk")
-    [place] = review["itemReviewed"]["appearance"]
-    assert (review["itemReviewed"]["author"]["name"], place["url"], place["datePublished"]) == (*post.values(),)[1:]
-    assert len(claim_reviews(workspace)) == 2
-
-
-def test_a_verdict_is_not_published_in_the_words_of_a_post_that_was_taken_out(workspace):
-    ids = add_texts(workspace, BRIDGE, REWORDED)
-    rules.set_organisation(workspace, "The Desk")
-    edit(workspace, claim := listed(workspace)[0], status="checked", verdict="False", link=CHECK["url"])
-    assert claim_reviews(workspace)[0]["claimReviewed"] == REWORDED
-    decide(workspace, merging.take_out, claim.id, ids[1])
-    assert claim_reviews(workspace)[0]["claimReviewed"] == BRIDGE
 
 
 def test_reopening_a_checked_claim_withdraws_its_verdict_and_keeps_the_confirmed_matches(workspace):
@@ -75,7 +42,7 @@ def test_reopening_a_checked_claim_withdraws_its_verdict_and_keeps_the_confirmed
     edit(workspace, checked, status="checked", verdict="False")
     sort_all(workspace)
     [match] = found_on(workspace, repeat).matches
-    curation.judge_match(workspace, repeat.id, match.id, True)
+    act(workspace, "judge", claim=repeat.id, check=match.id, confirmed=True)
     for changes, verdict, size in [
         ({"status": "checking"}, "", 0),
         ({"status": "checked", "verdict": "True"}, "True", 1),

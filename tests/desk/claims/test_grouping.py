@@ -2,10 +2,10 @@ from datetime import date
 
 import pytest
 
-from claimscan_core.desk.claims import board, curation, findings, listing, merging
-from claimscan_core.desk.claims.listing import Order, Selection
+from claimscan_core.desk.claims import board, findings, listing, merging
 from claimscan_core.desk.posts import imports
 from claimscan_core.desk.worker.claim_jobs import ClaimJobs
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.formats.reading import Choices
 from tests.desk.claims.steps import (
     BRIDGE,
@@ -13,6 +13,7 @@ from tests.desk.claims.steps import (
     MEASLES,
     RENTS,
     REWORDED,
+    act,
     decide,
     edit,
     found_on,
@@ -31,8 +32,8 @@ def test_spans_that_say_the_same_form_a_claim(workspace):
     bridge, measles = listed(workspace)
     assert (bridge.text, bridge.posts, bridge.reach) == (REWORDED, 3, 12)
     assert (bridge.first_seen.day, bridge.last_seen.day) == (1, 17)
-    assert board.details(workspace, bridge.id, 9)["timeline"] == [1, *[0] * 22, 2]
-    assert listed(workspace, Order.REACH) == [measles, bridge]
+    assert board.details(workspace, bridge.id, 9).timeline == [1, *[0] * 22, 2]
+    assert listed(workspace, "reach") == [measles, bridge]
     assert listed(workspace, text="has Spent") == [bridge]
     later = add(workspace, lines({"text": f"So {REWORDED}"}))
     assert [claim.posts for claim in listed(workspace, import_id=later.import_id)] == [4]
@@ -45,10 +46,8 @@ def test_retweets_do_not_multiply_the_originals_reach(workspace):
     add(workspace, lines(*rows, {"id": 9, "text": BRIDGE, "retweets": 42}, {"id": 10, "text": REWORDED, "retweets": 3}))
     [claim] = listed(workspace)
     assert (claim.posts, claim.reach) == (10, 45)
-    assert [(post["text"], post["spread"]) for post in board.details(workspace, claim.id, 9)["carriers"]] == [
-        (BRIDGE, 42),
-        (REWORDED, 3),
-    ]
+    shown = board.details(workspace, claim.id, 9).posts
+    assert [(one.post.text, one.post.spread) for one in shown] == [(claim.text, 3), (BRIDGE, 42)]
 
 
 @pytest.mark.parametrize(
@@ -70,9 +69,9 @@ def test_a_date_in_doubt_is_unknown_until_its_order_is_given(workspace):
     content = f"text,date\n{BRIDGE},01/02/2021\n"
     assert add(workspace, content, "a.csv").unclear_date == "01/02/2021"
     [claim] = listed(workspace)
-    assert (claim.first_seen, claim.reasons[1]) == (None, "1 post, date unknown")
+    assert claim.first_seen is None
     assert add(workspace, content, "a.csv", choices=Choices(day_first=False)).filled == 1
-    assert listed(workspace)[0].reasons[1] == "1 post on 2 Jan 2021"
+    assert str(listed(workspace)[0].first_seen.date()) == "2021-01-02"
 
 
 def test_a_changed_number_is_another_claim_and_the_difference_is_shown(workspace):
@@ -106,7 +105,7 @@ def test_another_embedder_rebuilds_the_vectors_and_keeps_what_people_did(workspa
     import_checks(workspace, lines(CHECK))
     bridge, measles, rents = (named(workspace, word) for word in ("bridge", "measles", "rents"))
     [match] = found_on(workspace, bridge).matches
-    curation.judge_match(workspace, bridge.id, match.id, True)
+    act(workspace, "judge", claim=bridge.id, check=match.id, confirmed=True)
     edit(workspace, measles, status="checking")
     decide(workspace, merging.merge, [measles.id, rents.id])
     before = listed(workspace)
@@ -115,12 +114,15 @@ def test_another_embedder_rebuilds_the_vectors_and_keeps_what_people_did(workspa
     jobs = stand_in_jobs(workspace, lambda texts: stand_in_embed(texts).repeat(2, axis=1) / 2**0.5)
     while jobs.step():
         pass
-    assert listing.page(workspace, Selection(), Order.POSTS, 9) == before
+    assert listing.page(workspace, ClaimFilters(view="all", order="posts"), 9) == before
     add_texts(workspace, f"So {RENTS}", f"Oh. {REWORDED}")
     score_all(workspace)
     while jobs.step():
         pass
-    assert (jobs.fault, [claim.posts for claim in listing.page(workspace, Selection(), Order.POSTS, 9)]) == (
+    assert (
+        jobs.fault,
+        [claim.posts for claim in listing.page(workspace, ClaimFilters(view="all", order="posts"), 9)],
+    ) == (
         None,
         [3, 2],
     )

@@ -11,6 +11,7 @@ from claimscan_core.desk.claims import listing, merging
 from claimscan_core.desk.claims.embedding import Embedding
 from claimscan_core.desk.posts import imports
 from claimscan_core.domain.pairs import Relation
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.domain.totals import add_up
 from claimscan_core.store.claims import appearances, claims, matches, mentions
 from claimscan_core.store.tables import now
@@ -115,7 +116,7 @@ def test_until_the_judge_is_there_only_copies_join(workspace):
     add_texts(workspace, BRIDGE, f"Look: {BRIDGE}", REWORDED)
     import_checks(workspace, lines(CHECK | {"claim": "The council spent four million on one single bridge"}))
     sort_all(workspace, rate=None)
-    early = listing.page(workspace, listing.Selection("shortlist"), "posts", 9)
+    early = listing.page(workspace, ClaimFilters(order="posts"), 9)
     assert [(claim.posts, claim.questions) for claim in early] == [(2, 1), (1, 1)]
     assert [(claim.posts, claim.questions) for claim in listed(workspace, view="repeated")] == [(3, 0)]
 

@@ -2,7 +2,7 @@ import pytest
 
 from claimscan_core import ClaimScanError
 from claimscan_core.desk.claims import board, listing, merging
-from claimscan_core.desk.claims.listing import ClaimStatus
+from claimscan_core.domain.claims import ClaimStatus
 from tests.desk.claims.steps import (
     BRIDGE,
     CHECK,
@@ -43,7 +43,7 @@ def test_undoing_a_merge_gives_both_claims_back_as_they_were(workspace):
     decide(workspace, merging.merge, [bridge.id, measles.id])
     [both] = listed(workspace)
     assert (both.posts, both.owner, both.tags, both.title) == (4, "sam", ["health", "money"], "Measles doubled")
-    assert [part["id"] for part in board.details(workspace, both.id, 9)["parts"]] == [bridge.id]
+    assert [part.id for part in board.details(workspace, both.id, 9).parts] == [bridge.id]
     decide(workspace, merging.unmerge, bridge.id)
     assert listed(workspace) == before
     with pytest.raises(ClaimScanError, match="cannot be undone"):

@@ -1,14 +1,12 @@
-import csv
-import io
 from datetime import timedelta
 
-import openpyxl
 import pytest
 
 from claimscan_core import ClaimScanError
-from claimscan_core.desk.claims import curation, listing, meeting, watchlists
-from claimscan_core.desk.claims.listing import Filters, Order, Selection, View
+from claimscan_core.desk import rules
+from claimscan_core.desk.claims import curation, listing
 from claimscan_core.desk.posts import browse
+from claimscan_core.domain.shortlist import ClaimFilters, ClaimOrder, ClaimView
 from claimscan_core.store.tables import now
 from tests.desk.claims.steps import (
     BRIDGE,
@@ -21,15 +19,15 @@ from tests.desk.claims.steps import (
     listed,
     named,
 )
-from tests.helpers import add, add_texts, hire, lines, save, sort_all
+from tests.helpers import add, add_texts, hire, lines, save
 
 
 def ago(**length):
     return f"{now() - timedelta(**length):%Y-%m-%d %H:%M}"
 
 
-def first_words(workspace, view=View.SHORTLIST, **selection):
-    return [claim.text.split()[0] for claim in listed(workspace, Order.WORTH, view=view, **selection)]
+def first_words(workspace, view=ClaimView.SHORTLIST, **selection):
+    return [claim.text.split()[0] for claim in listed(workspace, ClaimOrder.WORTH, view=view, **selection)]
 
 
 def test_worth_comes_first_and_spread_and_recency_decide_among_equals(workspace):
@@ -42,17 +40,17 @@ def test_worth_comes_first_and_spread_and_recency_decide_among_equals(workspace)
     assert browse.page(workspace, browse.PostFilter(), browse.PostOrder.WORTH, 9) == [3, 1, 2, 4]
     assert first_words(workspace, days=7) == ["RENTS", "OWLS"]
 
-    add(workspace, lines(*({"id": at, "text": MEASLES, "date": ago(minutes=at), "likes": 100} for at in range(13))))
-    best = listed(workspace, Order.WORTH)[0]
-    assert (best.text, best.reasons[2:]) == (MEASLES, ["reach 1,300", "growing", "not checked before"])
-    assert best.reasons[1].startswith("14 posts since ")
+    add(workspace, lines(*({"id": at, "text": MEASLES, "date": ago(minutes=at), "likes": 1000} for at in range(13))))
+    best = listed(workspace, ClaimOrder.WORTH)[0]
+    assert (best.text, best.posts, best.reasons) == (MEASLES, 14, ["growing", "reach 13k"])
+    assert named(workspace, "owls").reasons == []
 
 
 def test_a_reviewed_claim_keeps_the_models_worth_and_takes_the_reviewers_kind(workspace):
     [post] = add_texts(workspace, BRIDGE)
     save(workspace, post, [[4, len(BRIDGE), None, "number"]])
     [claim] = listed(workspace)
-    assert (claim.kind, claim.worth, claim.reasons[0]) == ("number", 0.5, "a figure")
+    assert (claim.kind, claim.worth) == ("number", 0.5)
 
 
 def test_repeats_stand_apart_with_the_earlier_verdict(workspace):
@@ -60,11 +58,13 @@ def test_repeats_stand_apart_with_the_earlier_verdict(workspace):
     import_checks(workspace, lines(CHECK))
     edit(workspace, named(workspace, "measles"), status="checked", verdict="True")
     edit(workspace, named(workspace, "rents"), status="not worth checking")
-    assert [claim.reasons[0] for claim in listed(workspace, view=View.SHORTLIST)] == ["possibly checked before"]
-    assert [claim.reasons[0] for claim in listed(workspace, view=View.REPEATED)] == ["probably checked before: False"]
+    assert [claim.reasons[0] for claim in listed(workspace, view=ClaimView.SHORTLIST)] == ["possibly checked before"]
+    assert [claim.reasons[0] for claim in listed(workspace, view=ClaimView.REPEATED)] == [
+        "probably checked before: False"
+    ]
     add(workspace, lines({"text": f"Again: {MEASLES}", "date": ago(hours=-1)}))
-    assert listed(workspace, view=View.REPEATED)[0].reasons[0] == "checked by your desk: True"
-    assert listing.counts(workspace, Selection()) == {"shortlist": 1, "taken-up": 0, "repeated": 2, "all": 4}
+    assert listed(workspace, view=ClaimView.REPEATED)[0].reasons[0] == "checked by your desk: True"
+    assert listing.counts(workspace, ClaimFilters()) == {"shortlist": 1, "taken-up": 0, "repeated": 2, "all": 4}
 
 
 def test_every_filter(workspace):
@@ -75,17 +75,38 @@ def test_every_filter(workspace):
         named(workspace, "measles"),
         owner="Sam",
         status="checking",
+        topic="health",
+        speaker="Dr Müller",
         add_tags=["#Health "],
         note="Ask the NHS",
     )
     for selection, word in [
         ({"author": "mayor"}, "THE"),
+        ({"text": "@mayor"}, "THE"),
+        ({"author": "muller"}, "MEASLES"),
+        ({"topic": "health"}, "MEASLES"),
         ({"lang": "es"}, "RENTS"),
         ({"kind": "number"}, "RENTS"),
         *((one, "MEASLES") for one in ({"owner": "Sam"}, {"tag": "health"}, {"status": "checking"}, {"text": "nhs"})),
     ]:
         assert first_words(workspace, **selection) == [word], selection
-    assert (first_words(workspace, View.TAKEN_UP), len(first_words(workspace, owner=""))) == (["MEASLES"], 2)
+    assert (first_words(workspace, ClaimView.TAKEN_UP), len(first_words(workspace, owner=""))) == (["MEASLES"], 2)
+
+
+def test_a_claim_is_found_by_a_kind_that_one_reviewer_gave_it_until_a_person_sets_its_kind(workspace):
+    rules.add_kind(workspace, "prediction")
+    with pytest.raises(ClaimScanError, match=r"sign “,”\. Add one kind at a time"):
+        rules.add_kind(workspace, "rumour, joke")
+    posts = add_texts(workspace, *(f"{opening}: {BRIDGE}" for opening in ("Look", "Listen", "Well")))
+    for post, start, kind in zip(posts, (6, 8, 6), ("event", "event", "prediction"), strict=True):
+        save(workspace, post, [[start, start + len(BRIDGE), None, kind]])
+    [claim] = listed(workspace, kind="prediction")
+    edit(workspace, claim, kind="number")
+    add_texts(workspace, f"Again: {BRIDGE}")
+    assert ([one.kind for one in listed(workspace, kind="number")], listed(workspace, kind="prediction")) == (
+        ["number"],
+        [],
+    )
 
 
 def test_two_people_who_edit_one_claim_do_not_overwrite_each_other(workspace):
@@ -106,6 +127,9 @@ def test_two_people_who_edit_one_claim_do_not_overwrite_each_other(workspace):
         ({"status": "checked"}, "needs your verdict"),
         ({"link": "javascript:x"}, "must start with"),
         ({"owner": "nobody"}, "no account"),
+        ({"due": "0027-01-02"}, "year 27"),
+        ({"kind": "rumour"}, "no kind 'rumour'"),
+        ({"topic": "weather"}, "no topic"),
         ({"title": "a" * 501}, "500 characters"),
     ],
 )
@@ -117,35 +141,3 @@ def test_a_refused_change_leaves_every_claim_as_it_was(workspace, changes, messa
     with pytest.raises(ClaimScanError, match=message):
         edit(workspace, *before, **changes)
     assert listed(workspace) == before
-
-
-def test_a_watchlist_counts_what_is_new_for_its_owner(workspace):
-    add_texts(workspace, MEASLES)
-    lead, reviewer = hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
-    sort_all(workspace)
-    watchlists.add(lead, "Health", Filters(text="measles"))
-    add_texts(workspace, "MEASLES SHUT THREE SCHOOLS", BRIDGE)
-    sort_all(workspace)
-    assert ([(one["name"], one["new"]) for one in watchlists.own(lead)], watchlists.own(reviewer)) == (
-        [("Health", 1)],
-        [],
-    )
-    watchlists.mark_seen(lead, "Health")
-    assert watchlists.own(lead)[0]["new"] == 0
-    with pytest.raises(ClaimScanError, match="already"):
-        watchlists.add(lead, "Health", Filters())
-
-
-def test_the_meeting_sheet_and_the_list_keep_users_text_as_text(workspace):
-    add_texts(workspace, BRIDGE, MEASLES)
-    edit(workspace, named(workspace, "bridge"), status="to check", owner="Sam", due="2030-01-02", title="=1+<b>1</b>")
-    files = {kind: io.BytesIO() for kind in ("html", "xlsx", "csv")}
-    for kind in ("html", "xlsx"):
-        meeting.write_sheet(workspace, files[kind], Selection(), kind)
-    meeting.write_list(workspace, files["csv"], Selection(), Order.DUE, excel=False)
-    assert "=1+&lt;b&gt;1&lt;/b&gt;" in files["html"].getvalue().decode()
-    _, taken, proposed = openpyxl.load_workbook(files["xlsx"]).active.rows
-    assert [cell.value for cell in (*taken[:2], *taken[5:7])] == ["Taken up", "=1+<b>1</b>", "Sam", "2030-01-02"]
-    assert (taken[1].data_type, proposed[0].value, proposed[1].value) == ("s", "Most worth checking", MEASLES)
-    first = next(csv.DictReader(files["csv"].getvalue().decode("utf-8-sig").splitlines()))
-    assert (first["claim"], first["title"], list(first)[6]) == (BRIDGE, "'=1+<b>1</b>", "verdict")

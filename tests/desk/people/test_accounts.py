@@ -6,12 +6,13 @@ import pytest
 
 from claimscan_core import ClaimScanError
 from claimscan_core.desk.apart import written_by
-from claimscan_core.desk.claims import fact_checks, listing, meeting
+from claimscan_core.desk.claims import fact_checks, meeting, publishing
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.posts import browse, export, imports, ingest, raw_reviews
 from claimscan_core.desk.retrain import runs, versions
 from claimscan_core.desk.reviewing import team
 from claimscan_core.desk.workspace import NotAllowedError, Role
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.store.people import accounts as stored
 from claimscan_core.store.tables import now, tokens, users
 from tests.helpers import PASSWORD, add_texts, hire, save
@@ -104,11 +105,12 @@ FOR_LEADS = [
     (export.export, io.BytesIO(), "jsonl"),
     (partial(written_by, export.export), "jsonl"),
     (raw_reviews.export, io.BytesIO()),
-    (meeting.write_list, io.BytesIO(), listing.Selection(), listing.Order.POSTS, False),
-    (meeting.write_sheet, io.BytesIO(), listing.Selection(), "html"),
+    (meeting.write_list, io.BytesIO(), ClaimFilters(), False),
+    (meeting.write_sheet, io.BytesIO(), ClaimFilters(), "html"),
     (fact_checks.import_checks, io.BytesIO(b"claim\nCats fly"), "a.csv"),
     (fact_checks.remove_imported,),
-    (fact_checks.write_claim_reviews, io.BytesIO()),
+    (publishing.write_claim_reviews, io.BytesIO()),
+    (publishing.draft, 1),
     (runs.start,),
     (runs.cancel,),
     *((action, "desk-1") for action in (versions.activate, versions.delete, versions.download, versions.load)),

@@ -19,6 +19,7 @@ from claimscan_core.desk.retrain import dataset, job, runs, versions
 from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.settings import Settings
 from claimscan_core.training.data.corpora import Example
 from claimscan_core.training.fitting.adapting import _passages
@@ -98,9 +99,11 @@ def test_the_desks_choices_teach_worth_and_count_only_if_that_proves_better(tiny
     while score_next(tiny_desk, tiny_desk.model, Scanner(device="cpu").scan):
         pass
     sort_all(tiny_desk)
-    for claim in listing.each(tiny_desk, listing.Selection(), listing.Order.WORTH):
+    for claim in listing.each(tiny_desk, ClaimFilters(view="all")):
         taken = claim.text.startswith(("Taxes", "Rents")) if consistent else rng.random() < 0.3
-        curation.edit(tiny_desk, [claim.id], curation.Changes(status="to check" if taken else "not worth checking"))
+        curation.edit(
+            tiny_desk, [claim.id], curation.ClaimChanges(status="to check" if taken else "not worth checking")
+        )
     run = retrain(tiny_desk)
     assert (tiny_desk.models.active == run.model, "choices" in run.message) == (consistent, True), run.message
     taxes, cases = (scan.spans[0] for scan in Scanner(device="cpu").scan(["Taxes rose 61%", "Cases rose 61%"]))

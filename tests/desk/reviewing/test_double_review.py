@@ -10,6 +10,7 @@ from claimscan_core.desk.posts.browse import PostFilter, PostStatus
 from claimscan_core.desk.retrain import dataset
 from claimscan_core.desk.reviewing import cards, saves, team
 from claimscan_core.desk.workspace import NotAllowedError, Role, User
+from claimscan_core.domain.shortlist import ClaimFilters
 from tests.helpers import add_texts, claims, exported, save, score_all, sort_all
 
 TEXT = "Wow TAXES ROSE rents fell."
@@ -86,7 +87,7 @@ def test_the_first_opinion_shows_in_no_copy_filter_search_or_claim(workspace, pa
 
     def seen_by(person):
         sort_all(workspace)
-        wordings = [claim.text for claim in listing.page(person, listing.Selection(), listing.Order.POSTS, 9)]
+        wordings = [claim.text for claim in listing.page(person, ClaimFilters(view="all", order="posts"), 9)]
         shown = [bool(card.review or cards.history(person, card.id)) for card in cards.load_cards(person, pair)]
         return shown, [bool(browse.count(person, selection)) for selection in telling], wordings
 

@@ -1,32 +1,40 @@
-// The claims that are listed, the open one and the ticked ones. Knows nothing of the page.
+// The claims that are listed, the open one and the ticked ones. It knows nothing of the page.
 //
 // A list stays as it is while someone works through it: a decision changes its row, and moves nothing.
 
-const PAGE = 100;
+const [AT_FIRST, MORE] = [25, 100];
 export const MOST_AT_ONCE = 500;
 
-/** Fires "list" when its rows are replaced or added to, and "rows" when only their state changes. */
+/** @typedef {Partial<Api["ClaimFilters"]>} Filters */
+
+/** Fires "change" whenever something in it has changed. */
 export class ClaimList extends EventTarget {
-  /** @type {Claim[]} */
+  /** The claims as the server last told of them. @type {Api["Claim"][]} */
+  #stored = [];
+  /** The same, with the changes that are still on their way to the server. @type {Api["Claim"][]} */
   rows = [];
-  /** @type {Record<string, number>} */
-  counts = {};
+  /** @type {Omit<Api["ClaimPage"], "claims">} */
+  summary = { counts: {}, waiting: 0, narrowed: [] };
   /** @type {Set<number>} */
   ticked = new Set();
+  /** The claims that are new in the watchlist that was opened. They come first. @type {number[]} */
+  fresh = [];
   openId = 0;
-  /** Posts that have yet to be scored or grouped. */
-  waiting = 0;
   loaded = false;
-  /** Whether the user has done something that a fresh list would disturb. */
+  /** Whether the user has done something that a new order would disturb. */
   touched = false;
-  #turn = 0;
-  #ended = false;
+  ended = true;
+  /** The filters that the rows answer to. While others are loading, they differ from `filters`. @type {Filters} */
+  shownFilters = {};
+  #loads = 0;
+  #answers = 0;
 
-  /** @param {View["desk"]} desk @param {Filters} filters */
-  constructor(desk, filters) {
+  /** @param {View["desk"]} desk @param {Filters} filters @param {import("./actions.js").Actions} actions */
+  constructor(desk, filters, actions) {
     super();
     this.desk = desk;
     this.filters = filters;
+    this.actions = actions;
   }
 
   get open() {
@@ -38,103 +46,107 @@ export class ClaimList extends EventTarget {
     return this.ticked.size ? this.rows.filter((row) => this.ticked.has(row.id)) : this.open ? [this.open] : [];
   }
 
-  /** @param {"list" | "rows"} name */
-  announce(name) {
-    this.dispatchEvent(new Event(name));
+  get total() {
+    return this.summary.counts[this.shownFilters.view ?? "shortlist"] ?? 0;
   }
 
-  /** @param {Filters} filters @param {number} wanted A claim to open, even if the filters leave it out. */
-  async load(filters = this.filters, wanted = 0) {
-    const turn = ++this.#turn;
+  announce() {
+    this.rows = this.#stored.map(this.actions.overlay());
+    const listed = new Set(this.rows.map((row) => row.id));
+    this.ticked = new Set([...this.ticked].filter((id) => listed.has(id)));
+    if (!listed.has(this.openId)) this.openId = this.rows[0]?.id ?? 0;
+    this.dispatchEvent(new Event("change"));
+  }
+
+  /**
+   * Starts again with the first claims, and returns whether any of `first` was found.
+   * @param {Filters} filters @param {number[]} first These come before the rest.
+   */
+  async load(filters, first = []) {
+    const turn = ++this.#loads;
     this.filters = filters;
-    const { claims, counts, waiting } = await this.desk.call("claims", { filters, limit: PAGE });
-    const [asked] = wanted ? await this.desk.call("claim-rows", { ids: [wanted] }) : [];
-    if (turn !== this.#turn) return;
-    Object.assign(this, { rows: claims, counts, waiting, loaded: true, touched: Boolean(asked) });
-    this.#ended = claims.length < PAGE;
-    if (asked && !this.rows.some((row) => row.id === asked.id)) this.rows.unshift(asked);
-    this.ticked = new Set(this.rows.map((row) => row.id).filter((id) => this.ticked.has(id)));
-    this.openId = asked?.id ?? this.rows[0]?.id ?? 0;
-    this.announce("list");
+    const [{ claims, ...summary }, asked] = await Promise.all([
+      this.desk.call("claims", { filters, limit: AT_FIRST }),
+      first.length ? this.desk.call("claim-rows", { ids: first }) : [],
+    ]);
+    if (turn !== this.#loads) return true;
+    this.#stored = [...asked, ...claims.filter((claim) => !asked.some(({ id }) => id === claim.id))];
+    Object.assign(this, { summary, shownFilters: filters, loaded: true, touched: asked.length > 0, openId: 0 });
+    this.ended = claims.length >= this.total;
+    this.announce();
+    return asked.length > 0;
   }
 
   /** Rows that have left the view since they were loaded no longer take up places, so the pages overlap. */
   async loadMore() {
-    if (this.#ended || !this.loaded) return;
-    this.#ended = true;
-    const [turn, offset] = [this.#turn, Math.max(0, this.rows.length - (MOST_AT_ONCE - PAGE))];
-    try {
-      /** @type {{claims: Claim[]}} */
-      const { claims } = await this.desk.call("claims", { filters: this.filters, limit: MOST_AT_ONCE, offset });
-      if (turn !== this.#turn) return;
-      const known = new Set(this.rows.map((row) => row.id));
-      this.rows.push(...claims.filter((claim) => !known.has(claim.id)));
-      this.#ended = claims.length < MOST_AT_ONCE;
-      this.announce("list");
-    } catch (error) {
-      this.#ended = false;
-      this.desk.ignoreOutage(error);
-    }
+    if (this.ended) return;
+    const [turn, offset] = [this.#loads, Math.max(0, this.rows.length + MORE - MOST_AT_ONCE)];
+    const limit = this.rows.length + MORE - offset;
+    const { claims, ...summary } = await this.desk.call("claims", { filters: this.shownFilters, limit, offset });
+    if (turn !== this.#loads) return;
+    const known = new Set(this.#stored.map((row) => row.id));
+    this.#stored.push(...claims.filter((claim) => !known.has(claim.id)));
+    Object.assign(this, { summary, touched: true });
+    this.ended = offset + claims.length >= this.total;
+    this.announce();
   }
 
-  /** Takes in what the worker and other people have done. */
+  /** Takes in what the worker and other people have done. Only a list that nobody has touched is ordered anew. */
   async refresh() {
-    if (!this.loaded) return;
-    const [turn, before] = [this.#turn, JSON.stringify([this.counts, this.waiting])];
-    const { counts, waiting } = await this.desk.call("claims", { filters: this.filters, limit: 0 });
-    if (turn !== this.#turn) return;
-    if (!this.touched && before !== JSON.stringify([counts, waiting])) return this.load();
-    const at = Math.max(0, this.rows.findIndex((row) => row.id === this.openId) - PAGE / 2);
-    const rows = await this.desk.call("claim-rows", { ids: this.rows.slice(at, at + PAGE).map((row) => row.id) });
-    if (turn !== this.#turn) return;
-    Object.assign(this, { counts, waiting });
-    this.take(rows);
+    const [turn, anew] = [this.#loads + this.#answers, !this.touched];
+    const from = Math.max(0, this.rows.findIndex((row) => row.id === this.openId) - MORE / 2);
+    const ids = this.rows.slice(from, from + MORE).map((row) => row.id);
+    const [{ claims, ...summary }, rows] = await Promise.all([
+      this.desk.call("claims", { filters: this.shownFilters, limit: anew ? AT_FIRST : 0 }),
+      anew ? [] : this.desk.call("claim-rows", { ids }),
+    ]);
+    if (turn !== this.#loads + this.#answers || this.filters !== this.shownFilters || (anew && this.touched)) return;
+    const wasFirst = this.openId === this.rows[0]?.id;
+    if (anew && wasFirst && this.summary.waiting) this.openId = 0; // While posts are read, the best one changes.
+    this.summary = summary;
+    if (anew) this.#stored = claims;
+    else this.#replace(rows, ids);
+    this.ended = (this.ended && !anew && this.#stored.length >= this.total) || (anew && claims.length >= this.total);
+    this.announce();
   }
 
-  /** @param {Claim[]} claims */
-  take(claims) {
-    const fresh = new Map(claims.map((claim) => [claim.id, claim]));
-    this.rows = this.rows.map((row) => fresh.get(row.id) ?? row);
-    this.announce("rows");
+  /** @param {Api["Claim"][]} claims @param {number[]} asked Those of these that are not among `claims` are gone. */
+  #replace(claims, asked) {
+    const found = new Map(claims.map((claim) => [claim.id, claim]));
+    this.#stored = this.#stored.flatMap((row) => found.get(row.id) ?? (asked.includes(row.id) ? [] : row));
   }
 
-  /** @param {Claim[]} claims @param {Changes} changes @param {Changes} [shown] What the user saw, if not the rows. */
-  async edit(claims, changes, shown) {
-    const fields = /** @type {(keyof Plan)[]} */ (Object.keys(changes).filter((name) => !name.endsWith("_tags")));
-    const before = (/** @type {Claim} */ claim) => Object.fromEntries(fields.map((name) => [name, claim[name]]));
-    const seen = Object.fromEntries(claims.map((claim) => [claim.id, shown ?? before(claim)]));
-    const ids = claims.map((claim) => claim.id);
-    this.touched = true;
-    try {
-      const rows = await this.desk.call("edit-claims", { ids, changes, seen });
-      this.#turn++; // An answer that is still on its way is older than this one.
-      this.take(rows);
-    } catch (error) {
-      await this.desk.call("claim-rows", { ids }).then((rows) => this.take(rows), this.desk.ignoreOutage);
-      throw error;
-    }
+  /** Takes in the result of an action. @param {Api["ActionResult"]} result @param {boolean} add Whether to list any new claims. */
+  take({ claims, gone }, add) {
+    this.#answers++; // A refresh that is still on its way is older than this.
+    const missing = claims.filter((claim) => add && !this.#stored.some(({ id }) => id === claim.id));
+    this.#stored.splice(this.#stored.findIndex((row) => row.id === this.openId) + 1, 0, ...missing);
+    this.#replace(claims, gone);
+    if (gone.includes(this.openId)) this.openId = claims[0]?.id ?? 0;
+    this.announce();
   }
 
   /** @param {number} id */
   show(id) {
     [this.openId, this.touched] = [id, true];
-    this.announce("rows");
+    this.announce();
   }
 
-  /** @param {number} step */
+  /** Opens a claim further down or up, and returns whether there was one. @param {number} step */
   move(step) {
-    const at = this.rows.findIndex((row) => row.id === this.openId) + step;
-    if (this.rows.length) this.show(this.rows[Math.max(0, Math.min(at, this.rows.length - 1))].id);
-    if (at > this.rows.length - 20) this.loadMore();
+    const at = this.rows.findIndex((row) => row.id === this.openId);
+    const next = Math.max(0, Math.min(at + step, this.rows.length - 1));
+    if (this.rows.length) this.show(this.rows[next].id);
+    return next !== at;
   }
 
   /** @param {number[]} ids @param {boolean} on */
   tick(ids, on) {
     for (const id of ids) {
       if (!on) this.ticked.delete(id);
-      else if (id && this.ticked.size < MOST_AT_ONCE) this.ticked.add(id);
+      else if (this.ticked.size < MOST_AT_ONCE) this.ticked.add(id);
     }
     this.touched = true;
-    this.announce("rows");
+    this.announce();
   }
 }

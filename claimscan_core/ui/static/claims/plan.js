@@ -1,143 +1,139 @@
 // The form for one claim. Each field is saved as it is left, and on its own, so two people can work on one claim.
 
-import { button, el, fill, setText } from "../dom.js";
-import { fileAddress, labelled, offer, STATUS_CHOICES } from "./controls.js";
+import { button, el, redraw, setText } from "../dom.js";
+import { BAD_DATE, dueField, labelled, named, nameOf, offer, ownerField, STATUS_CHOICES, tagsIn } from "./controls.js";
 
-/** Whom a claim can be given to. Without accounts, any name will do. @param {Board} board */
-export function ownerField({ desk, options }) {
-  if (desk.options.share) {
-    const people = options.owners.map((name) => /** @type {[string, string]} */ ([name, name]));
-    return offer(el("select"), [["", "Nobody"], ...people]);
-  }
-  return el("input", { list: "owners", maxlength: 64, dir: "auto", placeholder: "Nobody" });
-}
-
-/** @param {string} typed */
-export const tagsIn = (typed) => typed.split(",").filter((tag) => tag.trim());
+/** @typedef {keyof PlanForm["fields"]} FieldName */
 
 export class PlanForm {
-  /** What the server held in each field when the user began on it. @type {Record<string, string>} */
+  /** What each field was last filled with. A field that holds something else is being edited. @type {Record<string, string>} */
+  #filled = {};
+  /** The claim as it was when each field was last filled. @type {Record<string, Api["Claim"]>} */
   #seen = {};
-  #saving = Promise.resolve();
   #tags = el("div", { class: "row tags" });
-  #state = el("span", { class: "muted push", role: "status" });
-  #retry = button("Save it again", () => this.#saveChanged());
-  #review = el("div", { class: "row" });
+  #hint = el("p", { class: "notice", role: "status" });
+  #refusals = el("div", { class: "stack" });
 
-  /** @param {Board} board @param {Claim} claim */
-  constructor(board, claim) {
-    this.board = board;
+  /** @param {import("./view.js").ClaimsPage} page @param {Api["Claim"]} claim @param {HTMLElement} publishing */
+  constructor(page, claim, publishing) {
+    this.page = page;
     this.claim = claim;
     this.fields = {
-      title: el("textarea", { class: "title", "aria-label": "Title", rows: 2, maxlength: 500, dir: "auto" }),
+      title: el("textarea", { class: "title", rows: 1, maxlength: 500, dir: "auto" }),
       status: offer(el("select"), STATUS_CHOICES),
-      owner: ownerField(board),
-      due: el("input", { type: "date", max: "9999-12-31" }),
+      owner: ownerField(page),
+      due: dueField(),
       verdict: el("input", { maxlength: 500, dir: "auto" }),
       link: el("input", { type: "url", maxlength: 2000, placeholder: "https://" }),
-      note: el("textarea", { rows: 2, maxlength: board.desk.options.noteLength, dir: "auto" }),
+      speaker: el("input", { maxlength: 200, dir: "auto", placeholder: "Unknown" }),
+      topic: offer(el("select"), [["", "None"], ...named(page.options.topics)]),
+      kind: offer(el("select"), [["", "None"], ...named(page.options.kinds)]),
+      note: el("textarea", { rows: 2, maxlength: page.options.note_length, dir: "auto" }),
     };
-    const { title, status, owner, due, verdict, link, note } = this.fields;
+    const { title, status, owner, due, verdict, link, speaker, topic, kind, note } = this.fields;
     this.tag = el("input", { list: "tags", "aria-label": "Add a tag", placeholder: "Add a tag", maxlength: 60 });
-    this.tag.onchange = () => this.#retag({ add_tags: tagsIn(this.tag.value) });
+    this.tag.onchange = () => this.save();
     for (const field of Object.values(this.fields)) {
-      field.addEventListener(field instanceof HTMLSelectElement ? "change" : "blur", () => this.#saveChanged());
+      field.addEventListener(field instanceof HTMLSelectElement ? "change" : "blur", () => this.save());
     }
-    this.outcome = el(
-      "div",
-      { class: "fields" },
-      labelled("Your verdict", verdict),
-      labelled("Link to your fact-check", link),
-    );
+    const inARow = (/** @type {Record<string, HTMLElement>} */ fields) =>
+      el(
+        "div",
+        { class: "fields across" },
+        Object.entries(fields).map(([title, field]) => labelled(title, field)),
+      );
+    this.outcome = inARow({ "Your verdict": verdict, "Link to your fact-check": link });
     this.element = el(
       "div",
-      { class: "stack plan" },
-      title,
-      el("div", { class: "fields three" }, labelled("Status", status), labelled("Owner", owner), labelled("Due", due)),
-      [this.outcome, this.#review, labelled("Note", note)],
-      el("div", { class: "row" }, this.#tags, this.tag, this.#state, this.#retry),
+      { class: "stack plan-form" },
+      [inARow({ Status: status, Owner: owner, Due: due }), this.outcome, this.#hint, this.#refusals, publishing],
+      [labelled("Title", title), inARow({ Speaker: speaker, Topic: topic, Kind: kind }), labelled("Note", note)],
+      el("div", { class: "row" }, this.#tags, this.tag),
     );
-    this.#retry.hidden = true;
     this.show(claim);
   }
 
-  /** A field that holds something unsaved is left alone. @param {Claim} claim */
+  get #entries() {
+    return /** @type {[FieldName, PlanForm["fields"][FieldName]][]} */ (Object.entries(this.fields));
+  }
+
+  /** A field that is being edited is left alone, and one that was refused keeps what was typed. @param {Api["Claim"]} claim */
   show(claim) {
     this.claim = claim;
-    for (const [name, field] of Object.entries(this.fields)) {
-      const stored = claim[/** @type {keyof Plan} */ (name)] ?? "";
-      if (name in this.#seen && field.value !== this.#seen[name]) continue;
-      if (field instanceof HTMLSelectElement && ![...field.options].some(({ value }) => value === stored)) {
-        field.append(el("option", { value: stored }, stored));
+    const refused = this.page.actions.refusedFor(claim.id);
+    const typed = Object.assign({}, ...refused.map(({ save }) => save.fields.action.changes));
+    for (const [name, field] of this.#entries) {
+      if (name in this.#filled && field.value !== this.#filled[name]) continue;
+      const value = (name in typed ? typed[name] : claim[name]) ?? "";
+      if (field instanceof HTMLSelectElement && ![...field.options].some((option) => option.value === value)) {
+        field.append(el("option", { value }, value));
       }
-      if (field.value !== stored) field.value = stored;
-      this.#seen[name] = field.value;
+      if (field.value !== value) field.value = value;
+      [this.#filled[name], this.#seen[name]] = [field.value, claim];
     }
     const { status, verdict, link } = this.fields;
     this.outcome.hidden = !(status.value.startsWith("check") || verdict.value || link.value);
-    if (this.#tags.dataset.shown !== JSON.stringify(claim.tags)) {
-      this.#tags.dataset.shown = JSON.stringify(claim.tags);
-      fill(
-        this.#tags,
-        claim.tags.map((tag) => button(`${tag} ✕`, () => this.#retag({ remove_tags: [tag] }), { kind: "chip" })),
-      );
-    }
-    this.#offerReview();
-  }
-
-  #offerReview() {
-    const { desk, options, attempt, loadOptions } = this.board;
-    const ready = desk.options.lead && this.claim.status === "checked" && Boolean(this.claim.link);
-    const state = String(ready && (options.organisation || "unnamed"));
-    if (this.#review.dataset.shown === state) return;
-    this.#review.dataset.shown = state;
-    const name = el("input", { maxlength: 200, dir: "auto" });
-    name.onchange = () => attempt(() => desk.call("organisation", { name: name.value }).then(loadOptions));
-    const file = el(
-      "a",
-      { href: fileAddress("reviews.jsonld", { claim: this.claim.id }), download: true },
-      "Download its ClaimReview",
+    const untag = (/** @type {string} */ tag) => () =>
+      this.page.actions.edit([claim], { remove_tags: [tag] }, `removing the tag “${tag}”`);
+    redraw(
+      this.#tags,
+      claim.tags.map((tag) => button(`${tag} ✕`, untag(tag), { kind: "chip" })),
     );
-    fill(this.#review, ready && (options.organisation ? file : labelled("Your organisation, for a ClaimReview", name)));
-  }
-
-  /** @param {Changes} changes */
-  async #retag(changes) {
-    const { list, attempt, loadOptions } = this.board;
-    this.tag.value = "";
-    await attempt(() => list.edit([this.claim], changes).then(loadOptions));
-  }
-
-  #saveChanged() {
-    this.#saving = this.#saving.then(() => this.#save());
-  }
-
-  async #save() {
-    const { status, verdict, due } = this.fields;
-    const lacksVerdict = status.value === "checked" && !verdict.value.trim() && this.#seen.status !== "checked";
-    const changed = Object.entries(this.fields).filter(
-      ([name, field]) => field.value !== this.#seen[name] && !(field === status && lacksVerdict),
+    redraw(
+      this.#refusals,
+      refused.map((problem) => this.#refusal(problem)),
     );
-    if (lacksVerdict) {
-      const asked = !this.outcome.hidden && this.#state.textContent.includes("verdict");
+  }
+
+  /** @param {ReturnType<import("./actions.js").Actions["refusedFor"]>[number]} problem */
+  #refusal(problem) {
+    const { actions, desk } = this.page;
+    const again = () => {
+      desk.outbox.dismiss(problem);
+      actions.edit([this.claim], problem.save.fields.action.changes, `changing ${nameOf([this.claim])}`);
+    };
+    return el(
+      "div",
+      { class: "notice error row", "data-edit": problem.save.id },
+      el("span", {}, `Not saved. ${problem.reason}`),
+      [button("Save it again", again), button("Discard mine", () => desk.outbox.dismiss(problem), { kind: "quiet" })],
+    );
+  }
+
+  /** Sends the fields that have been edited. */
+  save() {
+    const [{ actions, desk }, { status, verdict, due }] = [this.page, this.fields];
+    const badDate = !due.validity.valid && (due.validity.badInput || due.value !== this.#filled.due);
+    if (badDate) due.value = this.#filled.due;
+    const lacksVerdict = status.value === "checked" && !verdict.value.trim() && this.#filled.status !== "checked";
+    const asks = lacksVerdict && !this.#hint.textContent;
+    const edited = this.#entries.filter(
+      ([name, field]) => field.value !== this.#filled[name] && !(field === status && lacksVerdict),
+    );
+    if (badDate) setText(this.#hint, BAD_DATE);
+    else if (lacksVerdict) setText(this.#hint, "It counts as checked once you have typed the verdict.");
+    else if (edited.length || this.#hint.textContent !== BAD_DATE) setText(this.#hint, "");
+    if (asks) {
       this.outcome.hidden = false;
-      setText(this.#state, "It counts as checked once you have typed the verdict.");
-      if (!asked) verdict.focus();
+      queueMicrotask(() => verdict.focus());
     }
-    if (!changed.length) return;
-    const typed = Object.fromEntries(changed.map(([name, field]) => [name, field.value]));
-    const asSent = (/** @type {Record<string, string>} */ values) =>
-      Object.fromEntries(changed.map(([name, field]) => [name, field === due ? values[name] || null : values[name]]));
-    const saved = await this.board.attempt(() => this.board.list.edit([this.claim], asSent(typed), asSent(this.#seen)));
-    const latest = this.board.list.rows.find((row) => row.id === this.claim.id) ?? this.claim;
-    // After a refusal the user has been told what the server holds, so saving again replaces that.
-    for (const name in typed) this.#seen[name] = saved ? typed[name] : (latest[/** @type {keyof Plan} */ (name)] ?? "");
-    if (!lacksVerdict || !saved) setText(this.#state, saved ? "✓ Saved" : "Not saved");
-    this.#retry.hidden = saved;
-    this.unsaved = !saved;
-    this.show(latest);
-  }
+    const add_tags = tagsIn(this.tag.value);
+    this.tag.value = "";
+    if (add_tags.length) actions.edit([this.claim], { add_tags }, `adding the tag “${add_tags.join(", ")}”`);
+    if (!edited.length) return;
 
-  /** Whether a save has been refused, so that the form holds the only copy of what was typed. */
-  unsaved = false;
+    const changes = Object.fromEntries(
+      edited.map(([name, field]) => [name, field === due ? due.value || null : field.value]),
+    );
+    const seen = { ...this.claim, ...Object.fromEntries(edited.map(([name]) => [name, this.#seen[name][name]])) };
+    const replaced = actions
+      .refusedFor(seen.id)
+      .filter(({ save }) => Object.keys(save.fields.action.changes).some((name) => name in changes));
+    const all = Object.assign({}, ...replaced.map(({ save }) => save.fields.action.changes), changes);
+    const names = Object.keys(all).map((name) => (name === "due" ? "due date" : name));
+    actions.edit([seen], all, `changing the ${names.join(" and ")} of ${nameOf([this.claim])}`);
+    for (const problem of replaced) desk.outbox.dismiss(problem);
+    for (const [name, field] of edited) this.#filled[name] = field.value;
+    this.page.list.announce();
+  }
 }

@@ -1,7 +1,7 @@
-// The claims as a dense table. The keyboard's place in it is the open claim.
+// The list of claims. The keyboard's place in it is the open claim.
 
-import { capital, direction, el, fill } from "../dom.js";
-import { shortDate } from "./controls.js";
+import { button, capital, direction, el, marked, number, plural, redraw } from "../dom.js";
+import { dayOf } from "./controls.js";
 
 const EMPTY = {
   shortlist: "No claim is waiting here.",
@@ -9,82 +9,113 @@ const EMPTY = {
   repeated: "No claim here repeats one that has been checked.",
   all: "No claim matches.",
 };
+const LETTERS_IN_A_ROW = { wide: 330, narrow: 190 };
 
-/** @param {Claim} claim */
-function isLate({ due, status }) {
-  return due && due < new Date().toLocaleDateString("sv") && (status === "to check" || status === "checking");
+/**
+ * A claim as someone can read it out: the desk's title, or else the post's words marked within their context.
+ * If that is too long for a row, the context is cut at its start, so that the claim's own words stay in sight.
+ * @param {Api["Claim"]} claim
+ */
+function wording({ title, text, context }) {
+  const at = title === text && context ? context.indexOf(text) : -1;
+  if (at < 0 || !context) return el("p", { class: "prose", dir: direction(title) }, title);
+  const room = Math.max(60, LETTERS_IN_A_ROW[innerWidth > 1100 ? "wide" : "narrow"] - text.length);
+  const before = at > room ? `…${context.slice(at - room, at).replace(/^\S*/, "")}` : context.slice(0, at);
+  const start = Array.from(before).length;
+  return marked("p", before + context.slice(at), [[start, start + Array.from(text).length]]);
 }
 
-/** @param {Claim} claim */
-function cells(claim) {
-  const { title, reasons, status, owner, due, speaker } = claim;
-  const why = reasons.join(" · ");
+/** @param {Api["Claim"]} claim */
+function facts({ speaker, topic, first_seen, last_seen, posts }) {
+  const days = [...new Set([dayOf(first_seen), dayOf(last_seen)])].join(" to ");
+  const known = [topic && capital(topic), capital(days), posts && plural(posts, "post")];
+  return [speaker && el("strong", {}, el("bdi", {}, speaker)), known.map((fact) => fact && el("span", {}, fact))];
+}
+
+/** @param {Api["Claim"]} claim */
+function plan({ status, owner, due }) {
+  const late = due && due < new Date().toLocaleDateString("sv") && (status === "to check" || status === "checking");
   const state = status === "not worth checking" ? "Not worth it" : capital(status);
   return [
-    el(
-      "td",
-      { class: "claim", dir: direction(title), title: speaker ? `${speaker}: ${title}` : title },
-      title.slice(0, 400),
-    ),
-    el("td", { class: "why muted", title: why }, why),
-    el("td", { class: "stage" }, status !== "new" && el("span", { class: "state", "data-state": status }, state)),
-    el("td", { class: "owner" }, owner && el("bdi", {}, owner)),
-    el("td", { class: isLate(claim) ? "due late" : "due" }, shortDate(due)),
+    status !== "new" && el("span", { class: "state", "data-state": status }, state),
+    owner && el("bdi", {}, owner),
+    due && el("span", { class: late ? "late" : "muted" }, `Due ${dayOf(due)}`),
   ];
 }
 
-/** @param {import("./list.js").ClaimList} list @param {() => void} onOpen */
-export function claimTable(list, onOpen) {
-  /** @type {Map<number, {row: HTMLElement, box: HTMLInputElement, shown: string}>} */
+/** @param {import("./view.js").ClaimsPage} page */
+export function claimTable(page) {
+  const { list } = page;
+  /** @type {Map<number, ReturnType<typeof newRow>>} */
   const drawn = new Map();
-  const everyId = () => list.rows.map((row) => row.id);
   const all = el("input", { type: "checkbox", "aria-label": "Tick all" });
+  const everyId = () => list.rows.map((row) => row.id);
   all.onchange = () => list.tick(everyId(), all.checked);
-  const titles = { claim: "Claim", why: "Why", stage: "Status", owner: "Owner", due: "Due" };
-  const heads = Object.entries(titles).map(([kind, title]) => el("th", { scope: "col", class: kind }, title));
-  const [body, empty] = [el("tbody"), el("p", { class: "muted empty" }, "Loading…")];
-  const table = el("table", {}, el("thead", {}, el("tr", {}, el("th", { class: "tick" }, all), heads)), body);
-  const onscroll = () => element.scrollHeight - element.scrollTop < 2 * element.clientHeight && list.loadMore();
-  const element = el("section", { class: "claim-table", tabindex: 0, "aria-label": "Claims", onscroll }, table, empty);
+  const [body, heading, footer] = [
+    el("tbody"),
+    el("th", { scope: "col" }),
+    el("div", { class: "row muted footer" }, "Loading…"),
+  ];
+  const head = el(
+    "tr",
+    {},
+    el("th", { class: "tick" }, all),
+    heading,
+    el("th", { scope: "col", class: "plan" }, el("span", { class: "unseen" }, "Status, owner and due date")),
+  );
+  const table = el("table", {}, el("thead", {}, head), body);
+  const element = el("section", { class: "claim-table", tabindex: 0, "aria-label": "Claims" }, table, footer);
   let followed = 0;
 
-  /** @param {Claim} claim */
+  /** @param {number} id */
+  function newRow(id) {
+    const box = el("input", { type: "checkbox", "aria-label": "Tick" });
+    box.onchange = () => list.tick([id], box.checked);
+    const onclick = (/** @type {Event} */ event) => event.target === box || page.open(id);
+    const [said, planned] = [el("td", { class: "claim" }), el("td", { class: "plan" })];
+    const row = el("tr", { onclick }, el("td", { class: "tick" }, box), said, planned);
+    return { row, box, said, planned, claim: /** @type {Api["Claim"] | null} */ (null) };
+  }
+
+  /** @param {Api["Claim"]} claim */
   function rowOf(claim) {
-    let own = drawn.get(claim.id);
-    if (!own) {
-      const box = el("input", { type: "checkbox", "aria-label": "Tick" });
-      box.onchange = () => list.tick([claim.id], box.checked);
-      const onclick = (/** @type {Event} */ event) => {
-        if (event.target === box) return;
-        list.show(claim.id);
-        onOpen();
-      };
-      own = { box, row: el("tr", { onclick }), shown: "" };
-      drawn.set(claim.id, own);
+    const own = drawn.get(claim.id) ?? newRow(claim.id);
+    drawn.set(claim.id, own);
+    if (own.claim !== claim) {
+      const reasons = [list.fresh.includes(claim.id) && "new in this watchlist", ...claim.reasons];
+      const why = reasons.map((reason) => reason && el("bdi", { class: "why" }, capital(reason)));
+      redraw(own.said, wording(claim), el("p", { class: "facts muted" }, facts(claim), why));
+      redraw(own.planned, plan(claim));
     }
-    if (own.shown !== JSON.stringify(claim)) fill(own.row, el("td", { class: "tick" }, own.box), cells(claim));
-    own.shown = JSON.stringify(claim);
+    own.claim = claim;
     own.box.checked = list.ticked.has(claim.id);
     own.row.dataset.status = claim.status;
     own.row.ariaCurrent = String(claim.id === list.openId);
     return own.row;
   }
 
-  function update() {
+  function drawEnds() {
+    const { rows, total, ended, summary, shownFilters: filters } = list;
+    const best = (filters.view ?? "shortlist") === "shortlist" && !filters.order;
+    const shown = ended ? plural(rows.length, "claim") : `The ${best ? "best" : "first"} ${number(rows.length)}`;
+    redraw(heading, shown, summary.waiting && ` so far, with ${plural(summary.waiting, "post")} still to read`);
+    const advice = summary.waiting
+      ? "The posts are still being read."
+      : summary.narrowed.length && "Clear a filter to see more.";
+    const more = button("Show more", () => page.attempt(() => list.loadMore()));
+    if (rows.length) redraw(footer, !ended && [more, `There are ${number(total)} in all.`]);
+    else redraw(footer, el("p", {}, EMPTY[filters.view ?? "shortlist"], " ", advice));
+  }
+
+  list.addEventListener("change", () => {
+    if (!list.loaded) return;
     const rows = list.rows.map(rowOf);
+    if (rows.length !== body.rows.length || rows.some((row, at) => row !== body.rows[at]))
+      body.replaceChildren(...rows);
     all.checked = list.ticked.size > 0;
     if (followed !== list.openId && followed) drawn.get(list.openId)?.row.scrollIntoView({ block: "nearest" });
     followed = list.openId;
-    return rows;
-  }
-
-  list.addEventListener("rows", update);
-  list.addEventListener("list", () => {
-    fill(body, update());
-    const narrowed = Object.keys(list.filters).some((name) => name !== "view" && name !== "order");
-    const advice = list.waiting ? "The posts are still being read." : narrowed && "Try fewer words, or clear a filter.";
-    fill(empty, EMPTY[list.filters.view ?? "shortlist"], " ", advice);
-    empty.hidden = list.rows.length > 0;
+    drawEnds();
   });
   return element;
 }

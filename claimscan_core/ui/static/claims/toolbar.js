@@ -1,7 +1,8 @@
-// Above the table: the views, the search, the filters, the watchlists and the files.
+// Above the list: the views, the search, the filters, the watchlists and the files, and whatever narrows the list.
 
-import { button, el, fill, link, number, plural, setText } from "../dom.js";
+import { button, el, link, number, plural, redraw } from "../dom.js";
 import { fileAddress, labelled, menu, named, offer, STATUS_CHOICES } from "./controls.js";
+import { watchlistMenu } from "./watchlists.js";
 
 /** @import {Choices} from "./controls.js" */
 
@@ -21,19 +22,20 @@ const PERIODS = {
   365: "The last year",
 };
 const NOBODY = "\n"; // An empty value means any owner.
+const TYPING_MS = 250;
 
 export class Toolbar {
   search = el("input", { type: "search", "aria-label": "Search", placeholder: "Search", maxlength: 500, dir: "auto" });
+  /** Names each filter that is on, and the posts that went unread. */
+  caveats = el("div", { class: "row caveats" });
   #tabs = el("div", { class: "row tight tabs" });
-  #progress = el("span", { class: "muted" });
-  #count = el("span");
-  #unseen = el("span");
   #mine = button("Mine", () => this.#change({ owner: this.#isMine ? null : this.#me }));
-  #watchlists = el("div", { class: "stack" });
   #files = el("div", { class: "stack" });
   #author = el("input", { maxlength: 200, dir: "auto" });
+  #typing = 0;
   #selects = {
     order: el("select", { "aria-label": "Order" }),
+    topic: el("select"),
     kind: el("select"),
     days: el("select"),
     import_id: el("select"),
@@ -44,108 +46,84 @@ export class Toolbar {
     matched: el("select"),
   };
 
-  /** @param {Board} board */
-  constructor(board) {
-    this.board = board;
+  /** @param {import("./view.js").ClaimsPage} page */
+  constructor(page) {
+    this.page = page;
     for (const [name, select] of Object.entries(this.#selects)) {
       select.onchange = () => this.#change({ [name]: select.value === NOBODY ? "" : select.value || null });
     }
-    let timer = 0;
-    const typed = () =>
-      this.#change({ text: this.search.value.trim() || null, author: this.#author.value.trim() || null });
     for (const field of [this.search, this.#author]) {
       field.oninput = () => {
-        clearTimeout(timer);
-        timer = setTimeout(typed, 250);
+        clearTimeout(this.#typing);
+        this.#typing = setTimeout(() => this.applyTyped(), TYPING_MS);
       };
     }
-    this.element = this.#build();
-    this.#showWords();
+    const { order, topic, kind, days, import_id, lang, status, owner, tag, matched } = this.#selects;
+    const fields = { Topic: topic, Kind: kind, Period: days, Import: import_id, "Speaker or author": this.#author };
+    const more = { Language: lang, Status: status, Owner: owner, Tag: tag, "Earlier fact-checks": matched };
+    const filters = Object.entries({ ...fields, ...more }).map(([title, control]) => labelled(title, control));
+    this.watchlists = watchlistMenu(page);
+    this.element = el(
+      "div",
+      { class: "row toolbar" },
+      [this.#tabs, el("span", { class: "push" }), this.search, order, this.#mine],
+      [menu("Filters", el("div", { class: "fields" }, filters)), this.watchlists.element],
+      page.desk.options.lead && menu("Meeting sheet", this.#files),
+    );
+    this.showWords();
   }
 
   get #me() {
-    return this.board.desk.options.reviewer;
+    return this.page.desk.options.reviewer;
   }
 
   get #isMine() {
-    return this.board.list.filters.owner === this.#me;
+    return this.page.list.filters.owner === this.#me;
   }
 
-  #build() {
-    const { order, kind, days, import_id, lang, status, owner, tag, matched } = this.#selects;
-    const fields = { Kind: kind, Period: days, Import: import_id, "Speaker or author": this.#author, Language: lang };
-    const more = { Status: status, Owner: owner, Tag: tag, "Earlier fact-checks": matched };
-    const filters = Object.entries({ ...fields, ...more }).map(([title, control]) => labelled(title, control));
-    const clear = button("Clear the filters", () => this.#use({ view: this.board.list.filters.view }));
-    const name = el("input", {
-      "aria-label": "The watchlist's name",
-      placeholder: "A name",
-      maxlength: 60,
-      dir: "auto",
-    });
-    const onsubmit = (/** @type {Event} */ event) => {
-      event.preventDefault();
-      this.#about("watch", name.value).then((done) => done && form.reset());
-    };
-    const form = el("form", { class: "row", onsubmit }, name, el("button", {}, "Watch this search"));
-    return el(
-      "div",
-      { class: "row toolbar" },
-      [this.#tabs, this.#progress, el("span", { class: "push" }), this.search, order, this.#mine],
-      menu(["Filters", this.#count], [el("div", { class: "fields" }, filters), el("div", {}, clear)]),
-      menu(["Watchlists", this.#unseen], [this.#watchlists, form]),
-      this.board.desk.options.lead && menu("Meeting sheet", this.#files),
-    );
-  }
-
-  /** @param {"watch" | "watched" | "unwatch"} route @param {string} name */
-  #about(route, name) {
-    const { desk, list, attempt, loadOptions } = this.board;
-    return attempt(() => desk.call(route, { name, filters: list.filters }).then(loadOptions));
+  /** Searches for what has been typed, without waiting for more. */
+  applyTyped() {
+    if (this.#typing) this.#change({});
   }
 
   /** @param {Record<string, string | null>} changes Null takes a filter away. */
   #change(changes) {
-    const entries = Object.entries({ ...this.board.list.filters, ...changes });
-    this.board.filter(Object.fromEntries(entries.flatMap(([name, value]) => (value == null ? [] : [[name, value]]))));
+    clearTimeout(this.#typing);
+    this.#typing = 0;
+    const typed = { text: this.search.value.trim() || null, author: this.#author.value.trim() || null };
+    const entries = Object.entries({ ...this.page.list.filters, ...typed, ...changes });
+    this.page.filter(Object.fromEntries(entries.filter(([, value]) => value != null)));
+    if ("text" in changes || "author" in changes) this.showWords();
   }
 
-  /** @param {Filters} filters */
-  #use(filters) {
-    this.board.filter(filters);
-    this.#showWords();
-  }
-
-  #showWords() {
-    [this.search.value, this.#author.value] = [
-      this.board.list.filters.text ?? "",
-      this.board.list.filters.author ?? "",
-    ];
+  showWords() {
+    const { text, author } = this.page.list.filters;
+    [this.search.value, this.#author.value] = [text ?? "", author ?? ""];
   }
 
   draw() {
-    const { filters, counts, waiting } = this.board.list;
+    const { filters, summary } = this.page.list;
     const tabs = Object.entries(VIEWS).map(([view, title]) => {
-      const tab = button(view in counts ? `${title} ${number(counts[view])}` : title, () => this.#change({ view }));
+      const count = view === "shortlist" ? undefined : summary.counts[view];
+      const tab = button(count === undefined ? title : `${title} ${number(count)}`, () => this.#change({ view }));
       tab.ariaPressed = String(view === (filters.view ?? "shortlist"));
       return tab;
     });
-    if (tabs.map((tab) => tab.outerHTML).join("") !== this.#tabs.innerHTML) fill(this.#tabs, tabs);
-    setText(this.#progress, waiting ? `${plural(waiting, "post")} still to read` : "");
+    redraw(this.#tabs, tabs);
     this.#mine.ariaPressed = String(this.#isMine);
-    const narrowing = Object.keys(filters).filter((name) => !["view", "order", "text"].includes(name));
-    setText(this.#count, narrowing.length ? ` (${narrowing.length})` : "");
     this.#drawSelects();
-    this.#drawWatchlists();
+    this.#drawCaveats();
     this.#drawFiles();
+    this.watchlists.draw();
   }
 
   #drawSelects() {
-    const { options, desk, list } = this.board;
+    const { options, list } = this.page;
     const same = (/** @type {string[]} */ names) => /** @type {Choices} */ (names.map((name) => [name, name]));
     /** @type {Record<string, Choices>} */
     const choices = {
-      kind: named(desk.options.kinds),
+      topic: named(options.topics),
+      kind: named(options.kinds),
       days: Object.entries(PERIODS),
       import_id: options.imports.map(([id, name]) => [String(id), name]),
       lang: options.languages,
@@ -161,41 +139,47 @@ export class Toolbar {
     }
   }
 
-  #drawWatchlists() {
-    const { watchlists } = this.board.options;
-    const unseen = watchlists.reduce((sum, one) => sum + one.new, 0);
-    setText(this.#unseen, unseen ? ` (${number(unseen)} new)` : "");
-    if (this.#watchlists.dataset.shown === JSON.stringify(watchlists)) return;
-    this.#watchlists.dataset.shown = JSON.stringify(watchlists);
-    const rows = watchlists.map(({ name, filters, new: fresh }) => {
-      const open = () => {
-        this.#use(filters);
-        this.#watchlists.closest("details")?.removeAttribute("open");
-        this.#about("watched", name);
-      };
-      const remove = button("Delete", () => this.#about("unwatch", name), { kind: "quiet push" });
-      return el("div", { class: "row" }, button(name, open), fresh && el("strong", {}, `${number(fresh)} new`), remove);
-    });
-    fill(
-      this.#watchlists,
-      rows.length ? rows : el("p", { class: "muted" }, "Save a search, and see what is new in it."),
+  #drawCaveats() {
+    const [{ narrowed }, { unread_posts, unread_languages, blind_posts }] = [this.page.list.summary, this.page.options];
+    const without = (/** @type {{name: string}[]} */ filters) => () =>
+      this.#change(Object.fromEntries(filters.map(({ name }) => [name, null])));
+    const chips = narrowed.map((filter) => button(`${filter.words} ✕`, without([filter]), { kind: "chip" }));
+    const missing = unread_posts && [
+      `${plural(unread_posts, "post")} went unread, because the model cannot read ${unread_languages}. `,
+      this.page.desk.options.lead && el("a", { href: "/models" }, "Choose another model"),
+    ];
+    redraw(
+      this.caveats,
+      narrowed.length && [el("span", { class: "muted" }, "Only:"), chips],
+      narrowed.length > 1 && button("Clear the filters", without(narrowed), { kind: "quiet" }),
+      missing && el("span", { class: "muted push" }, missing),
+      blind_posts &&
+        el(
+          "span",
+          { class: "muted push" },
+          `Left out until their blind double review: ${plural(blind_posts, "post")}.`,
+        ),
     );
   }
 
   #drawFiles() {
-    const { filters } = this.board.list;
-    if (this.#files.dataset.shown === JSON.stringify(filters)) return;
-    this.#files.dataset.shown = JSON.stringify(filters);
+    const { shownFilters: filters, summary, total } = this.page.list;
     const file = (/** @type {string} */ name, /** @type {string} */ title) =>
       el("a", { href: fileAddress(name, filters), download: true }, title);
-    fill(
+    const only = summary.narrowed.map(({ words }) => words).join(" · ");
+    redraw(
       this.#files,
-      el("p", { class: "muted" }, "What is taken up, the ten best of the rest, and the repeats."),
-      [
-        link(fileAddress("meeting.html", filters), "Open the sheet to print"),
-        file("meeting.xlsx", "The sheet, for Excel"),
-      ],
-      el("p", { class: "muted" }, "Every claim in this list:"),
+      only &&
+        el(
+          "p",
+          { class: "notice" },
+          `These files are narrowed as the list is. ${only}. `,
+          link(fileAddress("meeting.html", {}), "Open the whole sheet"),
+        ),
+      el("p", { class: "muted" }, "What is taken up, the best 25 of the rest, and the repeats:"),
+      link(fileAddress("meeting.html", filters), "Open the sheet to print"),
+      file("meeting.xlsx", "The sheet, for Excel"),
+      el("p", { class: "muted" }, `“${VIEWS[filters.view ?? "shortlist"]}” in full, with ${plural(total, "claim")}:`),
       [file("list.xlsx", "The list, for Excel"), file("list.csv", "The list, as CSV")],
     );
   }

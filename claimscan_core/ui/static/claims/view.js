@@ -1,8 +1,9 @@
 // The Claims page: puts its parts together, and gives it its keys.
 
-import { button, el, fill, messageOf, plural } from "../dom.js";
+import { el, messageOf, pause, plural, redraw } from "../dom.js";
 import { beginWriting, targetOf } from "../focus.js";
 import { keyOf, listenForKeys } from "../keys.js";
+import { Actions } from "./actions.js";
 import { ClaimList } from "./list.js";
 import { Panel } from "./panel.js";
 import { claimTable } from "./table.js";
@@ -14,158 +15,177 @@ const HELP = [
   [["↑", "K"], "Open the one before"],
   [["C"], "To check, and go on"],
   [["N"], "Not worth checking, and go on"],
+  [["S", "A"], "Answer “Is this the same?”: the same claim, or another"],
   [["M"], "Make it mine"],
   [["O", "D"], "Give it an owner, or a due date"],
   [["E"], "Edit its title"],
   [["T", "L"], "Write a note, or add a tag"],
   [["X"], "Tick it, to change or merge several at once"],
   [["G"], "Merge the ticked claims"],
-  [["U"], "Undo the last decision or merge"],
+  [["U"], "Undo the last thing that you did"],
   [["F"], "Search"],
   [["Enter", "Esc"], "Save a field, and go back to the list"],
 ];
-const NOTICE_MS = 6000;
+// While posts are being read, the workspace changes all the time. These are the least pauses between refreshes.
+const [LIST_PAUSE_MS, OPTIONS_PAUSE_MS] = [1000, 8000];
 
-class ClaimsPage {
-  /** @type {ClaimOptions} */
-  options = { owners: [], tags: [], imports: [], languages: [], organisation: "", watchlists: [] };
-  /** @type {(() => Promise<unknown>)[]} */
-  #undoing = [];
-  #doing = Promise.resolve();
-  #notice = el("div", { class: "notice row floating", role: "status", hidden: true });
-  #hiding = 0;
+/** Reads what a link asks for. Its filters count once, so that a reload keeps them as the user has left them. */
+function takeLink() {
+  const query = new URLSearchParams(location.search);
+  if (!query.has("claim")) history.replaceState(history.state, "", location.pathname);
+  const [claim, import_id] = ["claim", "import"].map((name) => Number(query.get(name)?.match(/^\d{1,9}$/)));
+  /** @type {import("./list.js").Filters | null} */
+  const others = query.has("checked") ? { view: "all", status: "checked" } : null;
+  return { claim, filters: import_id ? { import_id } : others, watchlist: query.get("watchlist"), of: query.get("of") };
+}
+
+export class ClaimsPage {
   #suggestions = { owners: el("datalist", { id: "owners" }), tags: el("datalist", { id: "tags" }) };
+  /** Settles once the list answers to its filters. Keys wait for it. @type {Promise<unknown> | null} */
+  #loading = null;
 
-  /** @param {View} view */
-  constructor(view) {
-    this.desk = view.desk;
-    const imported = new URLSearchParams(location.search).get("import") ?? "";
-    this.list = new ClaimList(
-      view.desk,
-      /^\d{1,9}$/.test(imported) ? { import_id: imported } : (view.desk.positions.get("claims") ?? {}),
-    );
+  /** @param {View} view @param {Api["BoardOptions"]} options */
+  constructor(view, options) {
+    const { desk, root, signal } = view;
+    this.desk = desk;
+    this.root = root;
+    this.options = options;
+    const linked = takeLink();
+    const filters = linked.filters ?? desk.positions.get("claims") ?? {};
+    this.actions = new Actions(this, signal);
+    this.list = new ClaimList(desk, filters, this.actions);
     this.toolbar = new Toolbar(this);
-    const actions = {
-      take: () => this.#decide("to check"),
-      pass: () => this.#decide("not worth checking"),
-      merge: () => this.#merge(),
-    };
-    this.panel = new Panel(this, actions);
-    this.table = claimTable(this.list, () => this.panel.element.classList.add("over"));
-    for (const name of ["list", "rows"]) this.list.addEventListener(name, () => this.#draw());
-    this.toolbar.element.append(
-      listenForKeys(view, HELP, (event, meant) => (meant ? this.#command(event) : this.#leave(event))),
-    );
+    this.panel = new Panel(this, view);
+    this.table = claimTable(this);
+
+    let open = 0;
+    this.list.addEventListener("change", () => {
+      if (open !== this.list.openId && this.actions.notice.matches(".error")) this.actions.hide();
+      open = this.list.openId;
+      this.toolbar.draw();
+      this.panel.draw();
+    });
+    const help = listenForKeys(view, HELP, (event, meant) => (meant ? this.#command(event) : this.#leave(event)));
+    this.toolbar.element.append(help);
     const both = el("div", { class: "beside" }, this.table, this.panel.element);
-    const title = el("h1", { class: "unseen" }, "Claims");
-    view.root.append(title, this.toolbar.element, both, this.#notice, ...Object.values(this.#suggestions));
+    root.append(el("h1", { class: "unseen" }, "Claims"), this.toolbar.element, this.toolbar.caveats, both);
+    root.append(this.actions.notice, ...Object.values(this.#suggestions));
+    for (const name of ["pagehide", "visibilitychange"])
+      addEventListener(name, () => this.panel.form?.save(), { signal });
+
+    if (linked.watchlist) this.openWatchlist(linked.watchlist, linked.of);
+    else if (linked.claim) this.#openLinked(linked.claim);
+    else this.filter(filters, linked.filters ? [] : (desk.positions.get("claims-new") ?? []));
+    this.#loading?.then(() => this.table.focus({ preventScroll: true }));
+    this.#follow(view);
   }
 
-  #draw() {
-    this.toolbar.draw();
-    this.panel.draw();
-  }
-
-  /** @type {Board["loadOptions"]} */
-  loadOptions = async () => {
-    const before = this.options;
-    this.options = await this.desk.call("claim-options");
-    for (const name of /** @type {const} */ (["owners", "tags"])) {
-      if (String(before[name]) === String(this.options[name])) continue;
-      fill(
-        this.#suggestions[name],
-        this.options[name].map((value) => el("option", { value })),
-      );
-    }
-    this.#draw();
-  };
-
-  /** @type {Board["filter"]} */
-  filter = (filters) => {
-    this.desk.positions.set("claims", filters);
-    this.attempt(() => this.list.load(filters).then(() => this.table.scrollTo(0, 0)));
-  };
-
-  /** @type {Board["attempt"]} */
-  attempt = async (action, done) => {
-    try {
-      await action();
-      if (done) this.#say(done);
-      return true;
-    } catch (error) {
-      this.#say(messageOf(error), true);
-      return false;
-    }
-  };
-
-  /** A refusal stays until it is dismissed. @param {Child} message */
-  #say(message, refused = false) {
-    const hide = () => this.#notice.toggleAttribute("hidden", true);
-    fill(this.#notice, message, refused && button("Dismiss", hide));
-    this.#notice.classList.toggle("error", refused);
-    this.#notice.hidden = false;
-    clearTimeout(this.#hiding);
-    if (!refused) this.#hiding = setTimeout(hide, NOTICE_MS);
-  }
-
-  /** Keys come faster than answers, so their work is done in their order. @param {() => Promise<unknown>} action */
-  #inTurn(action) {
-    this.#doing = this.#doing.then(async () => void (await this.attempt(action)));
-  }
-
-  /** @param {string} done @param {() => Promise<unknown>} undo */
-  #offerUndo(done, undo) {
-    this.#undoing.push(undo);
-    this.#say([done, button("Undo", () => this.#undo(), { key: "U" })]);
-  }
-
-  #undo() {
-    this.#inTurn(async () => {
-      const undo = this.#undoing.pop();
-      await undo?.();
-      this.#say(undo ? "Undone." : "There is nothing to undo.");
+  /** Keeps the list and the options up to date. @param {View} view */
+  #follow({ onChange }) {
+    let wake = () => {};
+    const rest = (/** @type {number} */ length) =>
+      Promise.race([pause(length), new Promise((resolve) => (wake = () => resolve(null)))]);
+    const list = onChange(async () => {
+      await this.#loading;
+      this.list.touched ||= this.panel.element.matches(":focus-within");
+      if (this.list.loaded && this.list.filters === this.list.shownFilters) await this.list.refresh();
+      else await this.list.load(this.list.filters, this.list.fresh);
+      await pause(LIST_PAUSE_MS);
     });
-  }
-
-  /** @param {"status" | "owner"} field @param {string} value @param {string} done */
-  #set(field, value, done) {
-    const { list } = this;
-    const ids = list.chosen.map((claim) => claim.id);
-    const current = () => list.rows.filter((row) => ids.includes(row.id));
-    this.#inTurn(async () => {
-      const before = current();
-      if (field === "status" && before.some((claim) => claim.status === "checked")) {
-        throw new Error("A checked claim keeps its verdict. To take that back, change its Status beside the list.");
+    const options = onChange(async () => {
+      this.options = await this.desk.call("claim-options");
+      for (const name of /** @type {const} */ (["owners", "tags"])) {
+        redraw(
+          this.#suggestions[name],
+          this.options[name].map((value) => el("option", { value })),
+        );
       }
-      if (!before.length) return;
-      await list.edit(before, { [field]: value });
-      this.#offerUndo(`${plural(ids.length, "claim")}: ${done}.`, async () => {
-        for (const claim of before) await list.edit([claim], { [field]: claim[field] }, { [field]: value });
-        if (current().length) list.show(ids[0]);
-      });
+      this.toolbar.draw();
+      await rest(OPTIONS_PAUSE_MS);
+    });
+    this.refresh = (everything = false) => {
+      list();
+      this.panel.refresh();
+      if (!everything) return;
+      options();
+      wake();
+    };
+  }
+
+  /** Asks the server again for the list and the open claim, and perhaps for the watchlists too. */
+  refresh = (_everything = false) => {};
+
+  /** Whether the user is in a field, so that the open claim must stay open. */
+  get writing() {
+    return Boolean(this.panel.element.querySelector("input:focus, textarea:focus"));
+  }
+
+  /** @param {import("./list.js").Filters} filters @param {number[]} fresh The claims that are new in a watchlist. */
+  filter(filters, fresh = []) {
+    this.#replaceList(() => this.#load(filters, fresh));
+  }
+
+  /** @param {string} name @param {string | null} owner */
+  openWatchlist(name, owner = null) {
+    this.#replaceList(async () => {
+      const { filters, new_claims } = await this.desk.call("open-watchlist", { name, owner });
+      const loaded = this.#load(filters, new_claims);
+      this.toolbar.showWords();
+      await loaded;
+      this.refresh(true);
     });
   }
 
-  /** @param {string} status */
-  #decide(status) {
-    this.#set("status", status, status);
-    if (this.list.ticked.size) this.list.tick([...this.list.ticked], false);
-    else this.list.move(1);
+  /** Puts one claim at the top of the list, and opens it. @param {number} id */
+  #openLinked(id) {
+    this.#replaceList(async () => {
+      if (await this.list.load(this.list.filters, [id])) this.panel.element.classList.add("over");
+      else this.actions.say("The claim in that link is gone, because its posts were deleted or corrected.", true);
+    });
   }
 
-  #merge() {
-    const { list, desk } = this;
-    const ids = list.chosen.map((claim) => claim.id);
-    this.#inTurn(async () => {
-      const target = await desk.call("merge", { ids });
-      list.ticked.clear();
-      await list.load(list.filters, target);
-      this.#offerUndo(`${plural(ids.length, "claim")} merged.`, async () => {
-        for (const claim of ids.filter((id) => id !== target)) await desk.call("unmerge", { claim });
-        await list.load(list.filters, target);
-        await this.panel.refresh();
-      });
+  /** @param {import("./list.js").Filters} filters @param {number[]} fresh */
+  #load(filters, fresh) {
+    this.desk.positions.set("claims", filters);
+    this.desk.positions.set("claims-new", fresh);
+    this.list.fresh = fresh;
+    return this.list.load(filters, fresh);
+  }
+
+  /** Keys wait until this is done. @param {() => Promise<unknown>} load */
+  #replaceList(load) {
+    const loading = this.attempt(load).then(() => {
+      this.table.scrollTo(0, 0);
+      if (this.#loading === loading) this.#loading = null;
     });
+    this.#loading = loading;
+  }
+
+  /** Does something that needs the server now, and tells the user if it fails. @param {() => Promise<unknown>} task */
+  async attempt(task) {
+    await task().catch((error) => this.actions.say(messageOf(error), true));
+  }
+
+  /** @param {number} id */
+  open(id) {
+    this.list.show(id);
+    this.panel.element.classList.add("over");
+  }
+
+  /** @param {Api["ClaimStatus"]} status */
+  decide(status) {
+    const { list } = this;
+    if (!this.actions.editChosen({ status }, (name) => `marking ${name} as “${status}”`)) return;
+    if (list.ticked.size) list.tick([...list.ticked], false);
+    else list.move(1);
+  }
+
+  merge() {
+    const claims = this.list.chosen.map((claim) => claim.id);
+    if (claims.length < 2) return this.actions.say("Tick at least two claims to merge.", true);
+    this.actions.send({ do: "merge", claims }, `merging ${plural(claims.length, "claim")}`);
+    this.list.tick(claims, false);
+    this.list.show(claims[0]);
   }
 
   /** Leaving a field is what saves it. @param {KeyboardEvent} event */
@@ -180,57 +200,61 @@ class ClaimsPage {
     };
   }
 
-  /** @param {KeyboardEvent} event @returns {import("../keys.js").Command} */
+  /**
+   * A key acts on the list that the user has asked for. If that is still loading, the key waits, and if it cannot be
+   * loaded, the key does nothing.
+   * @param {KeyboardEvent} event @returns {import("../keys.js").Command}
+   */
   #command(event) {
-    if (event.ctrlKey || event.metaKey) return keyOf(event) === "z" ? () => this.#undo() : null;
-    const [{ list }, { form }] = [this, this.panel];
-    const write = (/** @type {HTMLElement | undefined} */ field) => () => {
-      field?.focus();
-      beginWriting(field ?? null);
+    const key = keyOf(event);
+    const command = event.ctrlKey || event.metaKey ? key === "z" && this.#commands().u : this.#commands()[key];
+    if (!command || key === "f") return command || null;
+    return () => {
+      this.toolbar.applyTyped();
+      const run = () => this.list.filters === this.list.shownFilters && command();
+      if (this.#loading) this.#loading.then(run);
+      else run();
     };
-    const move = (/** @type {number} */ step) => () => list.move(step);
+  }
+
+  /** @returns {Record<string, import("../keys.js").Command>} */
+  #commands() {
+    const { list, panel, actions } = this;
+    const write = (/** @type {() => HTMLElement | undefined} */ find) => () => {
+      find()?.focus();
+      beginWriting(find() ?? null);
+    };
+    const move = (/** @type {number} */ step) => () =>
+      list.move(step) || step < 0 || this.attempt(() => list.loadMore().then(() => list.move(1)));
     return {
       arrowdown: move(1),
       j: move(1),
       arrowup: move(-1),
       k: move(-1),
-      pagedown: move(20),
-      pageup: move(-20),
-      c: () => this.#decide("to check"),
-      n: () => this.#decide("not worth checking"),
-      m: () => this.#set("owner", this.desk.options.reviewer, "yours"),
-      o: write(form?.fields.owner),
-      d: write(form?.fields.due),
-      e: write(form?.fields.title),
-      t: write(form?.fields.note),
-      l: write(form?.tag),
-      f: write(this.toolbar.search),
+      pagedown: move(10),
+      pageup: move(-10),
+      c: () => this.decide("to check"),
+      n: () => this.decide("not worth checking"),
+      s: () => panel.answer("same"),
+      a: () => panel.answer("apart"),
+      m: () => actions.editChosen({ owner: this.desk.options.reviewer }, (name) => `making ${name} yours`),
+      o: write(() => panel.form?.fields.owner),
+      d: write(() => panel.form?.fields.due),
+      e: write(() => panel.form?.fields.title),
+      t: write(() => panel.form?.fields.note),
+      l: write(() => panel.form?.tag),
+      f: write(() => this.toolbar.search),
       x: () => list.tick([list.openId], !list.ticked.has(list.openId)),
       escape: list.ticked.size ? () => list.tick([...list.ticked], false) : null,
-      g: () => this.#merge(),
-      u: () => this.#undo(),
-    }[keyOf(event)];
+      g: () => this.merge(),
+      u: () => actions.undo(),
+    };
   }
 }
 
 /** @param {View} view */
 export function claimsView(view) {
-  const page = new ClaimsPage(view);
-  const { list, panel } = page;
-  view.repeat(500, async () => {
-    if (list.loaded) return;
-    const wanted = Number(new URLSearchParams(location.search).get("claim")?.match(/^\d{1,9}$/));
-    await page.loadOptions();
-    await list.load(list.filters, wanted);
-    panel.element.classList.toggle("over", wanted > 0);
-    page.table.focus({ preventScroll: true });
+  view.onChange(async () => {
+    if (!view.root.firstChild) new ClaimsPage(view, await view.desk.call("claim-options"));
   });
-  view.repeat(3000, async () => {
-    if (document.hidden || !list.loaded) return;
-    list.touched ||= panel.element.matches(":focus-within");
-    await list.refresh();
-    await panel.refresh();
-  });
-  view.repeat(20_000, async () => list.loaded && !document.hidden && page.loadOptions());
-  view.repeat(300, async () => panel.findings.judged && panel.refresh());
 }
