@@ -9,7 +9,7 @@ import streamlit as st
 
 from claimscan_core.desk.posts import browse, corrections, imports
 from claimscan_core.store.posts.imports import Import
-from claimscan_core.ui import editor
+from claimscan_core.ui import editor, forms
 from claimscan_core.ui.file_choices import EARLIEST_DAY
 from claimscan_core.ui.widgets import attempt, empty_state, plural, show_error, show_report, workspace
 
@@ -35,7 +35,7 @@ def correct(one: Import) -> None:
     """Offer to rename or merge the speakers, and to date the posts."""
     st.text(one.name)
     speakers, dated = corrections.speakers(workspace(), one.id), corrections.dated(workspace(), one.id)
-    with st.form("speaker"):
+    with forms.form("speaker", border=True):
         titles = {name or "": f"{name or 'Unknown'} ({plural(count, 'post')})" for name, count in speakers.items()}
         old = st.selectbox("Speaker or author", titles, format_func=titles.__getitem__)
         new = st.text_input("The right name", max_chars=200, placeholder="Another speaker's name merges the two")
@@ -62,7 +62,7 @@ def correct(one: Import) -> None:
 @st.dialog("Rename this import")
 def rename(one: Import) -> None:
     """Ask for the new name."""
-    with st.form("rename", border=False):
+    with forms.form("rename"):
         name = st.text_input("Name", one.name, max_chars=200)
         if st.form_submit_button("Rename", type="primary"):
             finish(imports.rename, one.id, name, done="The import is renamed.")

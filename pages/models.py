@@ -7,7 +7,6 @@ import streamlit as st
 from claimscan_core import __version__
 from claimscan_core.desk.retrain import dataset, runs, versions
 from claimscan_core.desk.retrain.versions import Version
-from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.ui import editor, scores
 from claimscan_core.ui.widgets import attempt, plural, show_error, workspace
 
@@ -74,20 +73,6 @@ def details(version: Version, in_use: bool) -> None:
             editor.before_and_after(examples)
 
 
-def sensitivity() -> None:
-    """Let the lead choose how readily the model highlights."""
-    state.sensitivity = workspace().models.sensitivity
-    st.radio(
-        "Sensitivity",
-        Sensitivity,
-        format_func=str.capitalize,
-        captions=["Only clear claims", "The best balance", "Doubtful ones too"],
-        horizontal=True,
-        key="sensitivity",
-        on_change=lambda: attempt(versions.set_sensitivity, state.sensitivity),
-    )
-
-
 def loader() -> None:
     """Let the lead upload a model that another workspace made."""
     file = st.file_uploader("A file from Download, on another Models page", key=f"model-{state.get('loads', 0)}")
@@ -123,7 +108,7 @@ with st.expander("Every model, with its scores and examples", expanded="announce
     chosen = st.selectbox("Show a model", known, format_func=lambda key: known[key].title, key="version")
     details(known[chosen], in_use=chosen == active)
 with st.expander("How readily it highlights"):
-    sensitivity()
+    editor.settings("sensitivity")
 with st.expander("Load a model from a file"):
     loader()
 st.caption(f"This is ClaimScan {__version__}.")

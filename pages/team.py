@@ -1,6 +1,5 @@
 """Who has done what, how far they agree, and the disputes to settle."""
 
-from dataclasses import astuple
 from datetime import UTC
 
 import pandas as pd
@@ -9,14 +8,7 @@ import streamlit as st
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.reviewing import team
 from claimscan_core.ui import editor
-from claimscan_core.ui.widgets import attempt, plural, workspace
-
-state = st.session_state
-
-
-def save_policy() -> None:
-    """Store the values of both controls."""
-    attempt(team.set_policy, team.Policy(state.double_percent, state.hide_model))
+from claimscan_core.ui.widgets import plural, workspace
 
 
 def show_progress() -> None:
@@ -42,13 +34,8 @@ def show_progress() -> None:
 
 def show_agreement() -> None:
     """Show the share of posts to review twice, and how far the reviewers agree."""
-    state.double_percent, state.hide_model = astuple(team.policy(workspace()))
-    left, right = st.columns(2, vertical_alignment="bottom")
-    left.number_input(
-        "Percentage of posts that two people review blind", 0, 100, step=5, key="double_percent", on_change=save_policy
-    )
-    right.checkbox("Hide the model's highlights on those posts", key="hide_model", on_change=save_policy)
-    if state.hide_model:
+    editor.settings("doubleReview")
+    if team.policy(workspace()).hide_model:
         st.caption(
             "The Claims page would give the highlights away, so those posts join it only after their second review. "
             f"That now holds back {plural(team.kept_off_claims(workspace()), 'post')}."

@@ -16,7 +16,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.documents import pictures
 from claimscan_core.formats.reading import Choices, Entry
 from claimscan_core.text.types import MAX_POST_LENGTH, Post
-from claimscan_core.ui import editor, file_choices
+from claimscan_core.ui import editor, file_choices, forms
 from claimscan_core.ui.widgets import attempt, show_error, show_report, workspace
 
 ROLES = {"text": "Column with the text", "id": "Post id", "author": "Author", "date": "Date", "url": "Link"}
@@ -79,7 +79,7 @@ def offer_picture(content: bytes, name: str, file_id: str) -> None:
         show_error(entry.remark.replace(pictures.ELSEWHERE, "Type what is missing."), "warning")
     left, right = st.columns(2)
     left.image(content)
-    with right.form("picture", border=False):
+    with right, forms.form("picture"):
         st.text_area("The post's text", key="picture-text", height=220, max_chars=MAX_POST_LENGTH)
         for field in ("author", "date", "url"):
             st.text_input(ROLES[field], key=f"picture-{field}", max_chars=2000, placeholder="If you know it")

@@ -11,13 +11,15 @@ from starlette.requests import Request
 from starlette.responses import HTMLResponse, RedirectResponse, Response
 from starlette.routing import BaseRoute, Route
 
+from claimscan_core.api.errors import status_of
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store.database import DatabaseUnavailableError
 
 _PAGE = Template(Path(__file__).with_name("sign_in.html").read_text(encoding="utf-8"))
-_OWN_PAGE = re.compile(r"/[a-z]*(?:\?[\w=&%,.-]*)?", re.ASCII)
+# Signing in leads on only to one of our pages, with any query. "//host" would be another site's.
+_OWN_PAGE = re.compile(r"/[a-z_-]*(?:\?[!-~]*)?")
 
 
 def _form(status: int, name: str = "", message: str = "") -> Response:
@@ -38,10 +40,10 @@ def routes(workspace: Workspace) -> list[BaseRoute]:
             if request.method != "POST":
                 return _form(200)
             secret = await run_in_threadpool(auth.sign_in, workspace, name, fields.get("password", ""))
-        except DatabaseUnavailableError:
-            return _form(503, name, "The database is not answering. Tell whoever runs this server.")
+        except DatabaseUnavailableError as error:  # Its own message is not for someone who is signed out.
+            return _form(status_of(error), name, "The database is not answering. Tell whoever runs this server.")
         except ClaimScanError as error:
-            return _form(429 if isinstance(error, auth.ThrottledError) else 401, name, str(error))
+            return _form(status_of(error), name, str(error))
         secure = request.url.scheme == "https" or request.headers.get("origin", "").startswith("https:")
         lasts = int(auth.SIGN_IN_LASTS.total_seconds())
         response.set_cookie(auth.COOKIE, secret, lasts, httponly=True, secure=secure, samesite="lax")

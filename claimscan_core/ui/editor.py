@@ -6,7 +6,7 @@ sent through Streamlit's own channel get lost when they come fast or the connect
 
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import streamlit as st
 
@@ -39,7 +39,7 @@ def _mount(view: str, key: str = "", **options: Any) -> None:
 
 
 def frame() -> None:
-    """What stands on every page: the model's state, and the saves that have not arrived yet."""
+    """Draw the top of every page, with the model's state and the saves that have not arrived yet."""
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
     _mount("status")
@@ -51,43 +51,43 @@ def post_list(ids: Sequence[int], folded: bool = False, version: str = "") -> No
 
 
 def unsaved_posts() -> list[int]:
-    """Those of a list that is not folded whose edits or saves the server does not have yet."""
+    """Return the posts of an unfolded list that have edits or saves which the server does not have yet."""
     told = st.session_state.get("editor-list", {}).get("unsaved")
     return [post_id for post_id in told or () if isinstance(post_id, int)]
 
 
 def queue(import_id: int | None, lang: str | None, order: PostOrder) -> None:
-    """The unreviewed posts, one at a time."""
+    """Show the unreviewed posts, one at a time."""
     _mount("queue", scope={"import_id": import_id, "lang": lang}, order=order.value)
 
 
 def scoring(import_id: int) -> None:
-    """How much of an import the model has scored."""
+    """Show how much of an import the model has scored."""
     _mount("scoring", importId=import_id)
 
 
 def unread(import_id: int) -> None:
-    """The posts of an import that the model cannot read, and the offer of one that can."""
+    """Say how many of an import's posts the model cannot read, and offer a model that can."""
     _mount("unread", f"-{import_id}", importId=import_id)
 
 
 def retrain_progress(run_id: int) -> None:
-    """A run's progress and loss curve. The page is drawn again when the run ends."""
+    """Show a run's progress and loss curve. The page is drawn again when the run ends."""
     _mount("retrain", runId=run_id)
 
 
 def before_and_after(examples: Sequence[dict[str, Any]]) -> None:
-    """Posts as two models and a person marked them."""
+    """Show posts as two models and a person marked them."""
     _mount("examples", examples=list(examples))
 
 
 def claims() -> None:
-    """The table of claims, with the open one beside it."""
+    """Show the table of claims, with the open one beside it."""
     _mount("claims")
 
 
 def disputes() -> None:
-    """The open disputes, one at a time."""
+    """Show the open disputes, one at a time."""
     _mount("disputes")
 
 
@@ -96,6 +96,11 @@ def desk_rules() -> None:
     _mount("rules")
 
 
+def settings(subject: Literal["sensitivity", "doubleReview"]) -> None:
+    """Show the controls for some of the desk's settings. The page is drawn again after each change."""
+    _mount("settings", subject=subject)
+
+
 def clipboard() -> None:
-    """Lets a picture be pasted into the page's upload box."""
+    """Let a picture be pasted into the page's upload box."""
     _mount("clipboard")

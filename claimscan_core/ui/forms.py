@@ -12,17 +12,24 @@ from claimscan_core.ui.widgets import attempt
 
 
 @contextmanager
-def form(name: str) -> Iterator[None]:
+def form(name: str, border: bool = False) -> Iterator[None]:
     """Draw a form. While it holds typed text, the line on top of the page says that this is not saved."""
-    with st.container(key=f"to-save-{name}"), st.form(name, border=False):
+    # The count tells forms.js that what was typed has been accepted.
+    with (
+        st.container(key=f"to-save-{name}-{st.session_state.get(f'accepted-{name}', 0)}"),
+        st.form(name, border=border),
+    ):
+        st.session_state.open_form = name  # `submit` has to know whose button it draws.
         yield
 
 
 def submit(label: str, action: Callable[[Workspace], object], fields: Sequence[str], done: str = "") -> None:
     """Draw a form's button. The text boxes whose keys are `fields` are emptied only if the action succeeds."""
+    accepted = f"accepted-{st.session_state.open_form}"
 
     def carry_out(desk: Workspace) -> None:
         action(desk)
+        st.session_state[accepted] = st.session_state.get(accepted, 0) + 1
         st.session_state.update(dict.fromkeys(fields, ""))
 
     st.form_submit_button(label, on_click=lambda: attempt(carry_out, done=done))

@@ -8,6 +8,7 @@ import time
 from collections.abc import Callable
 from functools import cache
 from typing import Literal
+from urllib.parse import quote, urlencode, urlsplit
 
 import streamlit as st
 
@@ -30,23 +31,23 @@ _OUTCOMES = {"skipped": "Skipped", "warned": "Warning", "corrected": "Corrected"
 
 @cache
 def served() -> Workspace:
-    """The one workspace that this process serves."""
+    """Return the one workspace that this process serves."""
     return Workspace()
 
 
 def workspace() -> Workspace:
-    """That workspace, as the person at this page may use it. Their sign-in is checked each time."""
+    """Return the workspace as the person at this page may use it. Their sign-in is checked each time."""
     secret = st.context.cookies.get(auth.COOKIE)
     return auth.admit(served(), "browser", secret if isinstance(secret, str) else None)
 
 
 def plural(count: int, noun: str) -> str:
-    """A count with its noun."""
+    """Write a count with its noun."""
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
 
 
 def show_error(message: str, kind: Literal["error", "warning", "note"] = "error") -> None:
-    """An alert that shows its message literally."""
+    """Draw an alert that shows its message literally."""
     with st.container(key=f"alert-{kind}-{hash(message)}"):
         st.text(message)
 
@@ -64,7 +65,7 @@ def attempt(action: Callable[..., object], *arguments: object, done: str = "") -
 
 
 def show_outcome() -> None:
-    """Floats over the page, so that it is in view wherever the click was, and moves nothing."""
+    """Say how the last click went. The notice floats, so that it is always in view and moves nothing."""
     with st.container(key="outcome"):
         if refusal := st.session_state.pop("refused", ""):
             with st.container(key="alert-error-outcome", horizontal=True, vertical_alignment="center"):
@@ -76,9 +77,10 @@ def show_outcome() -> None:
 
 
 def show_signed_out() -> None:
-    """All that is left of a page after a new password, or the first account."""
+    """Say that the person is signed out, with a link that leads back to this page after signing in."""
     st.text(f"{st.session_state.pop('confirmed', '')} You are signed out.".strip())
-    st.html('<a href="/sign-in" target="_self">Sign in</a>')
+    here = f"{urlsplit(st.context.url or '').path}?{urlencode(st.query_params.to_dict())}".rstrip("?")
+    st.html(f'<a href="/sign-in?next={quote(here)}" target="_self">Sign in</a>')
 
 
 def empty_state(message: str) -> None:
@@ -94,7 +96,7 @@ def empty_state(message: str) -> None:
 
 
 def _remembered(label: str, titles: dict[str, str]) -> str:
-    """A select box whose choice stands in the page's address, so that a reload keeps it."""
+    """Draw a select box whose choice stands in the page's address, so that a reload keeps it."""
     name = label.lower()
     key = f"choice-{name}"
     if st.session_state.get(key) not in titles:
@@ -109,20 +111,20 @@ def _remembered(label: str, titles: dict[str, str]) -> str:
 
 
 def choose_import() -> int | None:
-    """One import's id, or None for all of them."""
+    """Let the user choose an import, and return its id, or None for all of them."""
     names = {str(import_id): name for import_id, name in imports.names(workspace()).items()}
     choice = _remembered("Import", {"all": "All imports"} | names)
     return None if choice == "all" else int(choice)
 
 
 def choose_language(codes: list[str]) -> str | None:
-    """One of the languages, or None for all of them."""
+    """Let the user choose a language, and return its code, or None for all of them."""
     choice = _remembered("Language", {"all": "All languages"} | {code: language_name(code) for code in codes})
     return None if choice == "all" else choice
 
 
 def choose_order(import_id: int | None, first: browse.PostOrder) -> browse.PostOrder:
-    """The order of posts. Reach is offered only where some post has one."""
+    """Let the user choose the order of posts. Reach is offered only where some post has one."""
     titles = {first: _ORDERS[first]} | _ORDERS
     if not browse.has_reach(workspace(), import_id):
         del titles[browse.PostOrder.REACH]
@@ -130,7 +132,7 @@ def choose_order(import_id: int | None, first: browse.PostOrder) -> browse.PostO
 
 
 def show_report(report: Report) -> None:
-    """What an import added, repeated and skipped, with the rows and the reasons."""
+    """Show what an import added, repeated and skipped, with the rows and the reasons."""
     if report.earlier:
         first, *later = (Report(**run) for run in report.earlier)
         st.text(f"The first time: {first.summary()}")

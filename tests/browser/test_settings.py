@@ -5,11 +5,12 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk import rules
 from claimscan_core.desk.people import accounts, auth
+from claimscan_core.desk.reviewing import team
 from tests.browser.actions import check_accessibility, click, sign_in, wait_until_saved
-from tests.helpers import PASSWORD, hire
+from tests.helpers import PASSWORD, add_texts, hire
 
 
-def test_the_rules_outlast_a_reload_an_outage_and_a_colleagues_change(page, server, desk):
+def test_rules_and_settings_outlast_a_reload_an_outage_and_a_colleagues_change(page, server, desk):
     page.goto(f"{server.url}/rules")
     guideline = page.get_by_label("What counts as a claim")
     guideline.fill("Numbers first.")
@@ -18,13 +19,19 @@ def test_the_rules_outlast_a_reload_an_outage_and_a_colleagues_change(page, serv
     expect(guideline).to_have_value("Numbers first.")
     check_accessibility(page)
 
+    (models := page.context.new_page()).goto(f"{server.url}/models")
+    models.get_by_text("How readily it highlights").click()
+    expect(models.get_by_label("Normal")).to_be_checked()
+
     server.kill()
+    models.get_by_label("High: ").check()
+    models.close()
     click(page, "Save the guideline")
     page.get_by_label("A kind of your own").fill("Prediction")
     click(page, "Add the kind")
     page.get_by_label("Your organisation").fill("The Desk")
     page.keyboard.press("Enter")
-    expect(page.locator(".saves")).to_have_text("3 saves not yet stored")
+    expect(page.locator(".saves")).to_have_text("4 saves not yet stored")
     expect(page.locator(".model")).to_have_text("Not connected")
     expect(page.get_by_test_id("stApp")).not_to_have_attribute("data-test-connection-state", "CONNECTED")
     server.start()
@@ -32,6 +39,8 @@ def test_the_rules_outlast_a_reload_an_outage_and_a_colleagues_change(page, serv
     expect(page.get_by_text("Other · Prediction")).to_be_visible()
     wait_until_saved(page)
     assert (rules.guideline(desk), rules.organisation(desk)) == ("Numbers first.", "The Desk")
+    assert desk.models.sensitivity == "high"
+    desk.models.sensitivity = "normal"
 
     guideline.fill("Mine.")
     rules.set_guideline(desk, "A colleague's.")
@@ -63,7 +72,28 @@ def test_a_half_filled_form_is_not_called_saved_and_a_signed_out_tab_offers_to_s
     process.resume()
     wait_until_saved(page)
 
-    page.get_by_role("link", name="Rules", exact=True).click()
+    page.get_by_role("link", name="Team", exact=True).click()
+    page.get_by_label("Hide the model's highlights").check()
+    expect(page.get_by_text("That now holds back 0 posts")).to_be_visible()
+    page.route("**/change-settings", lambda route: route.abort())
+    (share := page.get_by_label("two people review blind")).select_option("20%")
+    team.set_policy(workspace, team.Policy(35, hide_model=True))
+    page.unroute("**/change-settings")
+    expect(page.get_by_text("A colleague has changed it meanwhile")).to_be_visible()
+    expect(share).to_have_value("35")
+    click(page, "Dismiss")
+    share.select_option("20%")
+    wait_until_saved(page)
+    assert team.policy(workspace) == team.Policy(20, hide_model=True)
+
+    page.goto(f"{own_server.url}/posts?post={add_texts(workspace, 'Taxes rose')[0]}")
+    wait_until_saved(page)
+    page.get_by_label("Speaker or author").press_sequentially("Lee")
+    expect(page.locator(".saves")).to_have_text("This form is not saved yet")
+    click(page, "Save the correction")
+    wait_until_saved(page)
+
+    page.goto(f"{own_server.url}/rules")
     expect(name := page.get_by_label("Your organisation")).to_be_enabled()
     accounts.sign_out_everywhere(workspace, "lead")
     name.fill("The Desk")
@@ -76,3 +106,17 @@ def test_a_half_filled_form_is_not_called_saved_and_a_signed_out_tab_offers_to_s
     expect(name).to_have_value("The Desk")
     wait_until_saved(page)
     assert rules.organisation(workspace) == "The Desk"
+
+
+def test_a_link_still_leads_to_its_place_after_signing_in(page, own_server, workspace):
+    add_texts(workspace, "Taxes rose in Genève", "Rents fell")
+    hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
+    sign_in(page, f"{own_server.url}/posts?words=%22rose+in%22+genève", "reviewer")
+    expect(page.locator(".card")).to_contain_text(["Taxes rose"])
+    accounts.sign_out_everywhere(workspace, "reviewer")
+    page.get_by_label("Search").fill("rents fell")
+    page.keyboard.press("Enter")
+    expect(page.get_by_test_id("stText")).to_have_text("You are signed out.")
+    sign_in(page, own_server.url + page.get_by_role("link", name="Sign in").get_attribute("href"), "reviewer")
+    expect(page.get_by_role("heading", level=1)).to_have_text("Find posts")
+    expect(page.locator(".card")).to_have_count(1)

@@ -12,8 +12,10 @@ from claimscan_core.desk import rules
 from claimscan_core.desk.claims import listing
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.posts import browse, imports
+from claimscan_core.desk.retrain import versions
 from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.models.bundle.manifest import find_bundle
+from claimscan_core.models.sensitivity import Sensitivity
 from claimscan_core.ui import editor, widgets
 from tests.helpers import PASSWORD, ROOT, add_texts, exported, hire, save, score_all, sort_all, stand_in_scan
 
@@ -128,11 +130,10 @@ def test_a_new_sensitivity_scores_only_the_unreviewed_posts_again(workspace):
     reviewed, _ = add_texts(workspace, "TAXES ROSE", "RENTS FELL")
     score_all(workspace)
     save(workspace, reviewed, [])
-    open_page("models").radio[0].set_value("high").run()
+    versions.set_sensitivity(workspace, Sensitivity.HIGH)
     asked = []
     score_next(workspace, workspace.model, lambda texts: asked.extend(texts) or stand_in_scan(texts))
     assert (workspace.models.sensitivity, asked, browse.backlog(workspace)) == ("high", ["RENTS FELL"], 0)
-    assert open_page("models").radio[0].value == "high"
 
 
 def test_a_lead_adds_a_person_and_a_token_and_cannot_lock_everyone_out(workspace, monkeypatch):

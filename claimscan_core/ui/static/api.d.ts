@@ -544,6 +544,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read Settings
+         * @description Give the settings as they stand.
+         */
+        post: operations["settings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/change-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change Settings
+         * @description Save a change, unless a colleague has changed the same setting.
+         */
+        post: operations["change-settings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/status": {
         parameters: {
             query?: never;
@@ -1356,6 +1396,17 @@ export interface components {
             organisation: string;
         };
         /**
+         * DeskSettings
+         * @description How readily the model highlights, and how posts are reviewed twice.
+         */
+        DeskSettings: {
+            sensitivity: components["schemas"]["Sensitivity"];
+            /** Double Percent */
+            double_percent: number;
+            /** Hide Model */
+            hide_model: boolean;
+        };
+        /**
          * DismissRepeat
          * @description Takes a claim out of the repeats until a later post makes it again.
          */
@@ -1924,6 +1975,12 @@ export interface components {
             same: boolean;
         };
         /**
+         * Sensitivity
+         * @description It moves the highlights, and leaves every score as it is.
+         * @enum {string}
+         */
+        Sensitivity: "low" | "normal" | "high";
+        /**
          * ServerStatus
          * @description What a page asks for once a second.
          */
@@ -1947,6 +2004,14 @@ export interface components {
              */
             fast_gain: number | null;
             retrain: components["schemas"]["RetrainProgress"] | null;
+        };
+        /**
+         * SettingsChange
+         * @description The settings as the page showed them, and as they are to be. Only those that differ are changed.
+         */
+        SettingsChange: {
+            seen: components["schemas"]["DeskSettings"];
+            wanted: components["schemas"]["DeskSettings"];
         };
         /**
          * SimilarPost
@@ -3045,6 +3110,59 @@ export interface operations {
                 };
                 content: {
                     "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    settings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeskSettings"];
+                };
+            };
+        };
+    };
+    "change-settings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SettingsChange"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["DeskSettings"];
                 };
             };
             /** @description Validation Error */

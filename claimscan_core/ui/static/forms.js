@@ -6,18 +6,17 @@
  * @param {() => void} changed @param {AbortSignal} signal
  */
 export function watchForms(changed, signal) {
-  /** @type {Map<HTMLInputElement, string>} */
-  const firstValues = new Map();
+  /** What each box held before it was typed in. Its form's class changes when the form has been accepted.
+   * @type {Map<HTMLInputElement | HTMLTextAreaElement, {value: string, form: string | undefined}>} */
+  const before = new Map();
+  const formOf = (/** @type {Element} */ box) => box.closest("[class*=st-key-to-save]")?.className;
   /** @param {Event} event */
-  function remember({ target }) {
-    if (
-      target instanceof HTMLInputElement &&
-      target.matches("[class*=st-key-to-save] input:not([role=combobox])") &&
-      !firstValues.has(target)
-    )
-      firstValues.set(target, target.value);
+  function remember({ target: box }) {
+    if (!(box instanceof HTMLInputElement || box instanceof HTMLTextAreaElement) || box.role === "combobox") return;
+    if (before.get(box)?.form !== formOf(box)) before.set(box, { value: box.value, form: formOf(box) });
   }
-  const typed = () => [...firstValues].some(([input, first]) => input.isConnected && input.value !== first);
+  const typed = () =>
+    [...before].some(([box, { value, form }]) => box.isConnected && form === formOf(box) && box.value !== value);
   addEventListener("beforeinput", remember, { signal });
   addEventListener("input", changed, { signal });
   addEventListener("beforeunload", (event) => typed() && event.preventDefault(), { signal });

@@ -12,6 +12,7 @@ import { queueView } from "./queue.js";
 import { retrainView } from "./retrain.js";
 import { rulesView } from "./rules.js";
 import { scoringView } from "./scoring.js";
+import { settingsView } from "./settings.js";
 import { statusView } from "./status.js";
 import { unreadView } from "./unread.js";
 
@@ -26,6 +27,7 @@ const VIEWS = {
   retrain: retrainView,
   rules: rulesView,
   scoring: scoringView,
+  settings: settingsView,
   status: statusView,
   unread: unreadView,
 };
