@@ -1,12 +1,16 @@
 """Every test of the desk or the store that has a workspace runs on both databases."""
 
+import shutil
 from urllib.parse import urlsplit
 
 import psycopg
 import pytest
 
 from benchmarks import postgres
+from claimscan_core.store.database import FILE, Database
 from tests.helpers import missing
+
+STORES = {"workspace", "tiny_desk"}
 
 
 @pytest.fixture(scope="session")
@@ -17,20 +21,36 @@ def new_postgresql():
         yield create
 
 
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """Running every migration takes longer than most tests do, so each test gets a copy of the result."""
+    Database(path := tmp_path_factory.mktemp("migrated") / FILE).close()
+    return path
+
+
+@pytest.fixture(scope="session")
+def migrated_url(new_postgresql):
+    Database(url := new_postgresql()).close()
+    return url
+
+
 def pytest_generate_tests(metafunc):
-    stores = {"workspace", "tiny_desk"}.intersection(metafunc.fixturenames)
-    if stores and not metafunc.definition.get_closest_marker("sqlite_only"):
+    if STORES.intersection(metafunc.fixturenames) and not metafunc.definition.get_closest_marker("sqlite_only"):
         metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
 
 
 @pytest.fixture(autouse=True)
 def database(request, home, monkeypatch):
     if getattr(request, "param", None) == "postgresql":
-        monkeypatch.setenv("CLAIMSCAN_DATABASE_URL", url := request.getfixturevalue("new_postgresql")())
-        request.addfinalizer(lambda: drop(url))
+        template = urlsplit(url := request.getfixturevalue("migrated_url")).path[1:]
+        execute(url, f"CREATE DATABASE copy TEMPLATE {template}")
+        monkeypatch.setenv("CLAIMSCAN_DATABASE_URL", url.replace(f"/{template}?", "/copy?"))
+        request.addfinalizer(lambda: execute(url, "DROP DATABASE copy WITH (FORCE)"))
+    elif STORES.intersection(request.fixturenames):
+        home.mkdir(exist_ok=True)
+        shutil.copy(request.getfixturevalue("migrated_file"), home / FILE)
 
 
-def drop(url):
-    """At once, since deleting hundreds of databases takes minutes when they have reached the disk."""
+def execute(url, statement):
     with psycopg.connect(url, dbname="postgres", autocommit=True) as connection:
-        connection.execute(f"DROP DATABASE {urlsplit(url).path[1:]} WITH (FORCE)")
+        connection.execute(statement)
