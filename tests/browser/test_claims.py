@@ -6,6 +6,7 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk.claims import links, listing
 from claimscan_core.domain.shortlist import ClaimFilters
+from claimscan_core.text.types import TOPICS
 from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, wait_until_saved
 from tests.desk.claims.steps import BRIDGE, CHECK, MEASLES, RENTS, edit, import_checks, listed, named
 from tests.helpers import add, add_texts, claims, lines, sort_all
@@ -142,12 +143,12 @@ def test_the_best_25_are_listed_and_a_claim_opens_on_any_screen(new_page, server
 
 
 def test_from_copies_and_an_earlier_fact_check_to_a_published_verdict(page, server, desk):
-    add_texts(desk, BRIDGE, f"RT @a: {BRIDGE}", MEASLES, f"@b {MEASLES}", RENTS)
+    add_texts(desk, BRIDGE, f"RT @a: {BRIDGE}", MEASLES, f"RT @b: {MEASLES}", RENTS)
     page.goto(f"{server.url}/archive")
     content = b"claim,title,verdict\nThe council spent four million on one bridge,![x](x.png),False\n"
     page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
     click(page, "Import")
-    expect(page.get_by_text("1 fact-check", exact=True)).to_be_visible()
+    expect(page.get_by_role("button", name="Delete all imported ones (1)")).to_be_visible()
     sort_all(desk)
 
     open_queue(page, server)
@@ -195,10 +196,13 @@ def test_keys_and_fields_change_only_what_was_meant(page, server, desk):
     add_texts(desk, BRIDGE, MEASLES, RENTS, "¿Y esto qué es?")
     edit(desk, named(desk, "bridge"), status="checked", verdict="False", due="2030-01-02")
     open_claims(page, server, 2)
-    expect(page.locator(".caveats")).to_contain_text("1 post went unread, because the model cannot read Spanish")
+    expect(page.locator(".caveats")).to_contain_text("The model could not read 1 post: 1 in Spanish")
     press(page, "f r e n t s Enter n")
     assert stored(desk, "rents", status="not worth checking")
     assert stored(desk, "measles", status="new")
+    panel(page).get_by_label("Topic").click()
+    press(page, "ArrowDown Enter m")
+    assert stored(desk, "rents", topic=TOPICS[0], owner=desk.reviewer)
     page.get_by_role("searchbox").fill("")
     click(page, "All 3")
     row(page, "BRIDGE").click()
@@ -286,3 +290,8 @@ def test_a_lead_sees_and_ticks_what_a_claim_review_will_publish(page, server, de
     sort_all(desk)
     click(page, "Dismiss the repeat")
     expect(page.get_by_role("button", name="Being repeated again 0")).to_be_visible()
+
+    add_texts(desk, BRIDGE.replace("ONE BRIDGE", "ONE BRIDGE OVER SOME RIVER"))
+    sort_all(desk)
+    page.goto(server.url + links.to_claim(named(desk, "river").id))
+    expect(panel(page)).to_contain_text("Your desk's verdict: Misleading")

@@ -12,7 +12,7 @@ from claimscan_core.store.claims import claims, matches, mentions, pairs
 from claimscan_core.text.spans import outline
 from claimscan_core.text.words import web_address
 
-Marked = tuple[str, list[list[int]]]
+MarkedWording = tuple[str, list[list[int]]]
 """A wording, and the offsets at which it differs from another."""
 
 
@@ -22,8 +22,8 @@ class Lookalike(BaseModel):
     id: int
     relation: Relation = Field(description="`perhaps` is an open question, and `opposite` a denial of this claim.")
     answered: bool = Field(description="Whether the relation is a person's answer.")
-    here: Marked
-    there: Marked
+    here: MarkedWording
+    there: MarkedWording
     context: str | None
     speaker: str | None
     posts: int

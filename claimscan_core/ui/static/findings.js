@@ -2,6 +2,7 @@
 
 import { dayOf, nameOf } from "./claims/controls.js";
 import { button, direction, el, link, marked, pause, plural, redraw } from "./dom.js";
+import { takeFocus, targetOf } from "./focus.js";
 
 /** @typedef {(action: Api["ActionRequest"]["action"], what: string) => Promise<unknown>} Send */
 
@@ -62,6 +63,12 @@ export class Findings {
   /** @param {import("./desk.js").Desk} desk @param {Send} [send] The Claims page gives its own, which can be undone. */
   constructor(desk, send) {
     this.onClaimsPage = Boolean(send);
+    // An answer's button is about to go, and the keys must not go with it.
+    const keepKeys = (/** @type {Event} */ event) => {
+      const around = targetOf(event).closest("button")?.closest("[tabindex]");
+      if (around instanceof HTMLElement) takeFocus(around, { preventScroll: true });
+    };
+    this.element.addEventListener("click", keepKeys, true);
     /** @type {Send} */
     this.send = send ?? ((action) => desk.outbox.edit("claim-action", { action }, "Your answer about a claim"));
   }

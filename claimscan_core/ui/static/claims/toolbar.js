@@ -145,7 +145,7 @@ export class Toolbar {
       this.#change(Object.fromEntries(filters.map(({ name }) => [name, null])));
     const chips = narrowed.map((filter) => button(`${filter.words} ✕`, without([filter]), { kind: "chip" }));
     const missing = unread_posts && [
-      `${plural(unread_posts, "post")} went unread, because the model cannot read ${unread_languages}. `,
+      `The model could not read ${plural(unread_posts, "post")}: ${unread_languages}. `,
       this.page.desk.options.lead && el("a", { href: "/models" }, "Choose another model"),
     ];
     redraw(

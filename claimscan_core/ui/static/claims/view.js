@@ -70,6 +70,7 @@ export class ClaimsPage {
     const both = el("div", { class: "beside" }, this.table, this.panel.element);
     root.append(el("h1", { class: "unseen" }, "Claims"), this.toolbar.element, this.toolbar.caveats, both);
     root.append(this.actions.notice, ...Object.values(this.#suggestions));
+    this.#takeKeysFromLists();
     for (const name of ["pagehide", "visibilitychange"])
       addEventListener(name, () => this.panel.form?.save(), { signal });
 
@@ -78,6 +79,22 @@ export class ClaimsPage {
     else this.filter(filters, linked.filters ? [] : (desk.positions.get("claims-new") ?? []));
     this.#loading?.then(() => this.table.focus({ preventScroll: true }));
     this.#follow(view);
+  }
+
+  /** After a choice by mouse, a letter is a command again. In the drop-down list it would choose another option. */
+  #takeKeysFromLists() {
+    /** @type {HTMLElement | null} */
+    let clicked = null;
+    this.root.addEventListener("pointerdown", (event) => {
+      clicked = targetOf(event).closest("label")?.control ?? targetOf(event).closest("select");
+    });
+    this.root.addEventListener("change", (event) => {
+      const list = targetOf(event);
+      if (list === clicked && list.matches("select:focus:not(form *, details *)")) {
+        this.table.focus({ preventScroll: true });
+      }
+      clicked = null;
+    });
   }
 
   /** Keeps the list and the options up to date. @param {View} view */
