@@ -37,7 +37,7 @@ def _joined(examples: Sequence[Example]) -> Iterator[Example]:
 
 @app.command()
 def english(data: Path, model: str = "default") -> None:
-    """On the English files."""
+    """Measure a model on the English test files."""
     scanner, claims = Scanner(model), read_examples(data / "claims/en-test.jsonl")
     _show("claims/en-test", scanner, claims, *_WHOLE)
     _show("  three claims or more", scanner, [one for one in claims if len(one.spans or ()) > 2], _WHOLE[1])
@@ -59,7 +59,7 @@ def english(data: Path, model: str = "default") -> None:
 
 @app.command()
 def world(data: Path, model: str = "multilingual") -> None:
-    """On the files in other languages."""
+    """Measure a model on the test files in other languages."""
     scanner, claims = Scanner(model), read_examples(path := data / "claims/world-test.jsonl")
     languages = [record["lang"] for record in records(path)]
     _show("claims/world-test", scanner, claims, *_WHOLE)

@@ -28,7 +28,7 @@ _CASES = {
 
 
 def _fill(home: Path, count: int) -> Workspace:
-    """A claim for each post, straight in SQL."""
+    """Make a workspace with a claim for each post. It is written straight in SQL, which is faster."""
     with write_csv(home / "posts.csv", min(count, 10_000)).open("rb") as stream:
         import_file(workspace := Workspace(Settings(home=home)), stream, "posts.csv")
     multiply(home, count // 10_000)
@@ -56,7 +56,7 @@ def _milliseconds(workspace: Workspace, selection: ClaimFilters, offset: int) ->
 
 
 def main() -> None:
-    """Each figure is a median of three, for 100 rows with their reasons and the count of every view."""
+    """Time 100 rows with their reasons and the count of every view. Each figure is the median of three runs."""
     for count in (1000, 100_000):
         with tempfile.TemporaryDirectory() as scratch:
             workspace = _fill(Path(scratch), count)

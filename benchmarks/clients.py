@@ -41,7 +41,7 @@ def command(*arguments: str) -> subprocess.Popen[bytes]:
 
 
 def request(path: str, body: object = None, headers: dict[str, str] | None = None) -> Any:
-    """The answer's JSON, or None if there was none or it was an error."""
+    """Return the answer's JSON, or None if there was none or it was an error."""
     connection = http.client.HTTPConnection("127.0.0.1", PORT, timeout=60)
     with suppress(OSError, http.client.HTTPException), closing(connection):
         method, content = ("GET", None) if body is None else ("POST", json.dumps(body))
@@ -76,7 +76,7 @@ class Client:
         return answer
 
     def poll(self, stop: threading.Event) -> None:
-        """What an open Review page asks for: the status each second, its queue and its progress less often."""
+        """Ask for what an open Review page does: the status each second, and its queue and progress less often."""
         for second in range(self._rng.randrange(10), sys.maxsize):
             self._call("status")
             if second % 10 == 5 or not self._queue:
@@ -102,7 +102,7 @@ class Client:
 
 @contextmanager
 def working(clients: list[Client]) -> Iterator[None]:
-    """The clients review for as long as this lasts, with their timings and errors cleared."""
+    """Let the clients review for as long as this context lasts. Their timings and errors are cleared first."""
     stop = threading.Event()
     threads = [
         threading.Thread(target=job, args=[stop], daemon=True) for one in clients for job in (one.poll, one.save)
@@ -118,7 +118,7 @@ def working(clients: list[Client]) -> Iterator[None]:
 
 
 def audit(workspace: Workspace, clients: list[Client]) -> str:
-    """How many acknowledged saves are not stored exactly once."""
+    """Return how many acknowledged saves are not stored exactly once."""
     with workspace.database.read() as connection:
         stored = Counter(connection.scalars(select(reviews.c.id)))
     saves = [save for client in clients for save in client.acknowledged]

@@ -16,22 +16,22 @@ class Turn(NamedTuple):
     checked: list[Span]
 
     def was_checked(self, span: Span) -> bool:
-        """Whether a stretch lies in such a sentence, at least in part."""
+        """Say whether a span lies at least partly in a sentence that was checked."""
         return any(overlap(span, sentence) for sentence in self.checked)
 
 
 def overlap(one: Span, other: Span) -> bool:
-    """Whether two stretches share a character."""
+    """Say whether two stretches share a character."""
     return one.start < other.end and other.start < one.end
 
 
 def records(path: Path) -> list[dict[str, Any]]:
-    """The lines of a JSONL file."""
+    """Return the lines of a JSONL file."""
     return [json.loads(line) for line in path.read_bytes().splitlines()]
 
 
 def debates(data: Path) -> Iterator[list[Turn]]:
-    """Each debate's turns."""
+    """Yield each debate's turns."""
     for record in records(data / "worth/debates-test.jsonl"):
         lines, checked = record["text"].split("\n"), [Span(one["start"], one["end"]) for one in record["spans"]]
         yield [
@@ -41,6 +41,6 @@ def debates(data: Path) -> Iterator[list[Turn]]:
 
 
 def average_precision(hits: Sequence[bool]) -> float:
-    """Of a ranking, given whether each place holds a wanted item."""
+    """Return the average precision of a ranking, given whether each place holds a wanted item."""
     found = accumulate(hits)
     return sum(count / place for place, (hit, count) in enumerate(zip(hits, found, strict=True), 1) if hit) / sum(hits)

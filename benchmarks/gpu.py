@@ -36,7 +36,7 @@ Outcome = tuple[bool | None, str]
 
 
 def matrix_peak(device: torch.device) -> float:
-    """Operations a second in a large matrix product, in the precision that torch scans in there."""
+    """Return the operations a second in a large matrix product, in the precision that torch scans in there."""
     size, dtype = (2048, torch.float) if device.type == "cpu" else (8192, torch.half)
     matrix = torch.randn(size, size, dtype=dtype, device=device)
     return max(2 * size**3 / _seconds(lambda: (matrix @ matrix)[0, 0].item()) for _ in range(6))
@@ -49,7 +49,7 @@ def _seconds(work: Callable[[], object]) -> float:
 
 
 def agreement(first: Sequence[Scores], second: Sequence[Scores]) -> float:
-    """The share of words that are on the same side of one half."""
+    """Return the share of words that are on the same side of one half."""
     ours, theirs = (np.concatenate([scores.words for scores in results]) > 0.5 for results in (first, second))
     return float((ours == theirs).mean())
 
@@ -98,7 +98,7 @@ class Trial:
         return True, f"{rate:,.0f} posts/s, {rate * operations / matrix_peak(self.device):.0%} of the peak"
 
     def _threads(self) -> Outcome:
-        """As in the worker: pastes are scored while the backlog is."""
+        """Score pastes while a backlog is being scored, as the worker does."""
         with ThreadPoolExecutor(1) as thread:
             backlog = thread.submit(self._runtime.predict, self.many)
             pastes = [scores for post in self.few for scores in self._runtime.predict([post])]
@@ -106,7 +106,7 @@ class Trial:
         return share >= LEAST_AGREEMENT, f"{share:.2%} of words"
 
     def _memory(self) -> Outcome:
-        """With little to spare, the first batches do not fit."""
+        """Scan with so little memory to spare that the first batches do not fit."""
         before = self._runtime.budget
         limit_memory(self.device, 150e6)
         try:

@@ -50,7 +50,7 @@ def _load() -> Scanner:
 
 
 def rate(content: bytes, helpers: int) -> float:
-    """Posts a second, once every process has started."""
+    """Return the posts scanned in a second, once every process has started."""
     posts = read_named(io.BytesIO(content), Path("posts.jsonl"), Choices(), True, lambda _: None)
     done, marks = 0, []
     for results in local.scan_stream(posts, _load(), _load, helpers):
@@ -60,7 +60,7 @@ def rate(content: bytes, helpers: int) -> float:
 
 
 def main(tweets: Path, posts: int = 73_728, helpers: int = 2) -> None:
-    """A number in each post makes it distinct."""
+    """Time one process, and then several. A number in each post makes it distinct."""
     gc.set_threshold(50_000)  # As the command does.
     texts = islice(cycle(example.text for example in read_examples(tweets)), posts)
     content = "".join(json.dumps({"text": f"{text} {number}"}) + "\n" for number, text in enumerate(texts)).encode()

@@ -29,7 +29,7 @@ _PORT, _PASTES, _BACKLOG_SECONDS, _IDLE_SECONDS = 8598, 15, 40, 30
 
 
 def _pastes(page: Page, workspace: Workspace, texts: Iterator[str]) -> str:
-    """From the paste until its suggestion is stored, and from the click until it is on the screen."""
+    """Time each paste until its suggestion is stored, and from the click until it is on the screen."""
     stored, shown = [], []
     for _ in range(_PASTES):
         note_activity(workspace)
@@ -70,7 +70,7 @@ def _backlog_rate(workspace: Workspace) -> float:
 
 
 def _idle_share(server: int) -> float:
-    """Of one core, for the server and its worker together."""
+    """Return the share of one core that the idle server and its worker use together."""
 
     def seconds() -> float:
         children = " ".join(file.read_text() for file in Path(f"/proc/{server}/task").glob("*/children"))
@@ -86,7 +86,7 @@ def _idle_share(server: int) -> float:
 
 
 def main(tweets: Path) -> None:
-    """The baseline for a paste is an idle worker. Scan once with each model first, so that the caches are warm."""
+    """Time the start, pastes and a backlog. Scan once with each model beforehand, so that the caches are warm."""
     texts = list(dict.fromkeys(example.text for example in read_examples(tweets)))
     texts, rates = random.Random(0).sample(texts, len(texts)), {}
     with tempfile.TemporaryDirectory() as scratch, sync_playwright() as playwright:

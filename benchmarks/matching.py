@@ -43,13 +43,13 @@ class Queries:
         return fmean(total / len(record["matches"]) for total, record in zip(sums, self.records, strict=True))
 
     def shown(self, threshold: float) -> str:
-        """How often the right fact-check passes the threshold, and how often another does with it removed."""
+        """Return how often the right fact-check passes the threshold, and how often another does with it removed."""
         passes = merit(self.features, self.scale) >= threshold
         right, wrong = ((passes & side).any(axis=1).mean() for side in (self.right, ~self.right))
         return f"threshold {threshold:g}: the right one is shown for {right:.1%}; without it, another for {wrong:.1%}"
 
     def fit(self) -> np.ndarray:
-        """The weights under which a softmax over the candidates picks the right one most surely."""
+        """Return the weights under which a softmax over the candidates picks the right one most surely."""
         solvable = self.right.any(axis=1)
         features, right = torch.tensor(self.features[solvable]).float(), torch.tensor(self.right[solvable])
         weights = torch.zeros(len(self.scale.weights), requires_grad=True)

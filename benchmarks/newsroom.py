@@ -28,7 +28,7 @@ app = typer.Typer()
 
 
 def _workspaces(within: Path | None = None) -> Iterator[Workspace]:
-    """A workspace on each database, with 200 reviews and 5,000 other posts."""
+    """Yield a workspace on each database, with 200 reviews and 5,000 other posts."""
     for name in ("SQLite", "PostgreSQL"):
         print(name, flush=True)
         with ExitStack() as stack:
@@ -78,7 +78,7 @@ def _scoring_goes_on(workspace: Workspace) -> None:
 
 @app.command()
 def load(seconds: int = 60) -> None:
-    """20 clients save during a 100,000-post import and a Retrain. The baseline is the same without the two."""
+    """Let 20 clients save during a 100,000-post import and a Retrain. The baseline is the same without those two."""
     for workspace in _workspaces():
         clients = [Client(workspace, f"client {number}") for number in range(20)]
         file, server = write_csv(workspace.home / "posts.csv", 105_200), serve()

@@ -11,7 +11,7 @@ from pathlib import Path
 
 
 def programs() -> Path | None:
-    """The folder of the server's programs, which Debian keeps off PATH."""
+    """Return the folder of the server's programs, which Debian keeps off PATH."""
     found = [*map(Path, filter(None, [shutil.which("initdb")])), *Path("/usr/lib/postgresql").glob("*/bin/initdb")]
     return found[0].resolve().parent if found else None
 

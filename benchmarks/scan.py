@@ -32,7 +32,7 @@ def _texts(file: Path) -> list[str]:
 
 
 def time_scan(texts: list[str], model: str, **settings: str) -> tuple[float, float, float]:
-    """Seconds to the first line, posts a second after the warm-up, and peak MB."""
+    """Return the seconds until the first line, the posts a second after the warm-up, and the peak memory in MB."""
     with tempfile.TemporaryDirectory() as scratch:
         Path(scratch, "posts.jsonl").write_text("".join(json.dumps({"text": text}) + "\n" for text in texts))
         command = [sys.executable, "-m", "claimscan_core", "scan", f"{scratch}/posts.jsonl", "--model", model]
@@ -49,7 +49,7 @@ def time_scan(texts: list[str], model: str, **settings: str) -> tuple[float, flo
 
 
 def _operations(texts: list[str], model: str) -> float:
-    """The multiplications and additions in the encoder's linear layers, for the mean post."""
+    """Return the multiplications and additions in the encoder's linear layers, for the mean post."""
     _, network, batcher = load_bundle(find_bundle(model))
     network.merge_adapters()
     pieces = sum(len(batcher.split(segment(text)).ids) + 2 for text in texts) / len(texts)
@@ -58,7 +58,7 @@ def _operations(texts: list[str], model: str) -> float:
 
 @app.command()
 def speed(tweets: Tweets, rounds: int = 3) -> None:
-    """Posts a second, on distinct posts. The contestants take turns, since a shared machine's speed drifts."""
+    """Measure the posts scanned in a second. The contestants take turns, since a shared machine's speed drifts."""
     import torch
     from transformers import pipeline
 

@@ -32,7 +32,7 @@ def invent(count: int) -> Iterator[Post]:
 
 
 def write_csv(path: Path, count: int) -> Path:
-    """An export such as users bring."""
+    """Write an export of invented posts, such as users bring."""
     with path.open("w", encoding="utf-8", newline="") as file:
         writer = csv.writer(file)
         writer.writerow(["id", "text", "author", "date", "url", "shares"])

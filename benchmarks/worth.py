@@ -37,7 +37,7 @@ def _show(name: str, hits: Sequence[bool]) -> None:
 
 @app.command()
 def tweets(data: Path, lang: str = "en", model: str = "default", replay: bool = False) -> None:
-    """A tweet ranks by its highlight of most worth. With --replay, also after 100 choices on the training file."""
+    """Rank tweets by their highlight of most worth. With --replay, rank them again after learning 100 choices."""
     tested, scanner = records(data / f"worth/tweets-{lang}-test.jsonl"), Scanner(model)
     scans, labels = scanner.scan(one["text"] for one in tested), [bool(one["checkworthy"]) for one in tested]
     print(f"{len(labels):,} tweets, of which {fmean(labels):.2f} are worth checking")

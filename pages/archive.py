@@ -23,7 +23,7 @@ state = st.session_state
 
 
 def table(checks: list[FactCheck]) -> pd.DataFrame:
-    """Without the columns that none of them fills."""
+    """Make a table of fact-checks, without the columns that none of them fills."""
     rows = [(one.claim, one.verdict, one.date, one.publisher, web_address(one.url), one.title) for one in checks]
     columns = ["Claim", "Verdict", "Date", "Publisher", "Link", "Title"]
     return pd.DataFrame([[cell or None for cell in row] for row in rows], columns=columns).dropna(axis=1, how="all")
@@ -36,7 +36,7 @@ def add(desk: Workspace, content: bytes, name: str, choices: Choices) -> None:
 
 
 def offer(content: bytes, name: str, file_id: str) -> None:
-    """Everything between choosing a file and importing it."""
+    """Show how a file of fact-checks would be read, and offer to import it."""
     try:
         seen, first = fact_checks.preview(content, name, choices := file_choices.chosen(file_id))
     except ClaimScanError as error:
@@ -68,7 +68,7 @@ def remove(ids: list[int] | None, count: int) -> None:
 
 
 def show_list(total: int) -> None:
-    """A page of those that match a search, and the ways to delete them."""
+    """Show a page of the fact-checks that match a search, and the ways to delete them."""
     text = st.text_input("Search", placeholder="Words of a claim, a verdict or a publisher", max_chars=500)
     count, _ = fact_checks.search(workspace(), text, 0)
     with st.container(horizontal=True, vertical_alignment="center"):

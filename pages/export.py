@@ -23,7 +23,7 @@ download = partial(st.download_button, icon=":material/download:", on_click="ign
 
 
 def offer_posts(names: tuple[str, ...]) -> None:
-    """The posts with their claims, in these formats."""
+    """Offer the posts with their claims for download, in these formats."""
     import_id = choose_import()
     everything = st.checkbox("Include posts that nobody has reviewed", help="The file says which are the model's.")
     kinds = any(WRITERS[name].one_label for name in names) and st.checkbox("Label each claim with its kind, not CLAIM")

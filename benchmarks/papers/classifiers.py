@@ -35,7 +35,7 @@ class Cnn(nn.Module):
         self.classify = nn.Sequential(nn.Dropout(0.5), nn.Linear(300, 1))
 
     def forward(self, texts: Sequence[str], _batch: Batch) -> Tensor:
-        """A logit a text."""
+        """Return a logit for each text."""
         vectors = self.embed(pad([[self.numbers.get(word, 0) for word in text.lower().split()] for text in texts], 0))
         logits: Tensor = self.classify(torch.cat([one(vectors.mT).amax(-1).relu() for one in self.filters], dim=-1))
         return logits[:, 0]
@@ -49,13 +49,13 @@ class Transformer(nn.Module):
         self.top, self.head = encoder, SentenceHead(encoder.hidden, 128, 0.1)
 
     def forward(self, _texts: Sequence[str], batch: Batch) -> Tensor:
-        """A logit a text."""
+        """Return a logit for each text."""
         logits: Tensor = self.head(self.top(batch), batch.sentences.clamp(max=0), 1)
         return logits[:, 0]
 
 
 def reddit_sentences(data: Path, opinions: bool, count: int) -> list[str]:
-    """Mined opinions, or one sentence of like length from each control comment."""
+    """Return mined opinions, or else one sentence of a like length from each control comment."""
     rng = random.Random(0)
     with (data / "imho" / ("comments.jsonl.gz" if opinions else "control.jsonl.gz")).open("rb") as stream:
         comments = read_comments(stream)
@@ -69,7 +69,7 @@ def _first_sentence(comment: str) -> list[str]:
 
 
 def tuned_network(encoder: str, batcher: Batcher, texts: Sequence[str], checkpoint: Path) -> ClaimNetwork:
-    """The encoder after masked language modelling on the texts. The checkpoint is its cache."""
+    """Return the encoder after masked language modelling on the texts. The checkpoint is its cache."""
     torch.manual_seed(0)
     model = MaskedLanguageModel(network := whole_network(encoder), batcher, fetch_backbone(encoder))
     if texts:

@@ -19,7 +19,7 @@ SHAPE = Architecture()
 
 
 def whole_network(encoder: str) -> ClaimNetwork:
-    """A network of which every layer learns."""
+    """Return a network of which every layer learns."""
     folder = fetch_backbone(encoder)
     layers = json.loads((folder / "config.json").read_bytes())["num_hidden_layers"]
     return ClaimNetwork(folder, Architecture(whole_layers=layers))
@@ -44,7 +44,7 @@ class TopLayers(nn.Module):
 
 
 def once(file: Path, work: Callable[[Path], Any]) -> Any:
-    """The stored result, or else that of `work`, which is given a place for its checkpoint."""
+    """Return the stored result, or else that of `work`, which is given a place for its checkpoint."""
     result, checkpoint = file.with_name(f"{file.name}.json"), file.with_name(f"{file.name}.pt")
     if not result.exists():
         file.parent.mkdir(parents=True, exist_ok=True)

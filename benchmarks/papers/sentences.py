@@ -81,7 +81,7 @@ def fold_scores(gold: np.ndarray, guess: np.ndarray) -> np.ndarray:
 
 
 def mcnemar(first: np.ndarray, second: np.ndarray) -> float:
-    """The p of the paired chi-squared test, given which sentences each of two systems got right."""
+    """Return the p-value of McNemar's test, given which sentences each of two systems got right."""
     wins, losses = int((first & ~second).sum()), int((second & ~first).sum())
     return math.erfc(max(abs(wins - losses) - 1, 0) / math.sqrt(2 * max(wins + losses, 1)))
 

@@ -72,7 +72,7 @@ class DescriptionInfuser(nn.Module):
         return emissions
 
     def loss(self, states: Tensor, real: Tensor, _tags: Tensor, labels: Tensor) -> Tensor:
-        """The CRF's negative log-likelihood, averaged per post."""
+        """Return the CRF's negative log-likelihood, averaged per post."""
         inside = labels == 1
         bio = torch.where(inside, torch.where(inside.roll(1, dims=1), _INSIDE, _BEGINS), _OUTSIDE)
         losses: Tensor = -self.crf(self._emissions(states), bio, real, reduction="none")
@@ -96,7 +96,7 @@ def de_attend(states: Tensor, description: Tensor) -> Tensor:
 
 @cache
 def brown_tagger() -> Callable[[Sequence[str]], list[int]]:
-    """NLTK's UnigramTagger, trained on Brown with each tag cut to two letters. 0 is for a word that it has not seen."""
+    """Return NLTK's UnigramTagger, trained on Brown with each tag cut to two letters. An unseen word gets 0."""
     from nltk import UnigramTagger
     from nltk.corpus import brown
 

@@ -68,7 +68,7 @@ def _make_head(name: str, encoder: TopLayers, batcher: Batcher) -> Head | Descri
 
 @torch.inference_mode()
 def _scores(encoder: TopLayers, head: nn.Module, groups: Sequence[_Group]) -> dict[str, list[float]]:
-    """Each post's token F1 under each pooling, at a threshold of one half and with no smoothing."""
+    """Return each post's token F1 under each pooling, at a threshold of one half and with no smoothing."""
     scores: dict[str, list[float]] = {pooling: [] for pooling in get_args(Pooling)}
     for posts, batch, real, tags, _ in groups:
         pieces = head.eval()(encoder.eval()(batch), real, tags)[..., None]
@@ -81,7 +81,7 @@ def _scores(encoder: TopLayers, head: nn.Module, groups: Sequence[_Group]) -> di
 
 
 def _interval(values: np.ndarray) -> str:
-    """The mean, and half the width of its 95% bootstrap interval over posts."""
+    """Return the mean, and half the width of its 95% bootstrap interval over posts."""
     means = np.random.default_rng(0).choice(values, (2000, len(values))).mean(axis=1)
     return f"{values.mean():.3f} ± {np.ptp(np.percentile(means, [2.5, 97.5])) / 2:.3f}"
 

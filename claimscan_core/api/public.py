@@ -104,7 +104,7 @@ def list_claims(workspace: Caller, query: Annotated[schemas.ClaimQuery, Query()]
 
 @router.get("/claims/{claim_id}")
 def get_claim(workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31)]) -> Claim:
-    """A claim, or the one that it has been merged into."""
+    """Give a claim, or the one that it has been merged into."""
     if not (claim := listing.find(workspace, claim_id)):
         raise HTTPException(404, f"There is no claim {claim_id}. GET /claims lists them.")
     return claim
@@ -127,7 +127,7 @@ def start_retrain(workspace: Caller) -> Any:
 
 @router.get("/retrain", response_model=schemas.Run)
 def latest_retrain(workspace: Caller) -> Any:
-    """The newest run."""
+    """Give the newest run of Retrain."""
     if not (run := runs.latest(workspace)):
         raise HTTPException(404, "Retrain has not been run. Start it with POST.")
     return run._asdict() | {"state": run.state.value, "share_done": run.progress.get("share", 0)}
@@ -135,7 +135,7 @@ def latest_retrain(workspace: Caller) -> Any:
 
 @router.get("/health")
 def health(request: Request, response: Response) -> schemas.Health:
-    """Needs no token. Answers 503 while the database or the model is failing."""
+    """Answer 503 while the database or the model is failing, and otherwise 200. This needs no token."""
     stage = request.app.state.supervisor.state.stage
     try:
         accounts.exist(request.app.state.workspace)

@@ -22,7 +22,7 @@ _MATCHES, _EMBEDDED_AT_ONCE = 5, 1024
 
 
 def _caught_up(workspace: "Workspace") -> "Matcher":
-    """A matcher that has read every fact-check. After a kill it goes on where it was."""
+    """Return a matcher that has read every fact-check. After a kill it goes on where it was."""
     from claimscan_core.desk.claims.embedding import Embedding, load_embedder
     from claimscan_core.desk.claims.matching import Matcher
 

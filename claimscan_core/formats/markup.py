@@ -9,12 +9,15 @@ _BLOCKS = "p, div, li, tr, blockquote, pre, h1, h2, h3, h4, h5, h6"
 
 
 def is_html(text: str) -> bool:
-    """A post may well mention a tag such as <b>, so only paragraphs, line breaks and links count."""
+    """Say whether a text is HTML.
+
+    A post may well mention a tag such as <b>, so only paragraphs, line breaks and links count.
+    """
     return "<" in text and _SURELY_HTML.search(text) is not None
 
 
 def html_text(markup: str) -> str:
-    """Mentions and links are split over nested spans, so a tag leaves no space behind."""
+    """Return the text of some HTML. Mentions and links are split over nested spans, so a tag leaves no space behind."""
     page = LexborHTMLParser(markup)
     page.strip_tags(["script", "style"])
     for node in page.css("br"):

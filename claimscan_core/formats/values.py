@@ -19,7 +19,7 @@ _EXACT_FLOATS = 10**15
 
 
 def dig(record: Any, *paths: str) -> Any:
-    """The first of several dotted paths that leads to something, or None."""
+    """Return the value at the first of several dotted paths that leads to one, or None."""
     for path in paths:
         value = record
         for key in path.split("."):
@@ -30,7 +30,7 @@ def dig(record: Any, *paths: str) -> Any:
 
 
 def as_cell(value: Any) -> str:
-    """A value as a CSV would hold it. A number too long for a spreadsheet shows as `1.29403e+18`."""
+    """Return a value as a CSV would hold it. A number too long for a spreadsheet shows as `1.29403e+18`."""
     if isinstance(value, str):
         return value
     if value is None or value != value:  # NaN is how pandas writes a gap.
@@ -47,12 +47,12 @@ def as_cell(value: Any) -> str:
 
 
 def as_text(value: Any) -> str | None:
-    """An id, a name or a link, or None for a gap."""
+    """Return an id, a name or a link, or None for a gap."""
     return as_cell(value).strip() or None
 
 
 def as_count(*values: Any) -> int | None:
-    """The sum of counts such as `1,234`, `407.137` (the same, in Brazil), `1.2K` and `1.2E+03`."""
+    """Return the sum of counts such as `1,234`, `407.137` (the same, in Brazil), `1.2K` and `1.2E+03`."""
     counts = []
     for value in values:
         cell = as_cell(value).strip()[:30]

@@ -25,7 +25,10 @@ def decode(document: Document, scores: Scores, settings: Decoding, kinds: Sequen
 
 
 def _highlight(document: Document, scores: Scores, run: range, settings: Decoding, kinds: Sequence[str]) -> Span:
-    """A span's score is the mean of its words'. What may be no claim at all is that much less worth checking."""
+    """Make a highlight from a run of words.
+
+    Its score is the mean of theirs, and its worth is lowered as far as it may be no claim at all.
+    """
     score, traits = math.fsum(scores.words[run.start : run.stop]) / len(run), read_traits(scores, run, len(kinds))
     return Span(
         document.words[run[0]].start,
@@ -96,7 +99,7 @@ def best_claims(logits: Sequence[float], starts: Sequence[float], cost: float) -
 
 
 def _likeliest(document: Document, scores: Scores, sentence: range) -> range:
-    """From the first to the last of a sentence's words that score at least half as much as its best."""
+    """Return the run from the first to the last of a sentence's words that score at least half as much as its best."""
     content = [index for index in sentence if has_content(document.word(index))]
     least = max((scores.words[index] for index in content), default=0.0) / 2
     likely = [index for index in content if scores.words[index] >= least]

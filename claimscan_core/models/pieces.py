@@ -94,7 +94,7 @@ class Splitter:
         return Pieces(ids, words, sentences, keys, len(document.words), len(document.sentences), shared)
 
     def _by_words(self, document: Document) -> tuple[list[int], list[int], dict[int, int]]:
-        """For BERT and RoBERTa, which cut at punctuation themselves."""
+        """Cut a text into pieces word by word. This suits BERT and RoBERTa, which cut at punctuation themselves."""
         ids: list[int] = []
         words: list[int] = []
         text, end, encode, broken = document.text, -1, self._encode_word, "\n" in document.text
@@ -122,7 +122,7 @@ class Splitter:
         return ids, words, shared
 
     def _encode_run(self, words: tuple[str, ...]) -> tuple[list[int], list[int]]:
-        """The pieces of words that touch, and the word in which each piece starts."""
+        """Return the pieces of words that touch, and the word in which each piece starts."""
         spelled = list(map(_spelling, words))
         encoding = self.backend.encode("".join(spelled), add_special_tokens=False)
         ends = list(accumulate(map(len, spelled[:-1])))
@@ -172,12 +172,12 @@ def like_lengths(lengths: Mapping[int, int], budget: int, padded: bool = True) -
 
 
 def word_key(word: str) -> int:
-    """A word as a positive 32-bit number, by which its part of speech is looked up."""
+    """Return a word as a positive 32-bit number, by which its part of speech is looked up."""
     return zlib.crc32(word.replace("’", "'").encode()) >> 1
 
 
 def _spelling(word: str) -> str:
-    """A word as the encoder reads it: a link shrinks to one piece, and fancy letters become plain ones."""
+    """Return a word as the encoder reads it: a link shrinks to one piece, and fancy letters become plain ones."""
     return "http" if is_link(word) else unicode_form("NFKC", html.unescape(word)).translate(_PLAIN_QUOTES)
 
 

@@ -19,15 +19,15 @@ class Sensitivity(StrEnum):
 
     @classmethod
     def named(cls, name: str) -> Self:
-        """The level that a user has asked for."""
+        """Return the level that a user has asked for."""
         if name not in tuple(cls):
             raise ClaimScanError(f"There is no sensitivity {name!r}. Choose one of: {', '.join(cls)}.")
         return cls(name)
 
     def apply(self, decoding: Decoding) -> Decoding:
-        """A model's settings at this level."""
+        """Return a model's settings at this level."""
         return replace(decoding, bias=decoding.bias + _STEPS[self])
 
     def mark(self, version: str) -> str:
-        """The name that this level's suggestions are stored under."""
+        """Return the name that this level's suggestions are stored under."""
         return version if self == Sensitivity.NORMAL else f"{version}+{self}"

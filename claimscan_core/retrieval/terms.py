@@ -26,7 +26,7 @@ def _rules(lang: str | None) -> tuple[frozenset[str], Callable[[str], str]]:
 
 
 def terms(text: str, lang: str | None) -> tuple[list[str], list[str]]:
-    """The words' stems, and their runs of four letters, which also match misspellings and compounds.
+    """Return the words' stems, and their runs of four letters, which also match misspellings and compounds.
 
     A script without spaces gives pairs of characters for both.
     """

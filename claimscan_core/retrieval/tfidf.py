@@ -29,7 +29,7 @@ class TfIdf(Generic[Key]):
                 self._holders[term].append(key)
 
     def find(self, text: str, count: int) -> list[tuple[Key, float]]:
-        """The keys of the nearest texts with their cosines, the best first."""
+        """Return the keys of the nearest texts with their cosines, the best first."""
         query = self._vector(_terms(text))
         shared: dict[Key, float] = defaultdict(float)
         for term, weight in query.items():

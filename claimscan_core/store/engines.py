@@ -61,7 +61,7 @@ class SQLite:
 
     @contextmanager
     def turn(self) -> Iterator[None]:
-        """Queues this process's writers. Left to SQLite, each would sleep for up to 100 ms between tries."""
+        """Make this process's writers queue. Left to SQLite, each would sleep for up to 100 ms between tries."""
         with self._turn:
             yield
 
@@ -92,7 +92,10 @@ class SQLite:
 
     @contextmanager
     def lease(self) -> Iterator[Callable[[], object]]:
-        """The right to score posts, which the system frees when its holder dies. Yields a check that it still holds."""
+        """Hold the right to score posts, which the system frees when its holder dies.
+
+        Yield a function that checks that it is still held.
+        """
         with FileLock(self.path.with_name("worker.lock")):
             yield lambda: None
 
@@ -157,7 +160,10 @@ class PostgreSQL:
 
     @contextmanager
     def lease(self) -> Iterator[Callable[[], object]]:
-        """A lock that lasts as long as its connection, so it also holds between machines."""
+        """Hold the right to score posts.
+
+        The lock lasts as long as its connection, so it also works between machines.
+        """
 
         def ask(expression: str) -> object:
             try:

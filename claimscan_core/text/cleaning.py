@@ -44,5 +44,5 @@ def unescape(text: str) -> str:
 
 
 def normalise(text: str) -> str:
-    """The form in which two texts count as the same post."""
+    """Return a text with its white space evened out. Two texts that are equal in this form are the same post's."""
     return " ".join(text.split())

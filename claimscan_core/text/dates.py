@@ -15,7 +15,10 @@ _LOOKED_AT_FIRST = 200
 
 
 def parse_date(text: str | None, day_first: bool | None = None) -> datetime | None:
-    """A time in UTC. 01/02/2024 is not ours to guess, so without `day_first` it is unknown."""
+    """Return a written date as a time in UTC.
+
+    A date such as 01/02/2024 is not guessed, so without `day_first` it gives None.
+    """
     written = (text or "").strip().removesuffix(" UTC")
     for parse in (datetime.fromisoformat, parsedate_to_datetime):
         with suppress(ValueError, OverflowError):
@@ -49,7 +52,10 @@ def _day_first(found: re.Match[str]) -> bool | None:
 
 
 def date_order(dates: Iterable[str | None]) -> bool | str | None:
-    """Whether a whole column puts the day first. If it is open, a date to ask about, and None if it does not matter."""
+    """Say whether a column of dates puts the day first.
+
+    If no date settles that, return one to ask the user about. If the order does not matter, return None.
+    """
     unclear = None
     for number, date in enumerate(dates):
         if date and (found := _NUMERIC.match(date.strip())):

@@ -27,7 +27,10 @@ class Language(NamedTuple):
     english: bool
 
     def is_among(self, codes: Collection[str]) -> bool:
-        """Whether a model of these languages reads it. One of many languages gets the benefit of any doubt."""
+        """Say whether a model of these languages can read the text.
+
+        A multilingual one gets the benefit of any doubt.
+        """
         return (self.english and "en" in codes) or self.code in codes or (self.code is None and len(codes) > 1)
 
 
@@ -56,7 +59,10 @@ def identify(document: Document) -> Language:
 
 
 def _is_plainly_english(words: Sequence[str]) -> bool:
-    """A dozen words from all over a post settle most cases, in a third of the time."""
+    """Say whether a post is clearly English.
+
+    A dozen words from all over it settle most cases, in a third of the time.
+    """
     label, chance = _identifier().classify(" ".join(words[:: -(-len(words) // _GLANCED_AT)])[:200])
     return bool(label == "en" and chance > 0.5)
 
@@ -76,7 +82,7 @@ def _likeliest(chances: Mapping[str, float]) -> str | None:
 
 
 def language_name(code: str | None) -> str:
-    """In English."""
+    """Return a language's name in English."""
     from babel import Locale
 
     return Locale("en").languages.get(code, code) if code else "Unknown"

@@ -85,7 +85,10 @@ def _openings(text: str, words: Sequence[Span], tokens: Sequence[str]) -> Iterat
 
 
 def _is_last_stop(tokens: Sequence[str], stop: int, gap_after: str) -> bool:
-    """A full stop ends no sentence after an initial, an abbreviation or an ordinal, or inside example.com."""
+    """Say whether a stop ends its sentence.
+
+    It does not after an initial, an abbreviation or an ordinal, or inside example.com.
+    """
     if tokens[stop] != "." or stop == 0:
         return True
     before, after = tokens[stop - 1], tokens[stop + 1]

@@ -13,7 +13,10 @@ _FIELDS = attrgetter(*Span.__slots__)
 
 
 def to_stored(spans: Iterable[Span]) -> list[list[Any]]:
-    """As the database and the editor hold them: each span's fields in order, less the unknown ones at the end."""
+    """Return spans as the database and the editor hold them.
+
+    Each is a list of its fields in order, without the unknown ones at the end.
+    """
     stored = []
     for span in spans:
         fields = [rounded(value) if isinstance(value, float) else value for value in _FIELDS(span)]
@@ -24,22 +27,22 @@ def to_stored(spans: Iterable[Span]) -> list[list[Any]]:
 
 
 def from_stored(stored: Iterable[Sequence[Any]]) -> Spans:
-    """The inverse of `to_stored`."""
+    """Read spans from the form that `to_stored` gives."""
     return tuple(Span(*fields) for fields in stored)
 
 
 def rounded(figure: float | None) -> float | None:
-    """A model's figure, to the digits that are stored and exported."""
+    """Round a model's figure to the digits that are stored and exported."""
     return None if figure is None else round(figure, 4)
 
 
 def outline(spans: Iterable[Span]) -> list[list[int]]:
-    """The offsets alone."""
+    """Return only the offsets of some spans."""
     return [[span.start, span.end] for span in spans]
 
 
 def says_the_same(new: Sequence[Span], old: Sequence[Span]) -> bool:
-    """Whether the new spans are the old ones, and give no kind or stance that the old ones do not."""
+    """Say whether the new spans are the old ones, and give no kind or stance that the old ones do not."""
     return outline(new) == outline(old) and all(
         one.kind in (None, other.kind) and one.stance in (None, other.stance or ASSERTS)
         for one, other in zip(new, old, strict=True)

@@ -82,11 +82,11 @@ class Document:
     sentences: tuple[range, ...]
 
     def word(self, index: int) -> str:
-        """The text of one word."""
+        """Return the text of one word."""
         return self.text[self.words[index].start : self.words[index].end]
 
     def span(self, words: range, score: float | None = None) -> Span:
-        """The offsets that a range of words covers."""
+        """Return the offsets that a range of words covers."""
         return Span(self.words[words[0]].start, self.words[words[-1]].end, score)
 
 

@@ -46,7 +46,7 @@ def split_words(text: str) -> tuple[Span, ...]:
 
 
 def word_offsets(text: str, cuts: Iterable[Span] = ()) -> list[tuple[int, int]]:
-    """The words as bare pairs, which is faster for exports.
+    """Return each word's offsets as a plain pair, which is faster for exports.
 
     No word crosses an edge of `cuts`, so spans that another tool drew can be shown and exported exactly.
     """
@@ -59,17 +59,17 @@ def word_offsets(text: str, cuts: Iterable[Span] = ()) -> list[tuple[int, int]]:
 
 
 def is_link(word: str) -> bool:
-    """Whether the whole of `word` is a web address."""
+    """Say whether the whole of `word` is a web address."""
     return LINK.fullmatch(word) is not None
 
 
 def web_address(link: str | None) -> str | None:
-    """The link, if it is safe to offer: http or https."""
+    """Return the link, if it is safe to offer: http or https."""
     return link if link and link.lower().startswith(("http://", "https://")) else None
 
 
 def has_content(word: str) -> bool:
-    """Whether a word says something: it is not punctuation, an emoji or a link."""
+    """Say whether a word says something: it is not punctuation, an emoji or a link."""
     return word.isalnum() or (any(map(str.isalnum, word)) and not is_link(word) and not word.startswith("&"))
 
 
@@ -88,7 +88,7 @@ def mark_words(text: str, words: Sequence[Span], spans: Iterable[Span]) -> list[
 
 
 def content_words(text: str) -> list[Span]:
-    """The words that say something."""
+    """Return the words that are not punctuation, emoji or links."""
     return [word for word in split_words(text) if has_content(text[word.start : word.end])]
 
 
@@ -98,6 +98,9 @@ def content_marks(text: str, spans: Iterable[Span]) -> list[bool]:
 
 
 def claim_starts(text: str, spans: Iterable[Span]) -> set[int]:
-    """The number of each span's first such word. With `content_marks`, this tells two touching claims from one."""
+    """Return the number of each span's first content word.
+
+    With `content_marks`, this tells two touching claims from one.
+    """
     ends = [word.end for word in content_words(text)]
     return {first for span in spans if (first := bisect_right(ends, span.start)) < bisect_right(ends, span.end)}

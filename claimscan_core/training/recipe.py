@@ -75,7 +75,7 @@ class Corpus(_Section):
     """How many short claims and other sentences an epoch cuts out of the posts, as posts of their own."""
 
     def file(self, data: Path) -> Path:
-        """The file in the data folder, or else the one of that name that ships with the recipes."""
+        """Return the file in the data folder, or else the one of that name that ships with the recipes."""
         shipped = SHIPPED / self.path
         return shipped if shipped.exists() and not (data / self.path).exists() else data / self.path
 

@@ -19,7 +19,7 @@ _SPEAKERS_SHOWN = 60
 
 
 def chosen(file_id: str) -> Choices:
-    """What the user has said about this file so far."""
+    """Return what the user has said about this file so far."""
     choices: Choices = st.session_state.get(f"choices-{file_id}", Choices())
     return choices
 
@@ -58,13 +58,13 @@ def _select(file_id: str, label: str, field: str, titles: Mapping[Any, str], tak
 
 
 def start_over(file_id: str) -> None:
-    """The way back from a choice with which the file cannot be read."""
+    """Offer a way back from a choice with which the file cannot be read."""
     if chosen(file_id) != Choices():
         st.button("Go back to the guesses", on_click=st.session_state.pop, args=(f"choices-{file_id}",))
 
 
 def offer_choices(file_id: str, seen: Preview, roles: Mapping[str, str]) -> None:
-    """A box for each thing that was guessed. `roles` gives the labels of the columns, the text's first."""
+    """Draw a box for each thing that was guessed. `roles` gives the labels of the columns, the text's first."""
     reading, taken = seen.reading, seen.reading.taken
     if seen.candidates:
         show_error("More than one column could hold the text. Choose it below.", "warning")
@@ -140,6 +140,6 @@ def is_open(file_id: str, seen: Preview) -> bool:
 
 
 def _columns(role: str, names: Sequence[str] | Mapping[str, None], taken: Choices) -> dict[tuple[str, ...], str]:
-    """Each column alone, and the several that were guessed together."""
+    """Return the options for a role: each column alone, and the several that were guessed together."""
     options = [*((name,) for name in names), *filter(None, [taken.columns.get(role)])]
     return {columns: (" + " if role == "reach" else " or ").join(columns) for columns in options}

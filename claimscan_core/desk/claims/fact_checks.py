@@ -19,7 +19,7 @@ _CHUNK_ROWS, _SHOWN_ROWS = 500, 8
 
 
 def preview(content: bytes, name: str, choices: Choices) -> tuple[Preview, list[FactCheck]]:
-    """How a file would be read, and its first fact-checks."""
+    """Return how a file would be read, and its first fact-checks."""
     try:
         with open_checks(io.BytesIO(content), name, choices) as (reading, rows):
             first = [check for _, check in islice(rows, _CHUNK_ROWS) if check]
@@ -48,14 +48,14 @@ def import_checks(workspace: Workspace, stream: BinaryIO, name: str, choices: Ch
 
 
 def size(workspace: Workspace) -> tuple[int, int]:
-    """How many fact-checks the archive holds, and how many of them the worker has yet to read."""
+    """Return how many fact-checks the archive holds, and how many of them the worker has yet to read."""
     with workspace.database.read() as connection:
         waiting = checks.count(connection, embedded=False)
         return waiting + checks.count(connection, embedded=True), waiting
 
 
 def search(workspace: Workspace, text: str, limit: int, offset: int = 0) -> tuple[int, list[checks.StoredCheck]]:
-    """How many fact-checks hold these words, and a page of them, the newest first."""
+    """Return how many fact-checks hold these words, and a page of them, the newest first."""
     with workspace.database.read() as connection:
         return checks.search(connection, text, limit, offset)
 

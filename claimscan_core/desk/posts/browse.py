@@ -27,37 +27,37 @@ def _as_seen(workspace: Workspace, selection: PostFilter) -> PostFilter:
 
 
 def page(workspace: Workspace, selection: PostFilter, order: PostOrder, limit: int, offset: int = 0) -> list[int]:
-    """The ids of one page of posts."""
+    """Return the ids of one page of posts."""
     with workspace.database.read() as connection:
         return search.page(connection, _as_seen(workspace, selection), order, limit, offset)
 
 
 def count(workspace: Workspace, selection: PostFilter) -> int:
-    """How many posts are selected."""
+    """Return how many posts are selected."""
     with workspace.database.read() as connection:
         return search.count(connection, _as_seen(workspace, selection))
 
 
 def progress(workspace: Workspace, import_id: int | None = None, lang: str | None = None) -> Progress:
-    """How much of an import, or of everything, is scored and reviewed."""
+    """Return how much of an import, or of everything, is scored and reviewed."""
     with workspace.database.read() as connection:
         return search.progress(connection, PostFilter(import_id, lang=lang), workspace.model)
 
 
 def has_reach(workspace: Workspace, import_id: int | None) -> bool:
-    """Whether ordering an import, or everything, by reach would mean anything."""
+    """Say whether ordering an import, or everything, by reach would mean anything."""
     with workspace.database.read() as connection:
         return search.has_reach(connection, PostFilter(import_id))
 
 
 def languages(workspace: Workspace) -> list[str]:
-    """The codes of the posts' languages, the commonest first."""
+    """Return the codes of the posts' languages, the commonest first."""
     with workspace.database.read() as connection:
         return search.languages(connection)
 
 
 def backlog(workspace: Workspace) -> int:
-    """How many posts wait for the model."""
+    """Return how many posts wait for the model."""
     with workspace.database.read() as connection:
         return suggestions.backlog(connection, workspace.model)
 

@@ -33,7 +33,7 @@ def export(
 
 
 def fits_excel(workspace: Workspace, everything: bool, import_id: int | None, count: int) -> bool:
-    """Whether the posts are few and short enough. A download button cannot say why its file failed."""
+    """Say whether the posts are few and short enough. A download button cannot say why its file failed."""
     with workspace.database.read() as connection:
         return count < EXCEL_ROWS and search.longest(connection, _selection(everything, import_id)) <= EXCEL_CELL
 

@@ -14,7 +14,7 @@ _AT_ONCE = 1000
 
 
 def page(workspace: Workspace, after: int, limit: int, only_counting: bool) -> list[dict[str, Any]]:
-    """The reviews whose `number` follows `after`. One that does not count has the source "none"."""
+    """Return the reviews whose `number` follows `after`. One that does not count has the source "none"."""
     workspace.require_lead("export")
     with workspace.database.read() as connection:
         found = reviews.page(connection, after, limit, only_counting)

@@ -20,7 +20,7 @@ _LEADING_PUNCTUATION = re.compile(r"\W*\s")
 
 
 def matches(keys: Sequence[str]) -> bool:
-    """Whether a header, as `name_key` gives it, is this format's."""
+    """Say whether a header, as `name_key` gives it, is this format's."""
     return {"tokens", "spanstartindex", "spanendindex"}.issubset(keys)
 
 

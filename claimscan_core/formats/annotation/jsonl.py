@@ -19,7 +19,7 @@ _LINE_BREAKS = {ord(letter): f"\\u{ord(letter):04x}" for letter in "\x85\u2028\u
 
 
 def dump(record: Record) -> bytes:
-    """One line of JSON."""
+    """Return a record as one line of JSON."""
     line = json.dumps(record, ensure_ascii=False)
     if "\x85" in line or "\u2028" in line or "\u2029" in line:
         line = line.translate(_LINE_BREAKS)
@@ -27,7 +27,7 @@ def dump(record: Record) -> bytes:
 
 
 def read_source(value: Any) -> Source | None:
-    """Our `source`, if it is one: other tools use the word for where a post was found."""
+    """Return a `source` if it is one of ours. Other tools use that field for where a post was found."""
     return Source(value) if value in tuple(Source) else None
 
 
@@ -47,7 +47,7 @@ def read_details(record: Record) -> dict[str, Any]:
 
 
 def marked(post: Post, marks: Iterable[Any]) -> Post:
-    """A post with these spans, each as `read_span` takes it."""
+    """Return a post with these spans, each as `read_span` takes it."""
     return with_spans(post, ((read_span(mark), dig(mark, "text")) for mark in marks))
 
 
@@ -63,7 +63,7 @@ SHAPE = Shape(KIND, lambda record: "text" in record and isinstance(record.get("s
 
 
 def span_record(text: str, span: Span) -> Record:
-    """A span with its text, and what else is known of it."""
+    """Return a span with its text, and what else is known of it."""
     record: Record = {"start": span.start, "end": span.end, "text": text[span.start : span.end]}
     known = known_fields(span, Span)
     return record | {name: rounded(value) if isinstance(value, float) else value for name, value in known.items()}
@@ -79,7 +79,7 @@ def write(posts: Iterable[Post], stream: BinaryIO) -> None:
 
 
 def scan_record(post_id: str, scan: Scan) -> Record:
-    """A line of `claimscan scan`."""
+    """Return the record that `claimscan scan` writes for a post."""
     sentences = [{"start": part.start, "end": part.end, "score": round(part.score or 0, 4)} for part in scan.sentences]
     return {
         "id": post_id,

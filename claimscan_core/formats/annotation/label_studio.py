@@ -17,12 +17,12 @@ _BOOKKEEPING = {"id", "annotator", "annotation_id", "created_at", "updated_at", 
 
 
 def is_short(names: Collection[str]) -> bool:
-    """Whether these are the fields of the JSON-MIN or the CSV export, which have one flat record an annotation."""
+    """Say whether these are the fields of the JSON-MIN or the CSV export, which have one flat record an annotation."""
     return "annotation_id" in names and ("annotator" in names or "lead_time" in names or "text" in names)
 
 
 def from_cells(names: Sequence[str], cells: Sequence[str]) -> Record:
-    """A row of the CSV export, as JSON-MIN would have it."""
+    """Return a row of the CSV export in the form that JSON-MIN would give it."""
     record: Record = dict(zip(names, cells, strict=False))
     for name, cell in record.items():
         with suppress(ValueError, RecursionError):
@@ -35,7 +35,7 @@ def _is_span(value: Any) -> bool:
 
 
 def _annotation(task: Record) -> list[Any] | None:
-    """The values that the last annotation gave, whatever its controls are called. None if there is none."""
+    """Return the values that the last annotation gave, whatever its controls are called, or None if there is none."""
     if not isinstance(task.get("data"), dict):
         lists = (value for value in task.values() if isinstance(value, list))
         return [item for items in lists for item in items if _is_span(item)] if task.get("annotation_id") else None
@@ -44,7 +44,7 @@ def _annotation(task: Record) -> list[Any] | None:
 
 
 def _text(fields: Record, spans: Sequence[Record]) -> str:
-    """The field that holds the spans' words, that is named as a text, or that reads most like prose."""
+    """Return the field that holds the spans' words, that is named as a text, or that reads most like prose."""
     texts = {name: value for name, value in fields.items() if isinstance(value, str) and name not in _BOOKKEEPING}
     if not texts:
         raise ClaimScanError("The task has no text.")

@@ -10,7 +10,7 @@ _CHOICES = {"stance": STANCES, "topic": TOPICS}
 
 
 def label_of(span: Span) -> str:
-    """Its kind in capitals, if it has one."""
+    """Return a span's kind in capitals, or CLAIM if it has none."""
     return (span.kind or "claim").upper()
 
 
@@ -23,6 +23,9 @@ def labelled_span(start: int, end: int, values: Mapping[str, Any]) -> Span:
 
 
 def kind_of(label: Any) -> str | None:
-    """The kind that a label, or the first of a list of labels, may name. A workspace keeps only those that it has."""
+    """Return the kind that a label, or the first of a list of labels, may name.
+
+    A workspace keeps only those that it has.
+    """
     name = label[0] if isinstance(label, list) and label else label
     return name if isinstance(name, str) and (name := name.strip().lower()) not in ("", "?", "claim") else None

@@ -10,12 +10,12 @@ from claimscan_core.text.types import Post, Span
 
 
 def to_units(text: str, offset: int) -> int:
-    """In UTF-16, an emoji takes two units."""
+    """Convert an offset in code points to UTF-16 units, of which an emoji takes two."""
     return len(text[:offset].encode("utf-16-le", errors="replace")) // 2
 
 
 def from_units(text: str, units: int) -> int:
-    """The inverse of `to_units`."""
+    """Convert an offset in UTF-16 units to code points."""
     before = _first_units(text, units)
     if to_units(before, len(before)) != units:
         raise ClaimScanError(f"The offset {units} lies outside the text, or in the middle of an emoji.")
@@ -47,7 +47,7 @@ def _bare(text: str) -> str:
 
 
 def _readings(text: str, span: Span) -> Iterator[Span]:
-    """What the offsets could mean: code points or UTF-16 units, with each line end as it is, as one or as two."""
+    """Yield what the offsets could mean: code points or UTF-16 units, with each line end as it is, as one or as two."""
     yield span
     for line_end in (None, "\n", "\r\n"):
         counted = re.sub(r"\r?\n", line_end, text) if line_end else text
@@ -57,7 +57,7 @@ def _readings(text: str, span: Span) -> Iterator[Span]:
 
 
 def _length_in(text: str, opening: str) -> int:
-    """How long an opening is in a text that differs from it only in carriage returns."""
+    """Return the length of a text's opening, given a form of that opening that differs only in carriage returns."""
     kept = [at for at, letter in enumerate(text) if letter != "\r"]
     size = len(opening.replace("\r", ""))
     return kept[size - 1] + 1 if size else 0

@@ -35,7 +35,10 @@ Checks = Iterator[tuple[Entry, FactCheck | None]]
 
 @contextmanager
 def open_checks(stream: BinaryIO, name: str, choices: Choices = Choices()) -> Iterator[tuple[Reading, Checks]]:
-    """How a seekable file is read, and each row with its fact-check, or with None and a remark that says why."""
+    """Open a seekable file of fact-checks.
+
+    Yield how it is read, and each row with its fact-check. A row that has none comes with a remark that says why.
+    """
     named = choices.columns.get("text", ())
     try:
         with open_posts(stream, name, replace(choices, columns={"text": named})) as table:

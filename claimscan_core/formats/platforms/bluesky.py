@@ -29,6 +29,6 @@ SHAPE = Shape("Bluesky", _matches, _read)
 
 
 def unpack(record: Record) -> list[Any] | None:
-    """The items of a feed."""
+    """Return the items of a feed."""
     feed = record.get("feed")
     return feed if isinstance(feed, list) and any(isinstance(item, dict) and _matches(item) for item in feed) else None

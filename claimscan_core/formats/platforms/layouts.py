@@ -21,13 +21,13 @@ class Layout(NamedTuple):
     """The text is all of its columns, not the first that is filled."""
 
     def address(self, url: str | None, post_id: str | None, author: str | None) -> str | None:
-        """A post's link."""
+        """Return a post's link."""
         if not self.link or web_address(url) or not (url if "{url}" in self.link else post_id):
             return url
         return self.link.format(url=url, id=post_id, author=author or "i")
 
     def columns(self, header: Sequence[str]) -> Columns:
-        """The roles' columns, as far as this header has them."""
+        """Return the column for each role, as far as this header has them."""
         named = {name_key(name): name for name in reversed(header)}
         keys = {role: map(name_key, names.split("|")) for role, names in self.roles.items()}
         return {role: tuple(named[key] for key in keys[role] if key in named) for role in keys}
@@ -207,6 +207,6 @@ _SIGNS = [(layout, set(map(name_key, layout.signs.split("|")))) for layout in _L
 
 
 def find_layout(header: Sequence[str]) -> Layout | None:
-    """The tool that wrote this header, if it is one that we know."""
+    """Return the tool that wrote this header, if it is one that we know."""
     keys = set(map(name_key, header))
     return next((layout for layout, signs in _SIGNS if keys >= signs), None)

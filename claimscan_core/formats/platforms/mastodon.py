@@ -47,5 +47,5 @@ SHAPE = Shape("Mastodon", _matches, _read)
 
 
 def unpack(record: Record) -> list[Any] | None:
-    """The activities of an outbox."""
+    """Return the activities of an outbox."""
     return record["orderedItems"] if isinstance(record.get("orderedItems"), list) else None

@@ -29,7 +29,7 @@ def _are_telegrams(messages: list[Any]) -> bool:
 
 
 def unpack(record: Record) -> list[Any] | None:
-    """The chats of an account, or the messages of a chat."""
+    """Return the chats of an account, or the messages of a chat."""
     if isinstance(chats := dig(record, "chats.list"), list):
         return [*chats, *(dig(record, "left_chats.list") or ())]
     if isinstance(record.get("messages"), list) and "type" in record and _are_telegrams(record["messages"]):

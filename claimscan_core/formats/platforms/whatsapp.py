@@ -23,7 +23,7 @@ def _opening(line: str) -> re.Match[str] | None:
 
 
 def is_chat(head: str) -> bool:
-    """Whether a file that starts so is a chat."""
+    """Say whether a file with this opening is a chat."""
     return _opening(head.lstrip()) is not None
 
 

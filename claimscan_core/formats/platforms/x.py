@@ -127,7 +127,7 @@ SHAPES = (
 
 
 def unpack(record: Record) -> list[Record] | None:
-    """The tweets of an API v2 page or stream item, each able to look up the page's context."""
+    """Return the tweets of an API v2 page or stream item, each able to look up the page's context."""
     data = record.get("data")
     if data is None and dig(record, "meta.result_count") == 0:
         return []

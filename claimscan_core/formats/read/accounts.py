@@ -21,23 +21,23 @@ _PRIVATE = re.compile(r"(?:.*/)?(?:direct-messages?(?:-group)?\.js|messages/.*me
 
 
 def with_posts(members: Members) -> list[zipfile.ZipInfo]:
-    """The files of an account's archive that hold its posts. Any other archive has none."""
+    """Return the files of an account's archive that hold its posts. Any other archive has none."""
     return [member for member in members if _POSTS.fullmatch(member.filename)]
 
 
 def left_out(members: Members) -> list[Entry]:
-    """A word on the private messages that stand beside an account's posts."""
+    """Return a remark about any private messages that stand beside an account's posts."""
     private = [member.filename for member in members if _PRIVATE.fullmatch(member.filename)]
     return [Entry(1, None, "Private messages, which were left out.", name) for name in private]
 
 
 def is_from_x(members: Members) -> bool:
-    """Whether this is X's archive, whose files have to be read together."""
+    """Say whether this is X's archive, whose files have to be read together."""
     return any(_X_TWEETS.fullmatch(member.filename) for member in members)
 
 
 def read_x_archive(archive: zipfile.ZipFile, members: Members) -> Reading:
-    """The tweets, with their author and the full text of long ones."""
+    """Read the tweets, with their author and the full text of long ones."""
 
     def values(pattern: str) -> Iterator[Any]:
         for member in members:

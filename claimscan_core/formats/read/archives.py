@@ -25,14 +25,14 @@ _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, gzip.BadGzipFile, EOF
 
 
 def size_of(stream: BinaryIO) -> int:
-    """A seekable stream's length. It is left at its start."""
+    """Return a seekable stream's length, and leave the stream at its start."""
     size = stream.seek(0, io.SEEK_END)
     stream.seek(0)
     return size
 
 
 def room_for(packed: BinaryIO) -> int:
-    """The most that an archive may unpack to."""
+    """Return the most bytes that an archive may unpack to."""
     return min(MAX_FILE_BYTES, max(_ALWAYS_ALLOWED, _MAX_RATIO * size_of(packed)))
 
 
@@ -55,7 +55,7 @@ def spooled(source: IO[bytes]) -> Iterator[BinaryIO]:
 
 @contextmanager
 def open_gzip(stream: BinaryIO) -> Iterator[tuple[BinaryIO, bool]]:
-    """As much as can be unpacked, and whether that is all of it."""
+    """Unpack as much of a gzip file as can be read. Yield that, and whether it is all of the file."""
     room = room_for(stream)
     with tempfile.TemporaryFile() as copy, gzip.GzipFile(fileobj=stream, mode="rb") as packed:
         whole = _copy(packed.read1, copy, room)
@@ -117,13 +117,13 @@ def not_read(members: Sequence[zipfile.ZipInfo], why: str) -> list[Entry]:
 
 @contextmanager
 def open_member(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> Iterator[BinaryIO]:
-    """One file of a zip, unpacked."""
+    """Unpack one file of a zip."""
     with _open_packed(archive, member) as packed, spooled(packed) as stream:
         yield stream
 
 
 def peek(archive: zipfile.ZipFile, member: zipfile.ZipInfo) -> bytes:
-    """The opening of one file of a zip."""
+    """Return the opening of one file of a zip."""
     with _open_packed(archive, member) as packed:
         try:
             return packed.read(4096)

@@ -71,28 +71,28 @@ _NAME_WORD = re.compile(r"[A-Z]+(?![a-z])|[^\W_][^\W_A-Z]*")
 
 
 def name_key(name: str) -> str:
-    """A column's name without its case, spaces and punctuation."""
+    """Return a column's name without its case, spaces and punctuation."""
     return "".join(filter(str.isalnum, name.casefold()))
 
 
 @lru_cache(4096)
 def name_words(name: str) -> frozenset[str]:
-    """The words of a name such as `PostUrl` or `user.screen_name`."""
+    """Return the words of a name such as `PostUrl` or `user.screen_name`."""
     return frozenset(map(str.casefold, _NAME_WORD.findall(name)))
 
 
 def is_known(name: str) -> bool:
-    """Whether tools commonly give a column this name."""
+    """Say whether tools commonly give a column this name."""
     return name_key(name) in _KNOWN
 
 
 def is_text_name(name: str) -> bool:
-    """Whether they give it to the column with the text."""
+    """Say whether tools commonly give this name to the column with the text."""
     return name_key(name) in (*_SURE_TEXT, *_LIKELY_TEXT)
 
 
 def prose_words(cell: str) -> float:
-    """How many words of prose a cell holds. Text in a script without spaces counts by its length."""
+    """Return how many words of prose a cell holds. Text in a script without spaces counts by its length."""
     text = LINK.sub("", html_text(cell) if is_html(cell := cell[:2000]) else cell)
     unspaced = 0 if text.isascii() else sum("\u0e00" <= letter <= "\u9fff" for letter in text)
     return 0 if not unspaced and _NOT_PROSE.fullmatch(text) else len(text.split()) + unspaced / 2
@@ -113,7 +113,7 @@ class Guesser:
         return {name: fmean(list(map(prose_words, cells)) or [0]) for name, cells in self._cells.items()}
 
     def named_text(self) -> list[str]:
-        """The columns whose name says that they hold the text, and whose cells do not say otherwise."""
+        """Return the columns whose name says that they hold the text, and whose cells do not say otherwise."""
         pool = {name: words for name, words in self.prose.items() if not self._barred_as_text(name)}
         best, named = max(pool.values(), default=0), {name_key(name): name for name in reversed(pool)}
         sure = [named[key] for key in _SURE_TEXT if key in named]
@@ -129,7 +129,7 @@ class Guesser:
         return bool(about_a_person or name_words(name) & _BARRED["text"])
 
     def text(self) -> list[str]:
-        """The column with the text, or else those to ask about."""
+        """Return the column with the text, or else the several that the user has to choose from."""
         likely, taken = self.named_text(), {name for names in self.others(None).values() for name in names}
         barred = {name for name in self._cells if self._barred_as_text(name) and name_key(name) != "original"}
         pool = likely or [name for name in self._cells if name not in taken | barred]
@@ -138,7 +138,7 @@ class Guesser:
         return candidates if likely or most > 1 else list(self._cells)
 
     def others(self, text: str | None) -> Columns:
-        """The columns for the other roles, given that with the text."""
+        """Return the columns for the other roles, given the one with the text."""
         fits: dict[str, Callable[[list[str]], bool]] = {
             "id": lambda cells: _mostly(cells, lambda cell: " " not in cell),
             "author": lambda cells: _mostly(

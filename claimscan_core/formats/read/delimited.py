@@ -19,7 +19,7 @@ csv.field_size_limit(2**22)
 
 
 def find_separator(head: str, name: str, choices: Choices) -> str | None:
-    """The separator of a file that starts with `head`. It is "" for a single column, and None for plain text."""
+    """Return the separator of a file that starts with `head`. It is "" for a single column, and None for plain text."""
     if declared := _DECLARATION.match(head):
         return declared[1]
     promised = name.lower().endswith((".csv", ".tsv")) or bool(choices.columns or choices.header_row)

@@ -23,14 +23,14 @@ class Row(NamedTuple):
 
 
 def find_header(rows: Sequence[Row], choices: Choices) -> int | None:
-    """The header's index among a table's first rows that are not empty."""
+    """Return the header's index among a table's first rows that are not empty."""
     if choices.header_row is not None:
         return next((index for index, row in enumerate(rows) if row.number == choices.header_row), None)
     return next(iter(header_candidates(rows, choices)), None)
 
 
 def header_candidates(rows: Sequence[Row], choices: Choices) -> list[int]:
-    """The indices of the rows that could be the header, the likeliest first."""
+    """Return the indices of the rows that could be the header, the likeliest first."""
     wanted = {name_key(name) for names in choices.columns.values() for name in names}
     table = [row.cells for row in rows]
     sizes = [sum(bool(cell.strip()) for cell in cells) for cells in table]
@@ -68,7 +68,7 @@ def _is_label_row(row: Sequence[str], below: Sequence[Sequence[str]]) -> bool:
 
 
 def _stands_out(row: Sequence[str], body: Sequence[Sequence[str]]) -> bool:
-    """Whether the row has a word above a column of numbers, or a short cell above one of long ones."""
+    """Say whether the row has a word above a column of numbers, or a short cell above one of long ones."""
     for index, name in enumerate(row):
         cells = [other[index] for other in body if index < len(other) and other[index]]
         if name and cells and not any(letter.isalpha() for cell in cells for letter in cell):

@@ -39,7 +39,7 @@ _TOO_DEEP = f"The JSON is nested more than {MAX_JSON_DEPTH} deep. Export the pos
 
 
 def is_json(head: str) -> bool:
-    """Whether a file that starts so is JSON. A WhatsApp chat or a post may start with `[` too."""
+    """Say whether a file with this opening is JSON. A WhatsApp chat or a post may start with `[` too."""
     return _OPENING.match(head) is not None or _has_json_lines(head)
 
 
@@ -51,7 +51,7 @@ def _parses(line: str) -> bool:
 
 
 def _has_json_lines(head: str) -> bool:
-    """Whether the first line is a whole object, or most are: one that is broken must not hide the rest."""
+    """Say whether the first line is a whole object, or most are: one that is broken must not hide the rest."""
     first, *others = [line for line in _LINE_END.split(head.strip(), maxsplit=20)[:20] if line.strip()]
     whole = sum(line.startswith("{") and _parses(line) for line in others)
     return _parses(first) or (2 * whole > len(others) and not first.startswith("[") and not _OPENS_LIST.search(first))

@@ -17,7 +17,7 @@ _OF_POSTS = {"posts", "tweets", "texts", "statuses", "messages"}
 
 
 def flatten(record: Record, prefix: str = "", depth: int = 0) -> Record:
-    """Nested fields under names such as `user.name`. From a list of objects, each field's first value is taken."""
+    """Put nested fields under names such as `user.name`. From a list of objects, each field's first value is taken."""
     flat: Record = {}
     for name, value in record.items():
         if not isinstance(value, dict | list):
@@ -29,7 +29,7 @@ def flatten(record: Record, prefix: str = "", depth: int = 0) -> Record:
 
 
 def records_at(value: Any, path: str) -> Iterator[Any]:
-    """The records of one of the lists that `rank_lists` names."""
+    """Yield the records of one of the lists that `rank_lists` names."""
     return iter([value]) if path == TOP or not isinstance(value, dict) else _walk(value, path)
 
 
@@ -47,7 +47,7 @@ def _as_record(item: Any) -> Any:
 
 
 def _items(value: Any) -> list[Any] | None:
-    """A list, or the records of an object that has them under their ids."""
+    """Return a list's items, or the records of an object that holds them under their ids."""
     if isinstance(value, dict) and len(value) > 1 and all(isinstance(part, dict) for part in value.values()):
         return list(value.values()) if all(any(map(str.isdigit, key)) for key in value) else None
     return value if isinstance(value, list) else None
@@ -63,7 +63,7 @@ def _collect(record: Record, prefix: str, found: dict[str, list[Record]]) -> Non
 
 
 def rank_lists(values: Sequence[Any]) -> list[str]:
-    """The paths of the lists that hold prose, the likeliest to be the posts first. Length counts last."""
+    """Return the paths of the lists that hold prose, the likeliest to be the posts first. Length counts last."""
     tops = [value for value in values if isinstance(value, dict)]
     found: dict[str, list[Record]] = defaultdict(list, {TOP: tops})
     for record in tops:

@@ -93,7 +93,7 @@ def _items(value: Any) -> list[Any] | None:
 
 
 def _rows_of(record: Record) -> list[Any] | None:
-    """The rows of the layouts in which pandas writes a table, and of records that stand under their ids."""
+    """Return the rows of the layouts in which pandas writes a table, and of records that stand under their ids."""
     if isinstance(record.get("columns"), list) and isinstance(record.get("data"), list):
         return [dict(zip(map(str, record["columns"]), row, strict=False)) for row in record["data"]]
     parts = list(record.values())

@@ -17,12 +17,12 @@ _SHAPES = (*WITH_SPANS, *x.SHAPES, bluesky.SHAPE, mastodon.SHAPE, telegram.SHAPE
 
 
 def shape_of(record: Any, among: Iterable[Shape] = _SHAPES) -> Shape | None:
-    """The first that fits."""
+    """Return the first of the shapes that fits a record."""
     return next((shape for shape in among if shape.matches(record)), None) if isinstance(record, dict) else None
 
 
 def fault_of(value: Any) -> str:
-    """Why a value that is no record cannot be read."""
+    """Return why a value that is no record cannot be read."""
     return value.reason if isinstance(value, Unreadable) else "The record is not a post."
 
 

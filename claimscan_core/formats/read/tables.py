@@ -84,7 +84,7 @@ def _distinct(header: Sequence[str]) -> tuple[str, ...]:
 
 
 def find_column(wanted: str, names: Sequence[str]) -> str:
-    """The column that a user means, in any letter case, or by the end of a nested field's name."""
+    """Return the column that a user means, in any letter case, or by the end of a nested field's name."""
     alike = [name for name in names if name_key(name) == name_key(wanted)]
     found = [name for name in names if name == wanted] or alike or [one for one in names if one.endswith(f".{wanted}")]
     if not found:
@@ -127,7 +127,7 @@ def _entries(rows: Iterable[Row], names: Sequence[str], columns: Columns, layout
 
 
 def _source_id(cell: str | None, url: str | None) -> tuple[str | None, str]:
-    """The post's id, from its link if the cell is empty or a spreadsheet has ruined it, and any warning."""
+    """Return the post's id, from its link if the cell is empty or a spreadsheet has ruined it, and any warning."""
     given = (cell or "").strip().strip("\"'")
     if given and not _ROUNDED_ID.fullmatch(given):
         return whole[1] if (whole := _WHOLE_NUMBER.fullmatch(given)) else given, ""

@@ -19,7 +19,7 @@ def protect(text: str) -> str:
 
 
 def unprotect(cell: str) -> str:
-    """The exact inverse of `protect`."""
+    """Remove the apostrophe that `protect` added, and nothing else."""
     return cell[1:] if cell.startswith("'") and _UNSAFE.match(cell) else cell
 
 

@@ -135,7 +135,7 @@ def _validator(kind: type) -> Any:
 
 
 def shipped_names() -> list[str]:
-    """The models that come with ClaimScan."""
+    """Return the names of the models that come with ClaimScan."""
     return [DEFAULT, *sorted({path.parent.name for path in SHIPPED.glob(f"*/{MANIFEST}")} - {DEFAULT})]
 
 
@@ -151,7 +151,7 @@ def find_bundle(model: str | Path) -> Path:
 
 
 def bundle_version(folder: Path) -> str:
-    """The bundle's name and a digest of its files: what a suggestion names as its maker."""
+    """Return the bundle's name with a digest of its files. A suggestion names its model in this way."""
     digest = hashlib.sha256()
     try:
         for name in (MANIFEST, ADAPTERS, HEADS):

@@ -33,7 +33,7 @@ class Registry:
         self._pointer = self.folder / "active.json"
 
     def versions(self) -> list[str]:
-        """The versions that are here."""
+        """Return the versions that the workspace holds."""
         return sorted(path.parent.name for path in self.folder.glob(f"[!.]*/{MANIFEST}"))
 
     def damaged(self) -> list[str]:
@@ -48,7 +48,7 @@ class Registry:
         return [version for version in self.versions() if not whole(version)]
 
     def bundle(self, version: str | None) -> Path:
-        """A version's folder."""
+        """Return a version's folder."""
         if version is None or version in self.shipped:
             return find_bundle(version or self._base or DEFAULT)
         if version not in self.versions():
@@ -56,7 +56,7 @@ class Registry:
         return self.folder / version
 
     def find(self, model: str | Path | None) -> Path:
-        """The folder of a version, a shipped model or a path; or by default, of the active model."""
+        """Return the folder of a version, a shipped model or a path; or by default, of the active model."""
         if not model:
             return self.bundle(self.active)
         return self.folder / model if model in self.versions() else find_bundle(model)
@@ -117,7 +117,7 @@ class Registry:
         write_whole(self.folder / _SENSITIVITY, level.encode())
 
     def draft(self, purpose: str) -> Path:
-        """A path for a bundle that is not yet a version, cleared of what an earlier attempt left."""
+        """Return a path for a bundle that is not yet a version, cleared of what an earlier attempt left."""
         shutil.rmtree(scratch := self.folder / f".{purpose}", ignore_errors=True)
         return scratch / "bundle"
 

@@ -18,7 +18,7 @@ class Batch(Layout[Tensor]):
     """A layout in tensors."""
 
     def to(self, device: torch.device) -> "Batch":
-        """A copy on another device. A CUDA card takes it without waiting for the work that it already has."""
+        """Return a copy on another device. A CUDA card takes it without waiting for the work that it already has."""
         tensors = {name: value for name, value in vars(self).items() if isinstance(value, Tensor)}
         if device.type == "cuda":
             moved = {name: value.pin_memory().to(device, non_blocking=True) for name, value in tensors.items()}

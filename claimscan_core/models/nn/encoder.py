@@ -62,7 +62,7 @@ class AdaptedEncoder(nn.Module):
         self.encoder: Any = _trainable(pretrained, shape)
 
     def encode(self, ids: Tensor, attention: Tensor) -> Tensor:
-        """The encoder's last states."""
+        """Return the encoder's last states."""
         rows = (_PIECES_AT_ONCE if ids.is_cuda else _PIECES_AT_ONCE // 8) // ids.shape[1]
         parts = zip(ids.split(rows), attention.split(rows), strict=True)
         return torch.cat(
@@ -75,7 +75,7 @@ class AdaptedEncoder(nn.Module):
         return cast(nn.ModuleList, self.encoder.encoder.layer)
 
     def learned(self) -> dict[str, Tensor]:
-        """The encoder's weights that are not the backbone's: its adapters, or its whole layers."""
+        """Return the encoder's weights that are not the backbone's: its adapters, or its whole layers."""
         if not isinstance(self.encoder, PeftModel):
             return self.layers.state_dict()
         # Left at "auto", peft asks the hub whether the vocabulary has changed.

@@ -47,15 +47,15 @@ class ClaimNetwork(AdaptedEncoder):
         return self._score(_joined(self.encode(batch.ids, batch.attention), batch), batch)
 
     def encode_below(self, layer: int, batch: Batch) -> Tensor:
-        """The states that go into a layer."""
+        """Return the states that go into a layer."""
         return run_layers(self.layers[:layer], self.encoder.embeddings(input_ids=batch.ids), batch.attention)
 
     def encode_from(self, layer: int, states: Tensor, batch: Batch) -> Tensor:
-        """Each post's last states, given the states that go into a layer."""
+        """Return each post's last states, given the states that go into a layer."""
         return _joined(run_layers(self.layers[layer:], states, batch.attention), batch)
 
     def finish_from(self, layer: int, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:
-        """What `forward` returns, given the states that go into a layer."""
+        """Return what `forward` returns, given the states that go into a layer."""
         return self._score(self.encode_from(layer, states, batch), batch)
 
     def _score(self, states: Tensor, batch: Batch) -> tuple[Tensor, Tensor]:

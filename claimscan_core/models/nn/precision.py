@@ -20,7 +20,7 @@ _EXACT_CHANNELS = 16
 
 
 def mixed_precision(device: torch.device) -> torch.autocast:
-    """The context for a forward pass."""
+    """Return the context in which a forward pass uses bf16, on a device that computes in it."""
     return torch.autocast(device.type, torch.bfloat16, enabled=_has_bf16(device))
 
 
@@ -58,14 +58,14 @@ def _is_frozen(part: nn.Module) -> bool:
 
 
 def in_bf16(weight: Tensor, bias: Tensor | None) -> _Product:
-    """A function that gives `rows @ weight.T + bias`."""
+    """Return a function that gives `rows @ weight.T + bias`."""
     packed = torch.ops.mkldnn._reorder_linear_weight(weight.bfloat16().contiguous(), 1024)
     short = None if bias is None else bias.bfloat16()
     return lambda rows: torch.ops.mkldnn._linear_pointwise(rows.bfloat16(), packed, short, "none", [], "")
 
 
 def in_int8(weight: Tensor, bias: Tensor | None) -> _Product:
-    """A function that gives `rows @ weight.T + bias`, to within a few parts in a hundred.
+    """Return a function that gives `rows @ weight.T + bias`, to within a few parts in a hundred.
 
     Each row has a step of its own. The few channels that dwarf the rest stay in float32 (Dettmers et al., 2022).
     """

@@ -25,7 +25,7 @@ class SentenceHead(nn.Module):
 
     @torch.no_grad()
     def rescale(self, scale: float, shift: float) -> None:
-        """From now on give `scale` times each logit, plus `shift`."""
+        """Change the head so that it gives `scale` times each logit, plus `shift`."""
         weight, bias = self.classify[-1].parameters()
         weight.mul_(scale)
         bias.mul_(scale).add_(shift)

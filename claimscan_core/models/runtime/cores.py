@@ -8,7 +8,10 @@ _left_free = 0
 
 
 def usable() -> int:
-    """For the int8 runtime: OMP_NUM_THREADS, or else every core that we may use, less those that are left free."""
+    """Return how many threads the int8 runtime may use.
+
+    That is OMP_NUM_THREADS, or else every core that this process may use, less those that are left free.
+    """
     wanted = os.environ.get("OMP_NUM_THREADS", "")
     allowed = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
     return max(1, (int(wanted) if wanted.isdecimal() else allowed) - _left_free)

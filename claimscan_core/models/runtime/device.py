@@ -19,7 +19,7 @@ _faults: dict[str, str] = {}
 
 
 def may_have_gpu() -> bool:
-    """Whether there is a sign of an NVIDIA or an AMD card."""
+    """Say whether there is a sign of an NVIDIA or an AMD card."""
     return _has_nvidia_card() or Path("/dev/kfd").exists()
 
 

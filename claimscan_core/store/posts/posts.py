@@ -76,7 +76,7 @@ def identify(post: Post, suffix: str = "") -> Identity:
 
 
 def find(connection: Connection, keys: Collection[bytes]) -> dict[bytes, int]:
-    """The ids of the posts that are stored under these keys."""
+    """Return the ids of the posts that are stored under these keys."""
     return {row.key: row.id for row in connection.execute(select(posts.c.key, posts.c.id).where(posts.c.key.in_(keys)))}
 
 
@@ -114,16 +114,16 @@ def add_pictures(connection: Connection, contents: Mapping[int, bytes]) -> None:
 
 
 def with_pictures(connection: Connection, ids: Collection[int]) -> set[int]:
-    """Those of the posts that were read from a screenshot."""
+    """Return those of the posts that were read from a screenshot."""
     return set(connection.scalars(select(pictures.c.post_id).where(pictures.c.post_id.in_(ids))))
 
 
 def picture(connection: Connection, post_id: int) -> bytes | None:
-    """A post's screenshot."""
+    """Return a post's screenshot."""
     return connection.execute(select(pictures.c.content).where(pictures.c.post_id == post_id)).scalar_one_or_none()
 
 
 def load(connection: Connection, ids: Sequence[int]) -> list[StoredPost]:
-    """These posts, in this order, as far as they exist."""
+    """Return those of these posts that exist, in the given order."""
     found = {post.id: post for post in fetch(connection, StoredPost, LABELLED.where(posts.c.id.in_(ids)))}
     return [found[post_id] for post_id in ids if post_id in found]

@@ -23,7 +23,7 @@ def add(connection: Connection, texts: Sequence[str]) -> int:
 
 
 def oldest(connection: Connection) -> Batch | None:
-    """The batch that has waited longest."""
+    """Return the batch that has waited longest."""
     return fetch_one(connection, Batch, select(scans).where(scans.c.results.is_(None)).order_by(scans.c.id))
 
 
@@ -33,7 +33,7 @@ def answer(connection: Connection, batch_id: int, results: Sequence[Any]) -> Non
 
 
 def answered(connection: Connection, ids: Collection[int]) -> dict[int, list[Any]]:
-    """The results that are there."""
+    """Return the results of those batches that have been answered."""
     query = select(scans.c.id, scans.c.results).where(scans.c.id.in_(ids), scans.c.results.is_not(None))
     return {row.id: row.results for row in connection.execute(query)}
 

@@ -127,7 +127,7 @@ def _ordered(connection: Connection, query: Query, selection: PostFilter, order:
 
 
 def page(connection: Connection, selection: PostFilter, order: PostOrder, limit: int, offset: int = 0) -> list[int]:
-    """The ids on one page."""
+    """Return the ids of the posts on one page."""
     return list(
         connection.scalars(_ordered(connection, select(posts.c.id), selection, order).limit(limit).offset(offset))
     )
@@ -136,7 +136,7 @@ def page(connection: Connection, selection: PostFilter, order: PostOrder, limit:
 def queue(
     connection: Connection, selection: PostFilter, order: PostOrder, limit: int, *conditions: ColumnElement[bool]
 ) -> list[int]:
-    """The first ids, with only the first of each group of copies."""
+    """Return the ids of the first posts, with only one of each group of copies."""
     query, fetched = (
         _ordered(connection, select(posts.c.id, posts.c.copy_key).where(*conditions), selection, order),
         2 * limit,
@@ -157,7 +157,7 @@ def count(connection: Connection, selection: PostFilter, *conditions: ColumnElem
 
 
 def has_reach(connection: Connection, selection: PostFilter) -> bool:
-    """Whether any selected post has a reach."""
+    """Say whether any selected post has a reach."""
     return (
         connection.scalar(_narrow(connection, select(posts.c.id), selection).where(posts.c.reach > 0).limit(1))
         is not None
@@ -165,31 +165,31 @@ def has_reach(connection: Connection, selection: PostFilter) -> bool:
 
 
 def languages(connection: Connection) -> list[str]:
-    """Those that any post is known to be in, the commonest first."""
+    """Return the languages that any post is known to be in, the commonest first."""
     query = select(posts.c.lang).where(posts.c.lang.is_not(None)).group_by(posts.c.lang)
     return list(connection.scalars(query.order_by(func.count().desc())))
 
 
 def unread(connection: Connection, import_id: int | None, model: str) -> dict[str | None, int]:
-    """By language, how many of an import's unreviewed posts this model has passed over."""
+    """Count by language the import's unreviewed posts that this model could not read."""
     passed_over = (posts.c.scored_by == model, posts.c.claim_score.is_(None), posts.c.review_id.is_(None))
     query = select(posts.c.lang, func.count().label("posts")).where(*passed_over).group_by(posts.c.lang)
     return {row.lang: row.posts for row in connection.execute(_narrow(connection, query, PostFilter(import_id)))}
 
 
 def longest(connection: Connection, selection: PostFilter) -> int:
-    """The length of the longest selected text."""
+    """Return the length of the longest selected text."""
     return connection.scalar(_narrow(connection, select(func.max(func.length(posts.c.text))), selection)) or 0
 
 
 def stream(connection: Connection, selection: PostFilter, kind: type[Record]) -> Iterator[Record]:
-    """Some columns of `LABELLED` for every selected post, as imported, a few at a time in memory."""
+    """Yield a record for every selected post, in the order of import. Only a few are in memory at a time."""
     query = _ordered(connection, LABELLED, selection, PostOrder.IMPORTED)
     return records.stream(connection, kind, query.execution_options(yield_per=1000))
 
 
 def progress(connection: Connection, selection: PostFilter, model: str) -> Progress:
-    """How far the selected posts have come."""
+    """Count the selected posts that are scored, reviewed, skipped and in dispute."""
     parts = (posts.c.scored_by == model, _STATUSES[PostStatus.REVIEWED], _STATUSES[PostStatus.SKIPPED], IN_DISPUTE)
     query = select(func.count(), *(func.count().filter(part) for part in parts)).select_from(posts)
     return Progress(*connection.execute(_narrow(connection, query, selection)).one())

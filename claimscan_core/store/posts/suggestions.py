@@ -21,7 +21,7 @@ def _unscored(model: str) -> ColumnElement[bool]:
 
 
 def backlog(connection: Connection, model: str) -> int:
-    """How many posts have no suggestion from this model."""
+    """Return how many posts have no suggestion from this model."""
     return connection.execute(select(func.count()).where(_unscored(model))).scalar_one()
 
 
@@ -31,7 +31,7 @@ def hurry(connection: Connection, ids: Sequence[int], model: str) -> None:
 
 
 def next_to_score(connection: Connection, model: str, limit: int, only_wanted: bool) -> dict[int, str]:
-    """The ids and texts of the posts wanted most recently, or if there are none, of some of the backlog."""
+    """Return the ids and texts of the posts wanted most recently, or if there are none, of some of the backlog."""
     query = select(posts.c.id, posts.c.text).limit(limit)
     rows = connection.execute(query.where(posts.c.wanted_at.is_not(None)).order_by(*_MOST_WANTED)).all()
     if not (rows or only_wanted):
@@ -40,7 +40,10 @@ def next_to_score(connection: Connection, model: str, limit: int, only_wanted: b
 
 
 def known(connection: Connection, model: str, ids: Collection[int]) -> dict[int, Scan | None]:
-    """The posts that need no scan: what this model has said before, and None for those that keep their suggestion."""
+    """Return the posts that need no scan.
+
+    Each comes with what this model has said before, or with None if it keeps its suggestion.
+    """
     said = select(suggestions).where(suggestions.c.post_id.in_(ids), suggestions.c.model == model)
     kept = connection.scalars(select(posts.c.id).where(posts.c.id.in_(ids), _KEEPS_SUGGESTION))
     rows = connection.execute(said)
@@ -78,7 +81,7 @@ def _columns(scan: Scan) -> dict[str, object]:
 
 
 def doubt(scan: Scan) -> float:
-    """How near to a coin toss the model was, about the post and about each highlight: from 0 to 1."""
+    """Return how near to a coin toss the model was, about the post and about each highlight: from 0 to 1."""
     return fmean(1 - abs(2 * score - 1) for score in (scan.claim_score, *(span.score or 0 for span in scan.spans)))
 
 
@@ -91,6 +94,6 @@ def every_outline(connection: Connection, ids: Collection[int]) -> dict[int, lis
 
 
 def belongs_to(connection: Connection, suggestion_id: int | None, post_id: int) -> bool:
-    """Whether a suggestion exists and is about this post."""
+    """Say whether a suggestion exists and is about this post."""
     about: int | None = connection.scalar(select(suggestions.c.post_id).where(suggestions.c.id == suggestion_id))
     return about == post_id

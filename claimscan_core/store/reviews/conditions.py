@@ -13,7 +13,7 @@ from claimscan_core.text.types import ASSERTS, Span
 
 
 def in_group_with(*states: Agreement) -> ColumnElement[bool]:
-    """Whether a post or one of its copies is in one of these states."""
+    """Return the condition that a post or one of its copies is in one of these states."""
     other = posts.alias()
     keys = select(other.c.copy_key).where(other.c.agreement.is_not(None), other.c.agreement.in_(states))
     return posts.c.copy_key.in_(keys)
@@ -58,18 +58,21 @@ CHANGES_SUGGESTION = (reviews.c.outline != suggestions.c.outline) | _Relabelled(
 
 
 def has_review(*conditions: ColumnElement[bool]) -> ColumnElement[bool]:
-    """Whether a review counts for a post, and meets these conditions."""
+    """Return the condition that a review counts for a post, and meets these conditions."""
     return exists().where(reviews.c.id == posts.c.review_id, *conditions).correlate(posts)
 
 
 def awaits(reviewer: str) -> ColumnElement[bool]:
-    """Whether a post needs a first review, or a second one that this person may give."""
+    """Return the condition that a post needs a first review, or a second one that this person may give."""
     second = (posts.c.agreement == Agreement.SECOND) & has_review(reviews.c.reviewer != reviewer)
     return (posts.c.review_id.is_(None) & posts.c.agreement.is_(None)) | second
 
 
 def review_hidden_from(viewer: str | None) -> ColumnElement[bool]:
-    """Whether this person might yet give the second blind review of a post or its copy. None stands for anyone."""
+    """Return the condition that this person might yet give the second blind review of a post or its copy.
+
+    None stands for anyone.
+    """
     first, opinion = posts.alias(), reviews.alias()
     groups = select(first.c.copy_key).where(first.c.agreement.is_not(None), first.c.agreement == Agreement.SECOND)
     if viewer is not None:
@@ -78,12 +81,12 @@ def review_hidden_from(viewer: str | None) -> ColumnElement[bool]:
 
 
 def picked_for_double_review() -> ColumnElement[bool]:
-    """Whether a post's text is in the share that two people review. This is `Policy.picks` in SQL."""
+    """Return the condition that a post's text is in the share that two people review. This is `Policy.picks` in SQL."""
     return (posts.c.copy_key % 100 + 100) % 100 < select(workspace.c.double_percent).scalar_subquery()
 
 
 def model_hidden() -> ColumnElement[bool]:
-    """Whether nobody may see a post's suggestion yet, because it awaits a review without the model's highlights."""
+    """Return the condition that a post's suggestion is hidden, because it awaits a review without the highlights."""
     copy = posts.alias()
     begun = exists().where(
         copy.c.copy_key == posts.c.copy_key, copy.c.review_id.is_not(None) | copy.c.agreement.is_not(None)

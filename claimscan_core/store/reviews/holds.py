@@ -12,12 +12,12 @@ from claimscan_core.store.tables import holds, now, posts
 
 
 def wanted_from(reviewer: str, skipped: bool) -> ColumnElement[bool]:
-    """Whether a post belongs in this person's queue of open, or of skipped, posts."""
+    """Return the condition that a post belongs in this person's queue of open, or of skipped, posts."""
     return conditions.awaits(reviewer) & (posts.c.skipped_at.is_not(None) if skipped else posts.c.skipped_at.is_(None))
 
 
 def free_for(reviewer: str) -> ColumnElement[bool]:
-    """Whether nobody else holds a post or a copy of it."""
+    """Return the condition that nobody else holds a post or a copy of it."""
     others = select(holds.c.copy_key).where(holds.c.reviewer != reviewer, holds.c.expires_at > now())
     return posts.c.copy_key.not_in(others)
 

@@ -14,7 +14,7 @@ _EXCERPT_CHARACTERS = 70
 
 
 def disguise(example: Example, rng: random.Random) -> Example:
-    """Sometimes add the mention or the link that a tweet would have."""
+    """Add, to some examples, the mention or the link that a tweet would have."""
     if example.spans is not None:
         return example
     text = example.text
@@ -39,7 +39,7 @@ def join(examples: Sequence[Example], separator: str) -> Example:
 
 
 def joined(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]:
-    """The posts in their order, from two to eight at a time, as in a thread or a speech."""
+    """Join the posts in their order, from two to eight at a time, as in a thread or a speech."""
     start = 0
     while start < len(examples):
         group = list(examples[start : start + rng.randint(2, _MOST_JOINED)])
@@ -50,7 +50,7 @@ def joined(examples: Sequence[Example], rng: random.Random) -> Iterator[Example]
 
 
 def excerpts(example: Example, rng: random.Random) -> Iterator[Example]:
-    """A post's short claims, and its short sentences without any, each as a post of its own."""
+    """Yield a post's short claims, and its short sentences without any, each as a post of its own."""
     if example.spans is None:
         return
     for span in example.spans:

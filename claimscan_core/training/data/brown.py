@@ -4,7 +4,7 @@ from claimscan_core.errors import ClaimScanError
 
 
 def unigram_tags() -> dict[str, str]:
-    """Each word of the Brown corpus, with the tag that NLTK's unigram tagger gives it."""
+    """Return each word of the Brown corpus, with the tag that NLTK's unigram tagger gives it."""
     try:
         from nltk import UnigramTagger
         from nltk.corpus import brown

@@ -80,7 +80,7 @@ def _graded(span: Span, record: object) -> Span:
 
 
 def _opening(text: str) -> str:
-    """The first 60 letters, which a post shares with its copies in every corpus."""
+    """Return the first 60 letters, which a post shares with its copies in every corpus."""
     return "".join(filter(str.isalpha, text.lower()))[:60]
 
 
@@ -90,7 +90,7 @@ def draw(text: str) -> float:
 
 
 def is_held_out(example: Example, share: float) -> bool:
-    """Whether a post is in the slice that settings are chosen on. Its copies fall on the same side."""
+    """Say whether a post is in the slice that settings are chosen on. Its copies fall on the same side."""
     return draw(example.text) < share
 
 
@@ -104,6 +104,6 @@ class Reported:
         self._openings = sorted({_opening(text[start : start + 1000]) for text, start in starts})
 
     def __contains__(self, example: Example) -> bool:
-        """Whether the post's first 60 letters open one of the posts, or one of their sentences."""
+        """Say whether the post's first 60 letters open one of the posts, or one of their sentences."""
         place = bisect_left(self._openings, opening := _opening(example.text))
         return place < len(self._openings) and self._openings[place].startswith(opening)

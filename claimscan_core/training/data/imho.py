@@ -44,7 +44,7 @@ _ASIDE = re.compile(
 
 
 def plain_sentences(body: str) -> Iterator[str]:
-    """A comment's own sentences, without its Markdown, quotations and code."""
+    """Yield a comment's own sentences, without its Markdown, quotations and code."""
     text = html.unescape(html.unescape(body))  # Dumps escape what Reddit had already escaped.
     for pattern, replacement in _MARKUP:
         text = pattern.sub(replacement, text)

@@ -70,7 +70,7 @@ class _Frozen:
         network.layers[: self._first].requires_grad_(False)
 
     def prepare(self, batch: Batch) -> Tensor:
-        """The batch's states under the top layers."""
+        """Return the batch's states under the top layers."""
         if (states := self._states.get(id(batch))) is None:
             self._network.eval()
             with torch.no_grad(), mixed_precision(self._device):

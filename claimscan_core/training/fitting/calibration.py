@@ -13,7 +13,7 @@ Labelled = Sequence[tuple[bool, Sequence[float]]]
 
 
 def fit_scaling(corpora: Sequence[Labelled]) -> tuple[float, float]:
-    """The scale and shift of the sentences' logits that best predict the posts' labels. Each corpus counts once.
+    """Return the scale and shift of the sentences' logits that best predict the posts' labels. Each corpus counts once.
 
     A corpus of claims alone, or without any, is left out: it would only pull every score its own way.
     """
@@ -32,7 +32,7 @@ def fit_scaling(corpora: Sequence[Labelled]) -> tuple[float, float]:
 
 
 def rescaled(scores: Sequence[float], scale: float, shift: float) -> list[float]:
-    """The scores that the head gives once it has that scale and shift."""
+    """Return the scores that the head gives once it has that scale and shift."""
     return [float(score) for score in 1 / (1 + np.exp(-scale * _logits([scores])[0] - shift))]
 
 
@@ -46,6 +46,6 @@ def _logits(posts: Sequence[Sequence[float]]) -> np.ndarray:
 
 
 def _loss(labels: np.ndarray, logits: np.ndarray) -> float:
-    """Cross-entropy of the probability that at least one sentence is a claim."""
+    """Return the cross-entropy of the probability that at least one sentence is a claim."""
     log_none = -np.logaddexp(0, logits).sum(axis=1).clip(min=1e-9)
     return float(-np.where(labels, np.log(-np.expm1(log_none)), log_none).mean())

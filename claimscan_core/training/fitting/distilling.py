@@ -23,7 +23,10 @@ _LABEL_SHARE = 0.3
 def teach(
     batches: Sequence[Sequence[Lesson]], teacher: Path, device: str, folder: Path, on_read: Callable[[int, int], None]
 ) -> list[list[Lesson]]:
-    """The same batches with the teacher's targets. Its scores are kept in the folder, for a run that is resumed."""
+    """Return the same batches with the teacher's targets.
+
+    Its scores are kept in the folder, for a run that is resumed.
+    """
     runtime, decoding = load_runtime(teacher, device)[0], Manifest.read(teacher).decoding
     documents = list({lesson.document.text: lesson.document for batch in batches for lesson in batch}.values())
     scores = {}

@@ -36,7 +36,7 @@ class MaskedLanguageModel(nn.Module):
         self.head = nn.Sequential(*(part for part in pretrained.children() if part is not pretrained.base_model))
 
     def losses(self, sentences: Sequence[Pieces]) -> Iterator[Tensor]:
-        """BERT's loss: of the pieces chosen, 80% are masked, 10% swapped and 10% left."""
+        """Yield BERT's loss, in which 80% of the chosen pieces are masked, 10% are swapped and 10% are left."""
         batch = self.batcher.collate(sentences)
         tokenizer = self.batcher.tokenizer
         draws = torch.rand(batch.ids.shape).masked_fill(

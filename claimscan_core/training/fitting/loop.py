@@ -25,14 +25,14 @@ CHECKPOINT_SECONDS = 60.0
 
 
 def slanted_triangle(step: int, steps: int, warm_up: float, ratio: float = 32.0) -> float:
-    """ULMFiT's schedule, as a share of the peak rate: a short linear rise, then a long linear fall."""
+    """Return a step's share of the peak rate in ULMFiT's schedule: a short linear rise, then a long linear fall."""
     peak = max(1, round(steps * warm_up))
     height = step / peak if step < peak else 1 - (step - peak) / max(1, steps - peak)
     return (1 + height * (ratio - 1)) / ratio
 
 
 def layer_wise_groups(parameters: dict[str, nn.Parameter], schedule: Schedule) -> list[dict[str, Any]]:
-    """ULMFiT's discriminative rates: each encoder layer learns `layer_decay` times as fast as the one above it."""
+    """Give each encoder layer `layer_decay` times the rate of the one above it, as ULMFiT does."""
     layers = {name: int(match[1]) for name in parameters if (match := re.search(r"encoder\.layer\.(\d+)\.", name))}
     top = max(layers.values(), default=0)
     groups = defaultdict(list)
@@ -45,7 +45,10 @@ def layer_wise_groups(parameters: dict[str, nn.Parameter], schedule: Schedule) -
 def shuffled_batches(
     items: Sequence[T], length: Callable[[T], int], size: int, rng: random.Random, pieces: float = math.inf
 ) -> list[list[T]]:
-    """Batches of at most `size` items and `pieces` pieces, in random order. Like lengths go together, to pad little."""
+    """Make batches of at most `size` items and `pieces` pieces, in random order.
+
+    Items of a like length go together, so that little is padded.
+    """
     batches: list[list[T]] = []
     for item in sorted(rng.sample(items, len(items)), key=length):
         if not batches or len(batches[-1]) == size or (len(batches[-1]) + 1) * length(item) > pieces:

@@ -33,7 +33,7 @@ _cross_entropy = partial(binary_cross_entropy_with_logits, reduction="none")
 
 
 def joint_loss(pieces: Tensor, sentences: Tensor, batch: Batch, targets: Sequence[Target]) -> Tensor:
-    """The sum of the heads' losses, each averaged per post."""
+    """Return the sum of the heads' losses, each averaged per post."""
     device = pieces.device
     has_claim = torch.tensor([target.has_claim for target in targets], dtype=torch.float, device=device)
     counts = torch.tensor([len(target.sentences) for target in targets], device=device)
@@ -91,7 +91,7 @@ def _choice_loss(logits: Tensor, chances: Sequence[Sequence[float]]) -> Tensor:
 
 
 def distillation_loss(logits: tuple[Tensor, Tensor], taught: tuple[Tensor, Tensor], batch: Batch) -> Tensor:
-    """How far a network's piece and sentence logits are from a teacher's: the KL divergence, averaged per post."""
+    """Return the KL divergence of a network's piece and sentence logits from a teacher's, averaged per post."""
     (own, own_sentences), (teacher, teacher_sentences) = logits, taught
 
     def chance(channel: int) -> Tensor:
@@ -138,7 +138,7 @@ def _known_loss(logits: Tensor, labels: Tensor) -> Tensor:
 
 
 def _post_loss(sentences: Tensor, counts: Tensor, has_claim: Tensor) -> Tensor:
-    """Cross-entropy of the claim score: the probability that at least one sentence is a claim."""
+    """Return the cross-entropy of the claim score, which is the probability that at least one sentence is a claim."""
     real = torch.arange(sentences.shape[1], device=sentences.device) < counts[:, None]
     log_none = -(softplus(sentences) * real).sum(dim=1).clamp(min=1e-6)
     return -torch.lerp(log_none, (-log_none.expm1()).log(), has_claim.clamp(min=0)) * (has_claim != UNKNOWN)

@@ -57,7 +57,7 @@ def _length(lesson: Lesson) -> int:
 def _epochs(
     corpus: Corpus, examples: Sequence[Example], batcher: Batcher, rng: random.Random
 ) -> Iterator[list[Lesson]]:
-    """A corpus's share of each epoch. One that draws part of the posts takes up where the last left off."""
+    """Yield a corpus's share of each epoch. One that draws part of the posts takes up where the last left off."""
     if corpus.longest:
         examples = [one for one in examples if len(batcher.split(segment(one.text)).ids) <= corpus.longest]
     posts = _draws(examples, corpus.claims, corpus.others, rng)

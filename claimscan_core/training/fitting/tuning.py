@@ -129,7 +129,7 @@ def _calibrate(
 
 
 def _merit(report: dict[str, float], whole_claims: bool) -> float:
-    """An F score where a corpus has spans, else how often "has a highlight" is right.
+    """Return an F score if a corpus has spans, and otherwise how often "has a highlight" is right.
 
     Of whole claims it is F2: one key removes a wrong highlight, and a claim that is missed never reaches the shortlist.
     """

@@ -26,13 +26,13 @@ def token_f1(gold: Sequence[bool], predicted: Sequence[bool]) -> float:
 
 
 def claim_f1(gold: Sequence[bool], predicted: Sequence[bool]) -> float:
-    """F1 of the inside class alone; 1 when both sides are empty."""
+    """Return the F1 of the words inside claims alone. It is 1 if neither labelling has any."""
     score = _f1(gold, predicted, True)
     return 1.0 if score is None else score
 
 
 def matched_claims(text: str, gold: Sequence[Span], found: Sequence[Span]) -> list[tuple[Span, Span]]:
-    """The pairs that share more than half of the words that either holds. Words are split at white space."""
+    """Return the pairs that share more than half of the words that either holds. Words are split at white space."""
     words = [word.span() for word in re.finditer(r"\S+", text) if any(map(str.isalnum, word[0]))]
 
     def held(span: Span) -> set[int]:
@@ -49,7 +49,10 @@ def matched_claims(text: str, gold: Sequence[Span], found: Sequence[Span]) -> li
 
 
 def claims_right(text: str, gold: Sequence[Span], found: Sequence[Span]) -> float:
-    """One post's whole-claim F1, in which a match that has another kind or stance counts half. 1 if both are empty."""
+    """Return one post's whole-claim F1, in which a match with another kind or stance counts half.
+
+    It is 1 if the post has neither claims nor highlights.
+    """
     matches = matched_claims(text, gold, found)
     credit = sum(
         1 + (claim.kind in (None, highlight.kind) and claim.stance in (None, highlight.stance or ASSERTS))
@@ -69,7 +72,7 @@ def krippendorff_alpha(units: Sequence[Sequence[bool]]) -> float | None:
 
 
 def calibration_error(labels: Sequence[bool], scores: Sequence[float]) -> float:
-    """The mean gap between score and share of claims, over ten equal bins weighted by their size."""
+    """Return the mean gap between score and share of claims, over ten equal bins weighted by their size."""
     gaps: dict[int, float] = defaultdict(float)
     for label, score in zip(labels, scores, strict=True):
         gaps[min(int(score * _CALIBRATION_BINS), _CALIBRATION_BINS - 1)] += score - label
@@ -77,7 +80,7 @@ def calibration_error(labels: Sequence[bool], scores: Sequence[float]) -> float:
 
 
 def measure(examples: Sequence[Example], scans: Sequence[Scan]) -> dict[str, float]:
-    """Every metric that the examples' labels allow. Those of words are computed per post and then averaged."""
+    """Return every metric that the examples' labels allow. Those of words are computed per post and then averaged."""
     pairs = list(zip(examples, scans, strict=True))
     report = {"posts": len(pairs), "highlighted": fmean(bool(scan.spans) for scan in scans)}
     if marks := [word_marks(example, scan) for example, scan in pairs if example.spans is not None]:
@@ -109,6 +112,6 @@ def _whole_claims(pairs: Sequence[tuple[Example, Scan]]) -> dict[str, float]:
 
 
 def word_marks(example: Example, scan: Scan) -> tuple[list[bool], list[bool]]:
-    """Which of a post's tokens, or else its words, the example marks, and which the scan does."""
+    """Return which of a post's tokens, or else its words, the example marks, and which the scan does."""
     mark = partial(mark_words, example.text, example.tokens) if example.tokens else partial(content_marks, example.text)
     return mark(example.spans or ()), mark(scan.spans)

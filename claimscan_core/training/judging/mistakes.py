@@ -11,7 +11,10 @@ from claimscan_core.training.judging.metrics import claims_right, token_f1, word
 
 
 def mistakes(examples: Sequence[Example], scans: Sequence[Scan], corpus: Sequence[str] = ()) -> Iterator[Record]:
-    """The worst first, each with the corpus's nearest sentence. In a file without labels, a highlight is a mistake."""
+    """Yield the model's mistakes, the worst first, each with the corpus's nearest sentence.
+
+    In a file without labels, every highlight is a mistake.
+    """
     index: TfIdf[str] = TfIdf()
     for sentence in corpus:
         index.add(sentence, sentence)

@@ -40,7 +40,7 @@ def write_graph(network: AdaptedEncoder, samples: Sequence[tuple[Tensor, Tensor]
 
 
 def _observe(network: AdaptedEncoder, samples: Sequence[tuple[Tensor, Tensor]]) -> dict[nn.Module, Tensor]:
-    """The least, mean and greatest value of each channel that goes into each linear layer."""
+    """Return the least, mean and greatest value of each channel that goes into each linear layer."""
     seen: dict[nn.Module, list[Tensor]] = defaultdict(list)
 
     def note(module: nn.Module, inputs: tuple[Tensor, ...]) -> None:
@@ -84,7 +84,7 @@ class _Graph:
         return self._normal_sum(self.add("Cast", words, to=TensorProto.FLOAT), positions, embeddings.LayerNorm)
 
     def _normal_sum(self, first: str, second: str, norm: nn.LayerNorm) -> str:
-        """Two nodes, since the fused SkipLayerNormalization takes six times as long."""
+        """Add a sum and its normalisation as two nodes. The fused SkipLayerNormalization takes six times as long."""
         return self.add("LayerNormalization", self.add("Add", first, second), norm.weight, norm.bias, epsilon=norm.eps)
 
     def products(self, value: str, *layers: nn.Linear) -> list[str]:
@@ -109,11 +109,11 @@ class _Graph:
         return outputs
 
     def residual(self, value: str, skipped: str, block: Any) -> str:
-        """A block's linear layer, the sum with what went round it, and its normalisation."""
+        """Add a block's linear layer, the sum with what bypassed it, and its normalisation."""
         return self._normal_sum(self.products(value, block.dense)[0], skipped, block.LayerNorm)
 
     def finish(self, output: str) -> bytes:
-        """The file's content."""
+        """Return the content of the ONNX file."""
         ids = helper.make_tensor_value_info("ids", TensorProto.INT64, ["windows", "pieces"])
         states = helper.make_tensor_value_info(output, TensorProto.FLOAT, ["windows", "pieces", "features"])
         graph = helper.make_graph(self._nodes, "encoder", [ids], [states], self._constants)
