@@ -32,7 +32,7 @@ node_modules: package.json
 
 # For every system. Which of NVIDIA's packages come with torch is left to its build, so that a CPU build takes none.
 requirements: .venv/installed-dev
-	$(BIN)/uv pip compile pyproject.toml --universal --extra ocr --python-version 3.11 --no-annotate --quiet \
+	$(BIN)/uv pip compile pyproject.toml --universal --extra ocr --extra speech --python-version 3.11 --no-annotate --quiet \
 		--custom-compile-command 'make requirements' -o requirements.txt
 	sed -i.old -E '/^(nvidia-|cuda-|triton=)/d' requirements.txt && rm requirements.txt.old
 
@@ -50,7 +50,7 @@ benchmark: .venv/installed-dev
 gpu:
 	$(PYTHON) -m benchmarks.gpu
 
-.venv/installed: EXTRAS := [ocr]
+.venv/installed: EXTRAS := [ocr,speech]
 .venv/installed-dev: EXTRAS := [dev]
 .venv/installed .venv/installed-dev: requirements.txt pyproject.toml
 	@test -n "$(PYTHON)" || { echo "ClaimScan needs Python 3.11 to 3.14. Install it from python.org."; exit 1; }

@@ -35,6 +35,7 @@ class Settings(BaseSettings):
     judge_backbone: str | None = None
     multilingual_backbone: str | None = None
     multilingual_embedder: str | None = None
+    speech_model: str | None = None
     database_url: str | None = Field(default=None, repr=False)
 
     @field_validator("home", "cache")

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 
 from claimscan_core.desk.workspace import Workspace
-from tests import tiny
+from tests import sounds, tiny
 from tests.helpers import isolate
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, suppress_health_check=HealthCheck)
@@ -45,6 +45,11 @@ def workspace():
 @pytest.fixture(scope="session")
 def backbone(tmp_path_factory):
     return tiny.make_backbone(tmp_path_factory.mktemp("backbone"))
+
+
+@pytest.fixture(scope="session")
+def speech_model(tmp_path_factory):
+    return sounds.make_whisper(tmp_path_factory.mktemp("whisper"))
 
 
 @pytest.fixture(scope="session")

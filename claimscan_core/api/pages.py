@@ -4,7 +4,7 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from claimscan_core.api import board, claim_files, editor, rules, status
+from claimscan_core.api import board, claim_files, editor, recordings, rules, status
 from claimscan_core.api.errors import answer_errors
 from claimscan_core.locations import PACKAGE
 
@@ -12,6 +12,7 @@ ROUTERS = [
     board.router,
     claim_files.router,
     editor.router,
+    recordings.router,
     rules.router,
     status.router,
 ]

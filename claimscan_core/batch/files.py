@@ -1,14 +1,21 @@
 """Scans files of any size in constant memory."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from itertools import chain
 from pathlib import Path
 from typing import BinaryIO, NamedTuple
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation.jsonl import scan_record
 from claimscan_core.formats.reader import open_posts
-from claimscan_core.formats.reading import Choices, Record
+from claimscan_core.formats.reading import Choices, Entry, Reading, Record
+from claimscan_core.formats.recordings import length, opens_with_sound
+from claimscan_core.models.speech.listening import Listener
+from claimscan_core.settings import Settings
+from claimscan_core.text.provenance import BY_MACHINE
 from claimscan_core.text.types import Scan
+from claimscan_core.transcriber import NO_SPEECH, load_listener, transcribe
 
 CHUNK_POSTS, _CHARACTERS_A_POST = 1024, 1024
 
@@ -18,6 +25,8 @@ class Named(NamedTuple):
 
     id: str
     text: str
+    time: str | None = None
+    """When it is said, if it was transcribed from a recording."""
 
 
 def list_files(paths: Sequence[Path]) -> list[Path]:
@@ -34,13 +43,35 @@ def list_files(paths: Sequence[Path]) -> list[Path]:
     return files
 
 
+@contextmanager
+def _open(source: BinaryIO, name: str, choices: Choices, listener: Callable[[], Listener]) -> Iterator[Reading]:
+    if opens_with_sound(source):
+        length(source)  # A damaged file is refused before the model is downloaded.
+        yield Reading("Recording", _heard(source, listener()))
+    else:
+        with open_posts(source, name, choices, verbatim=True) as reading:
+            yield reading
+
+
+def _heard(source: BinaryIO, listen: Listener) -> Iterator[Entry]:
+    entries = (entry for step in transcribe(listen, source) for entry in step.entries)
+    if (first := next(entries, None)) is None:
+        raise ClaimScanError(NO_SPEECH)
+    yield from chain([first], entries)
+
+
 def read_named(
-    source: BinaryIO, path: Path, choices: Choices, alone: bool, remark: Callable[[str], None]
+    source: BinaryIO,
+    path: Path,
+    choices: Choices,
+    alone: bool,
+    remark: Callable[[str], None],
+    listener: Callable[[], Listener] = lambda: load_listener(Settings()),
 ) -> Iterator[Named]:
     """Yield a file's posts, numbering those without an id. A fault is raised only if the file is `alone`."""
     prefix, position = "" if alone else f"{path}:", 0
     try:
-        with open_posts(source, path.name, choices, verbatim=True) as reading:
+        with _open(source, path.name, choices, listener) as reading:
             if reading.header:
                 remark(f"{prefix} Read as: {reading.description}. {reading.alternatives}".strip())
             for entry in reading.entries:
@@ -49,7 +80,8 @@ def read_named(
                     remark(f"{'Skipped' if entry.outcome == 'skipped' else 'Warning'}, {place}: {entry.remark}")
                 if entry.post:
                     position += 1
-                    yield Named(entry.post.id or f"{prefix}{position}", entry.post.text)
+                    time = entry.post.time if entry.post.transcription == BY_MACHINE else None
+                    yield Named(entry.post.id or f"{prefix}{position}", entry.post.text, time)
     except ClaimScanError as error:
         if alone:
             raise
@@ -72,4 +104,7 @@ def in_chunks(posts: Iterable[Named], first: int = CHUNK_POSTS, most: int = CHUN
 
 def records(posts: Sequence[Named], scans: Sequence[Scan]) -> list[Record]:
     """Return the lines that `claimscan scan` writes for a chunk."""
-    return [scan_record(post.id, one) for post, one in zip(posts, scans, strict=True)]
+    return [
+        scan_record(post.id, one) | ({"time": post.time, "transcription": BY_MACHINE} if post.time else {})
+        for post, one in zip(posts, scans, strict=True)
+    ]

@@ -26,6 +26,7 @@ from claimscan_core.text.types import Source
 
 _ACTORS_PER_GPU = 8  # Cutting and decoding text is Python's work, and one process cannot keep a card busy.
 _BLOCK_BYTES = 2**18  # About a thousand tweets: what a killed actor's successor has to do again.
+_NAMED = pa.schema(dict.fromkeys(Named._fields, pa.string()))
 _LOCAL = {
     "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER": "0",  # On any system, this binds Ray to loopback.
     # Even with its statistics off, Ray asks three cloud providers' metadata addresses where it is running.
@@ -116,7 +117,7 @@ def _read(files: pa.Table, choices: Choices, alone: bool) -> Iterator[pa.Table]:
         with Path(file["place"]).open("rb") as source:
             posts = read_named(source, Path(file["path"]), choices, alone, lambda line: print(line, file=sys.stderr))
             for chunk in in_chunks(posts):
-                yield pa.Table.from_pylist([post._asdict() for post in chunk])
+                yield pa.Table.from_pylist([post._asdict() for post in chunk], _NAMED)
 
 
 class _Actor:

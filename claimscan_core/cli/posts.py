@@ -19,9 +19,11 @@ from claimscan_core.cli.options import (
     Wrapped,
     chosen_columns,
 )
+from claimscan_core.cli.recordings import import_recording
 from claimscan_core.cli.terminal import counter, say, say_report
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reading import Choices
+from claimscan_core.formats.recordings import opens_with_sound
 from claimscan_core.formats.writers import WRITERS
 
 app = typer.Typer()
@@ -62,10 +64,14 @@ def import_(
     day_first = None if date_order is None else date_order == DateOrder.DAY_FIRST
     choices = Choices(columns, encoding, part, header_row, transcript, day_first, wrapped, date and check_date(date))
     name = "Standard input" if file.name == "-" else file.name
-    with open_input(file) as source, counter("posts read") as show:
-        report = import_file(
-            Workspace(), source, name, choices, as_reviews, lambda done: show(done.added + done.repeated)
-        )
+    with open_input(file) as source:
+        if opens_with_sound(source):
+            report = import_recording(Workspace(), source, name, choices.date)
+        else:
+            with counter("posts read") as show:
+                report = import_file(
+                    Workspace(), source, name, choices, as_reviews, lambda done: show(done.added + done.repeated)
+                )
     say_report(report)
     if report.unclear_date:
         say(

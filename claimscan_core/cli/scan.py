@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from enum import StrEnum
-from functools import partial
+from functools import cache, partial
 from itertools import chain, islice
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, BinaryIO
@@ -30,6 +30,7 @@ from claimscan_core.formats.reading import Choices
 
 if TYPE_CHECKING:
     from claimscan_core.batch.local import Results
+    from claimscan_core.models.speech.listening import Listener
 
 app = typer.Typer()
 
@@ -93,11 +94,18 @@ def _here(
     from claimscan_core.batch import local
     from claimscan_core.batch.files import Named, read_named
     from claimscan_core.scanner import Scanner
+    from claimscan_core.settings import Settings
+    from claimscan_core.transcriber import load_listener
+
+    @cache
+    def listener() -> "Listener":
+        with download_bar() as on_download:
+            return load_listener(Settings(device=device) if device else Settings(), on_download)
 
     def read() -> Iterator[Named]:
         for file in files:
             with open_input(file) as source:
-                yield from read_named(source, file, choices, len(files) == 1, say)
+                yield from read_named(source, file, choices, len(files) == 1, say, listener)
 
     if first := list(islice(posts := read(), 2)):  # First, so that a file that cannot be read says so at once.
         say_gpu_hint(device)

@@ -1,4 +1,4 @@
-"""Writes and restores backups. A backup is a zip file with the models, and the database as a SQLite file."""
+"""Writes and restores backups: zip files with the models, the recordings, and the database as a SQLite file."""
 
 import json
 import logging
@@ -8,11 +8,12 @@ import sqlite3
 import tempfile
 import zipfile
 import zlib
-from contextlib import closing
+from contextlib import closing, suppress
 from datetime import datetime
 from pathlib import Path
 from typing import BinaryIO
 
+from claimscan_core.desk.posts import recordings
 from claimscan_core.desk.worker.supervisor import stopped
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
@@ -26,8 +27,10 @@ FORMAT = 1
 _LABEL = "backup.json"
 _MEMBER = re.compile(
     rf"{_LABEL}|{FILE}|models/(?:active\.json|sensitivity\.txt)|models/\w[\w.-]*/\w+\.(?:json|safetensors)"
+    rf"|{recordings.FOLDER}/[0-9a-f]{{64}}\.(?:mp3|original)"
 )
-_OWN_FILES = (FILE, f"{FILE}-wal", f"{FILE}-shm", "models")
+_FOLDERS = ("models", recordings.FOLDER)
+_OWN_FILES = (FILE, f"{FILE}-wal", f"{FILE}-shm", *_FOLDERS)
 _log = logging.getLogger(__name__)
 
 
@@ -53,6 +56,11 @@ def back_up(workspace: Workspace, stream: BinaryIO) -> None:
             for path in sorted(scratch.rglob("*")):
                 if _MEMBER.fullmatch(member := path.relative_to(scratch).as_posix()):
                     archive.write(path, member)
+            # These never change, so they need no copy. One may be deleted meanwhile, when it is no longer needed.
+            for path in sorted((workspace.home / recordings.FOLDER).glob("*")):
+                if _MEMBER.fullmatch(member := path.relative_to(workspace.home).as_posix()):
+                    with suppress(FileNotFoundError):
+                        archive.write(path, member, zipfile.ZIP_STORED)
 
 
 def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
@@ -65,7 +73,7 @@ def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
     with stopped(home), tempfile.TemporaryDirectory(dir=home) as scratch:
         _unpack(stream, unpacked := Path(scratch))
         with closing(Database(unpacked / FILE)) as database:
-            own = ["models"] if settings.database_url else _OWN_FILES
+            own = _FOLDERS if settings.database_url else _OWN_FILES
             present = [name for name in own if (home / name).exists()]
             if present and not replace:
                 raise ClaimScanError(f"{home} already holds a workspace. Add --replace, which keeps it in a subfolder.")

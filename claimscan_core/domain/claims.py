@@ -157,6 +157,9 @@ class Claim(Summary, _Kept):
     title: str = Field(description="The desk's, or else the text.")
     denials: int = Field(description="How many posts deny it or say its opposite.")
     questions: int = Field(description="How many claims and posts wait for a person to say whether they are the same.")
+    transcription: str | None = Field(
+        default=None, description="If `text` was heard in a recording: `machine`, or `corrected` by a person since."
+    )
     reasons: list[str]
     tags: list[str]
     checked_before: list[EarlierCheck]

@@ -6,6 +6,7 @@ from datetime import datetime
 from claimscan_core.domain.claims import Claim, ClaimStatus, EarlierCheck
 from claimscan_core.domain.pairs import Relation
 from claimscan_core.domain.totals import RECENT, is_growing
+from claimscan_core.text.provenance import BY_MACHINE
 
 _WIDE_REACH = 10_000
 
@@ -17,6 +18,7 @@ def reasons(claim: Claim, recent_posts: int, now: datetime) -> list[str]:
         f"checked by your desk: {claim.verdict}"
         if claim.status == ClaimStatus.CHECKED
         else _history(claim.checked_before),
+        "transcribed by machine" if claim.transcription == BY_MACHINE else None,
         "growing" if current and is_growing(claim.posts, recent_posts) else None,
         f"reach {_roughly(claim.reach)}" if claim.reach and claim.reach >= _WIDE_REACH else None,
         _doubters(claim),

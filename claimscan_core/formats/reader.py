@@ -30,6 +30,7 @@ from claimscan_core.formats.reading import (
     Reading,
     TextColumnError,
 )
+from claimscan_core.formats.recordings import is_recording
 from claimscan_core.formats.sheets import sheet
 from claimscan_core.text.dates import date_order
 from claimscan_core.text.types import Post, Source
@@ -85,6 +86,10 @@ class _Opener:
             return self._open_zip(stream, name, depth)
         if magic.startswith(b"\xd0\xcf\x11\xe0"):
             return self._finish(read_workbook(stream, self.choices))
+        if is_recording(magic):
+            raise ClaimScanError(
+                "This is a recording. To have it transcribed, add it by itself, and not in an archive."
+            )
         if magic.startswith(b"PAR1"):
             return self._finish(read_records("Parquet", read_parquet(stream), self.choices))
         return self._finish(kinds.read_binary(stream, name, magic, self.choices) or self._open_text(stream, name))

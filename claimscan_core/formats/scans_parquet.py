@@ -23,6 +23,8 @@ SCHEMA = pa.schema(
         "english": pa.bool_(),
         "source": pa.string(),
         "lang": pa.string(),
+        "time": pa.string(),
+        "transcription": pa.string(),
     }
 )
 

@@ -148,6 +148,32 @@ pictures = Table(
     Column("content", LargeBinary, nullable=False),
 )
 
+# The sound itself is in the workspace's folder `recordings`.
+recordings = Table(
+    "recordings",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("name", Text, nullable=False),
+    Column("content", Text, nullable=False, unique=True),  # The hash of its file.
+    Column("import_digest", Text, nullable=False),  # The import for its posts, which is made when the first comes.
+    Column("import_name", Text, nullable=False),
+    Column("about", JSON, nullable=False),  # The fields of `Provenance` that its posts get.
+    Column("seconds", Float, nullable=False),
+    Column("seconds_done", Float, nullable=False, default=0),
+    Column("place", JSON, nullable=False, default=[]),  # Where to go on: a `transcriber.Place`.
+    Column("state", Text, nullable=False),
+    Column("message", Text, nullable=False),
+    Column("changed_at", DateTime, nullable=False, default=now),
+    sqlite_autoincrement=True,
+)
+
+recording_posts = Table(
+    "recording_posts",
+    metadata,
+    Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), primary_key=True, autoincrement=False),
+    Column("recording_id", ForeignKey("recordings.id"), nullable=False, index=True),
+)
+
 import_posts = Table(
     "import_posts",
     metadata,

@@ -8,6 +8,9 @@ from dataclasses import dataclass, fields
 from operator import attrgetter
 from typing import Any
 
+TRANSCRIPTIONS = BY_MACHINE, CORRECTED = ("machine", "corrected")
+"""How a recording's words were written down: by a model alone, or by a model and then put right by a person."""
+
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class Provenance:
@@ -30,6 +33,8 @@ class Provenance:
     """Whether it repeats another's post, so that its reach is the original's."""
     other_columns: dict[str, str] | None = None
     """The filled cells of its table's row that no other field holds, by their headings."""
+    transcription: str | None = None
+    """One of `TRANSCRIPTIONS`, if the text was heard in a recording by a model, which may have misheard it."""
 
     def provenance(self) -> dict[str, Any]:
         """Return these fields alone, by name, so that another record can be made from them."""

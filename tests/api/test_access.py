@@ -22,6 +22,7 @@ from tests.server import WEBSOCKET, Server, free_port, tab, wait_for
 PAGES = ["/", *(f"/{page.stem}" for page in (ROOT / "pages").glob("*.py"))]
 OURS = {route.path_format for route in routing.routes(None, None) if not isinstance(route, Mount)}
 OURS |= {f"/_desk{path}" for path in pages.build().openapi()["paths"]}
+OURS.add("/_desk/sound/{post}")
 OPEN_TO_ALL = {"/sign-in", "/sign-out"}
 FOR_LEADS = [
     "disputes",
@@ -30,6 +31,8 @@ FOR_LEADS = [
     "change-rule",
     "add-kind",
     "claim-review",
+    "recordings",
+    "cancel-recording",
     "claims/list.xlsx",
     "claims/meeting.xlsx",
     "claims/reviews.jsonld",
@@ -74,7 +77,7 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert (answer.getheader("location"), "HttpOnly" in answer.getheader("set-cookie")) == (wanted, True)
         cookie = {"Cookie": answer.getheader("set-cookie").partition(";")[0]} | tab(workspace, "reviewer")
 
-        idle = {"saves": [], "name": "fast", "rule": "guideline", "text": "", "seen": None, "claim": 1}
+        idle = {"saves": [], "recording": 1, "name": "fast", "rule": "guideline", "text": "", "seen": None, "claim": 1}
         refused = {
             path for path in private if 403 in (server.request(path, body, **cookie).status for body in (idle, None))
         }

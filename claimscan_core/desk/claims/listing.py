@@ -10,12 +10,13 @@ from claimscan_core.domain.claims import Claim
 from claimscan_core.domain.pairs import Relation
 from claimscan_core.domain.reasons import reasons
 from claimscan_core.domain.shortlist import ClaimFilters, ClaimView
-from claimscan_core.store.claims import appearances, claims, matches, pairs, shortlist
+from claimscan_core.store.claims import appearances, claims, matches, pairs, shortlist, transcripts
 from claimscan_core.store.tables import now
 from claimscan_core.text.types import STANCES
 
 _AT_ONCE = 500
 _OF_A_POST = ("text", "author", "date", "url", "stance", "confirmed")
+_OF_A_RECORDING = ("title", "time", "transcription")
 
 
 def page(workspace: Workspace, filters: ClaimFilters, limit: int, offset: int = 0) -> list[Claim]:
@@ -55,7 +56,11 @@ def posts_of(workspace: Workspace, claim_id: int) -> list[dict[str, Any]]:
     """Return every post that asserts, denies or supposes a claim, under the id with which it was imported."""
     with workspace.database.read() as connection:
         found = appearances.of_claim(connection, claim_id, stances=STANCES, each_copy=True)
-    return [{"id": post.source_id} | {name: getattr(post, name) for name in _OF_A_POST} for post in found]
+    return [
+        {"id": post.source_id}
+        | {name: getattr(post, name) for name in (*_OF_A_POST, *(_OF_A_RECORDING if post.transcription else ()))}
+        for post in found
+    ]
 
 
 def _complete(connection: Connection, ids: Sequence[int]) -> list[Claim]:
@@ -66,13 +71,14 @@ def _complete(connection: Connection, ids: Sequence[int]) -> list[Claim]:
         return [other for other, state in related[claim_id].items() if state.relation == relation]
 
     opposites = claims.load(connection, {other for claim_id in ids for other in paired(claim_id, Relation.OPPOSITE)})
-    completed = []
+    completed, transcribed = [], transcripts.of_claims(connection, ids)
     for row in map(stored.__getitem__, ids):
         standing = [one for one in found[row.id] if one.confirmed is not False]
         added = {
             "title": row.title or row.text,
             "denials": row.denials + sum(opposites[other].posts for other in paired(row.id, Relation.OPPOSITE)),
             "questions": row.doubts + len(paired(row.id, Relation.PERHAPS)),
+            "transcription": transcribed.get(row.id),
             "reasons": [],
             "tags": tags[row.id],
             "checked_before": [dict(one) | {"confirmed": bool(one.confirmed)} for one in standing],

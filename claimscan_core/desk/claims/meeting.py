@@ -66,6 +66,8 @@ def _sheet_row(workspace: Workspace, claim: Claim) -> agenda.Row:
     links = (web_address(post.url) for post in sorted(posts, key=lambda post: post.author != claim.speaker))
     days = dict.fromkeys(_in_words(_local(moment)) for moment in (claim.first_seen, claim.last_seen) if moment)
     row = _row(claim)
+    if heard := next((post for post in posts if post.transcription and post.words == claim.text), None):
+        row["why"] = " · ".join(filter(None, [f"{heard.title}, at {heard.time}", *claim.reasons]))
     return row | {
         "title": row["context"] if claim.context and claim.title == claim.text else claim.title,
         "post link": next(filter(None, links), None),

@@ -2,14 +2,19 @@
 
 from datetime import date
 
+from sqlalchemy import Connection
+
 from claimscan_core.desk.background import ring
+from claimscan_core.desk.posts import recordings
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
+from claimscan_core.store.claims import transcripts
 from claimscan_core.store.posts import corrections, imports, posts
 from claimscan_core.store.posts.posts import StoredPost
 from claimscan_core.store.reviews import standing
 from claimscan_core.text.cleaning import clean
 from claimscan_core.text.dates import parse_date
+from claimscan_core.text.provenance import CORRECTED, TRANSCRIPTIONS
 from claimscan_core.text.types import MAX_POST_LENGTH
 
 MOST_SPEAKERS = 500
@@ -24,14 +29,18 @@ def check_date(written: str) -> str:
 
 
 def find(workspace: Workspace, post_id: int) -> tuple[StoredPost, bool] | None:
-    """Return a post, and whether it was read from a screenshot."""
+    """Return a post, and whether its text can be corrected."""
     with workspace.database.read() as connection:
         found = posts.load(connection, [post_id])
-        return (found[0], bool(posts.with_pictures(connection, [post_id]))) if found else None
+        return (found[0], _was_read_by_machine(connection, found[0])) if found else None
+
+
+def _was_read_by_machine(connection: Connection, post: StoredPost) -> bool:
+    return post.transcription in TRANSCRIPTIONS or bool(posts.with_pictures(connection, [post.id]))
 
 
 def correct_post(workspace: Workspace, post_id: int, text: str | None = None, **details: str) -> int:
-    """Set a post's author, date or url, and a screenshot's text. Return its id, which changes with its text."""
+    """Set a post's author, date or url, and words that a model has read. Return its id, which changes with its text."""
     workspace.require_lead(_CORRECT)
     with workspace.database.write() as connection:
         if not (found := posts.load(connection, [post_id])):
@@ -43,10 +52,14 @@ def correct_post(workspace: Workspace, post_id: int, text: str | None = None, **
         if changed:
             corrections.change(connection, post_id, changed | {"corrected": True})
         if text is not None and (text := clean(text)) != post.text:
-            if not posts.with_pictures(connection, [post_id]):
-                raise ClaimScanError("Only a screenshot's text can be corrected. Delete the post, and paste it anew.")
+            if not _was_read_by_machine(connection, post):
+                remedy = "Delete the post, and paste it anew."
+                raise ClaimScanError(f"Only a screenshot's text or a recording's can be corrected. {remedy}")
             if not 0 < len(text) <= MAX_POST_LENGTH:
                 raise ClaimScanError(f"A post has from 1 to {MAX_POST_LENGTH:,} characters. Change the text.")
+            if post.transcription:
+                corrections.change(connection, post_id, {"transcription": CORRECTED})
+            transcripts.follow_correction(connection, post, text)
             post_id = corrections.replace_text(connection, post, text)
             standing.repair_after_deletion(connection)
     ring(workspace)
@@ -58,6 +71,7 @@ def delete_post(workspace: Workspace, post_id: int) -> None:
     workspace.require_lead("delete posts")
     with workspace.database.write() as connection:
         imports.delete_posts(connection, [post_id])
+    recordings.tidy(workspace)
 
 
 def speakers(workspace: Workspace, import_id: int) -> dict[str | None, int]:

@@ -4,6 +4,7 @@ from collections import Counter
 from collections.abc import Collection
 from datetime import UTC
 
+from claimscan_core.desk.posts import recordings
 from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
@@ -65,7 +66,10 @@ def delete(workspace: Workspace, import_id: int, keep_reviewed: bool = False, ke
     `keep_reviewed` keeps the posts that are reviewed or skipped, or that make a claim which the desk has taken up.
     """
     workspace.require_lead("change imports")
+    for digest in [one.digest for one in every(workspace) if one.id == import_id]:
+        recordings.cancel_into(workspace, digest)
     remove(workspace, import_id, keep_reviewed, keep)
+    recordings.tidy(workspace)
 
 
 def remove(

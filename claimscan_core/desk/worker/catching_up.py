@@ -7,6 +7,7 @@ from claimscan_core.desk.claims.embedding import load_embedder
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.worker.claim_jobs import ClaimJobs
 from claimscan_core.desk.worker.loop import score_next
+from claimscan_core.desk.worker.transcribing import transcribe_waiting
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.backbone import OnDownload
@@ -16,7 +17,8 @@ _SCORED_AT_ONCE = 256
 
 
 def catch_up(workspace: Workspace, on_download: OnDownload, on_progress: Callable[[int], None]) -> None:
-    """Score the posts that wait now, and then group and match their claims."""
+    """Transcribe the recordings that wait now, score the posts, and then group and match their claims."""
+    transcribe_waiting(workspace, on_download)
     model, registry, done = workspace.model, workspace.models, 0
     if waiting := browse.backlog(workspace):
         scanner = Scanner(registry.bundle(registry.active), sensitivity=registry.sensitivity, on_download=on_download)

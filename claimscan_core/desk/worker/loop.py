@@ -19,6 +19,7 @@ from claimscan_core.desk.worker.claim_jobs import ClaimJobs
 from claimscan_core.desk.worker.pace import Pace
 from claimscan_core.desk.worker.resting import Rest
 from claimscan_core.desk.worker.switching import Switcher, fall_back_until_downloaded
+from claimscan_core.desk.worker.transcribing import transcribing
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.runtime.device import gpu_hint
@@ -66,16 +67,26 @@ def _serve(workspace: Workspace) -> NoReturn:
     """Wait until no other worker holds the workspace, and then work with one model after another."""
     _report("waiting")
     switcher = Switcher(workspace)
-    with closing(workspace.database), workspace.database.backend.lease() as check_lease:
+    with (
+        closing(workspace.database),
+        workspace.database.backend.lease() as check_lease,
+        transcribing(workspace) as start_transcribing,
+    ):
         while True:
             _report("loading")
             gc.collect()  # Frees the model before.
             _warnings.latest = None
             fall_back_until_downloaded(workspace)
-            _work(workspace, ClaimJobs(workspace), switcher, check_lease)
+            _work(workspace, ClaimJobs(workspace), switcher, check_lease, start_transcribing)
 
 
-def _work(workspace: Workspace, claim_jobs: ClaimJobs, switcher: Switcher, check_lease: Callable[[], object]) -> None:
+def _work(
+    workspace: Workspace,
+    claim_jobs: ClaimJobs,
+    switcher: Switcher,
+    check_lease: Callable[[], object],
+    start_transcribing: Callable[[str], None],
+) -> None:
     """Load the active model, and score with it until another becomes active.
 
     A second thread takes the posts that someone is waiting for, so that they wait for no batch of the backlog.
@@ -84,6 +95,7 @@ def _work(workspace: Workspace, claim_jobs: ClaimJobs, switcher: Switcher, check
     scanner = Scanner(registry.bundle(registry.active), sensitivity=registry.sensitivity, on_download=_report_download)
     scanner.scan(["The first scan also loads the model that tells languages apart."])
     claim_jobs.download_first()
+    start_transcribing("cpu" if scanner.device == "CPU" else workspace.settings.device)
     leaving, pace, hint = threading.Event(), Pace(), gpu_hint()
     rest = Rest(workspace, leaving)
     reported: object = ()

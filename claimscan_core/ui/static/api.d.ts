@@ -484,6 +484,46 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/recordings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Current
+         * @description Return the recordings that are being transcribed, and those that have lately ended.
+         */
+        post: operations["recordings"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/cancel-recording": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Cancel
+         * @description Stop a transcription, or dismiss one that has failed.
+         */
+        post: operations["cancel-recording"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/rules": {
         parameters: {
             query?: never;
@@ -723,6 +763,8 @@ export interface components {
             other_columns: {
                 [key: string]: string;
             } | null;
+            /** Transcription */
+            transcription: string | null;
             /** Id */
             id: number;
             /** Source Id */
@@ -795,6 +837,11 @@ export interface components {
         "Body_add-kind": {
             /** Name */
             name: string;
+        };
+        /** Body_cancel-recording */
+        "Body_cancel-recording": {
+            /** Recording */
+            recording: number;
         };
         /** Body_claim */
         Body_claim: {
@@ -961,6 +1008,8 @@ export interface components {
             other_columns: {
                 [key: string]: string;
             } | null;
+            /** Transcription */
+            transcription: string | null;
             /** Id */
             id: number;
             /** Source Id */
@@ -1106,6 +1155,11 @@ export interface components {
              * @description How many claims and posts wait for a person to say whether they are the same.
              */
             questions: number;
+            /**
+             * Transcription
+             * @description If `text` was heard in a recording: `machine`, or `corrected` by a person since.
+             */
+            transcription: string | null;
             /** Reasons */
             reasons: string[];
             /** Tags */
@@ -1809,6 +1863,33 @@ export interface components {
             /** On Screen */
             on_screen?: number | null;
         };
+        /**
+         * Recording
+         * @description A recording as people see it.
+         */
+        Recording: {
+            /** Id */
+            id: number;
+            /** Name */
+            name: string;
+            /** Seconds */
+            seconds: number;
+            /** Seconds Done */
+            seconds_done: number;
+            state: components["schemas"]["RecordingState"];
+            /** Message */
+            message: string;
+            /** Posts */
+            posts: number;
+            /** Import Id */
+            import_id: number | null;
+        };
+        /**
+         * RecordingState
+         * @description Where a transcription stands. One that is killed stays `WORKING`, and is taken up again.
+         * @enum {string}
+         */
+        RecordingState: "waiting" | "working" | "done" | "cancelled" | "failed";
         /**
          * Relation
          * @description Whether a fact-checker could publish one verdict for two claims.
@@ -3024,6 +3105,59 @@ export interface operations {
                 };
                 content: {
                     "application/json": string[];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    recordings: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Recording"][];
+                };
+            };
+        };
+    };
+    "cancel-recording": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_cancel-recording"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
                 };
             };
             /** @description Validation Error */

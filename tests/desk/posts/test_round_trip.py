@@ -27,6 +27,7 @@ ORIGIN = {
     "reach": st.integers(0, 10**12),
     "day_first": st.booleans(),
     "repost": st.just(True),
+    "transcription": st.sampled_from(["machine", "corrected"]),
     "other_columns": st.dictionaries(headings, words, min_size=1, max_size=3),
 }
 LABELS = {

@@ -3,6 +3,7 @@
 import { surroundings } from "../details.js";
 import { button, el, fill, link, marked, number } from "../dom.js";
 import { question } from "../findings.js";
+import { player } from "../player.js";
 import { dayOf, nameOf } from "./controls.js";
 
 /** @typedef {import("./view.js").ClaimsPage} ClaimsPage */
@@ -40,6 +41,7 @@ export function excerpt(page, claim, { post, spans, day }, removable) {
       text,
       spans.map(([start, end]) => [start, end]),
     ),
+    player(post, page.desk.options.lead),
     el(
       "div",
       { class: "row spaced muted" },
