@@ -17,7 +17,7 @@ from claimscan_core.text.types import MAX_NOTE_LENGTH
 from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
-_STYLES = ("editor.css", "panels.css", "rules.css", "claims/claims.css")
+_STYLES = ("editor.css", "panels.css", "rules.css", "recordings.css", "claims/claims.css")
 _ENTRY = """
 export default function ({ parentElement, data: [data], setStateValue, setTriggerValue }) {
   const rerun = () => setTriggerValue("rerun", Date.now());
@@ -69,6 +69,11 @@ def scoring(import_id: int) -> None:
 def unread(import_id: int) -> None:
     """Say how many of an import's posts the model cannot read, and offer a model that can."""
     _mount("unread", f"-{import_id}", importId=import_id)
+
+
+def recordings() -> None:
+    """Show the recordings that are being transcribed, and those that have lately ended."""
+    _mount("recordings")
 
 
 def retrain_progress(run_id: int) -> None:

@@ -9,6 +9,7 @@ import { examplesView } from "./examples.js";
 import { listView } from "./list.js";
 import { subscriptions } from "./pulse.js";
 import { queueView } from "./queue.js";
+import { recordingsView } from "./recordings.js";
 import { retrainView } from "./retrain.js";
 import { rulesView } from "./rules.js";
 import { scoringView } from "./scoring.js";
@@ -24,6 +25,7 @@ const VIEWS = {
   examples: examplesView,
   list: listView,
   queue: queueView,
+  recordings: recordingsView,
   retrain: retrainView,
   rules: rulesView,
   scoring: scoringView,
