@@ -17,9 +17,8 @@ import typer
 
 from benchmarks.corpora import records
 from benchmarks.workspaces import fill_in, write_csv
-from claimscan_core import Scanner
 from claimscan_core.desk.claims.comparing import Comparer
-from claimscan_core.desk.claims.embedding import Embedding, load_embedder
+from claimscan_core.desk.claims.embedding import Embedding
 from claimscan_core.desk.claims.grouping import Grouper
 from claimscan_core.desk.claims.pair_rows import compare_rows
 from claimscan_core.desk.posts.ingest import import_file
@@ -49,13 +48,11 @@ def _share(part: int, whole: int) -> str:
 @app.command()
 def pairs(data: Path, split: str = "test", world: bool = False, limit: int | None = None) -> None:
     """Measure `claims compare` on the model-labelled and the model-written pairs."""
-    with tempfile.TemporaryDirectory() as folder:
-        settings = Settings(home=Path(folder), model=(model := "multilingual" if world else "default"))
-        scanner, comparer = Scanner(model), Comparer(load_embedder(settings), None)
     print("File | of the joined, the same | of the same, joined | joined or offered | offers that are right")
     for name in (f"{source}-{'world' if world else 'en'}-{split}" for source in ("real", "written")):
         rows = records(data / f"repeats/{name}.jsonl")[:limit]
-        found = compare_rows(rows, scanner.scan, comparer, world)
+        with tempfile.TemporaryDirectory() as folder:
+            found = list(compare_rows(Settings(home=Path(folder), model="multilingual" if world else None), rows))
         every = Counter(one.relation for one in found)
         same = Counter(one.relation for one, row in zip(found, rows, strict=True) if row["label"] == "same")
         joined, offered = same[Relation.SAME], same[Relation.PERHAPS]
@@ -133,7 +130,7 @@ def growth() -> None:
                 connection.exec_driver_sql("UPDATE suggestions SET spans = '[[0, 80]]'")
                 connection.exec_driver_sql("UPDATE posts SET group_due = '2024-01-01 00:00:00.000000'")
             embedding = Embedding(workspace, lambda _: _invented_vectors)
-            grouper, start = Grouper(workspace, embedding, Comparer(embedding.embed, None)), time.perf_counter()
+            grouper, start = Grouper(workspace, embedding, Comparer(embedding.embed)), time.perf_counter()
             while grouper.step():
                 pass
             print(f"{count:,} posts: grouping {time.perf_counter() - start:.1f} s", flush=True)

@@ -10,7 +10,7 @@ import numpy as np
 import pytest
 from hypothesis import strategies as st
 
-from claimscan_core import Scan, Span
+from claimscan_core import ClaimScanError, Scan, Span
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.posts.export import export
@@ -146,7 +146,14 @@ def stand_in_rate(pairs):
 
 
 def stand_in_jobs(workspace, embed=stand_in_embed, rate=stand_in_rate):
-    return ClaimJobs(workspace, lambda _: embed, lambda _: rate and Judge(rate))
+    """Without `rate`, the judge's model cannot be loaded."""
+
+    def load_judge(_):
+        if rate is None:
+            raise ClaimScanError("It has not been downloaded.")
+        return Judge(rate)
+
+    return ClaimJobs(workspace, lambda _: embed, load_judge)
 
 
 def sort_all(workspace, **stand_ins):

@@ -1,13 +1,13 @@
-"""The command that writes the shortlist."""
+"""The commands that write the shortlist and compare pairs of claims."""
 
 from enum import StrEnum
 from typing import Annotated
 
 import typer
 
-from claimscan_core.cli.files import open_output
-from claimscan_core.cli.options import Output
-from claimscan_core.cli.terminal import counter, download_bar
+from claimscan_core.cli.files import open_input, open_output
+from claimscan_core.cli.options import File, Output
+from claimscan_core.cli.terminal import counter, download_bar, say
 
 app = typer.Typer(help="The claims in the workspace's posts.", no_args_is_help=True)
 
@@ -42,3 +42,27 @@ def list_claims(
         for claim in listing.each(workspace, ClaimFilters(view=ClaimView(view)), limit):
             appearances = {"appearances": listing.posts_of(workspace, claim.id)} if posts else {}
             target.write(dump(claim.model_dump(mode="json") | appearances))
+
+
+@app.command()
+def compare(file: File, output: Output = None) -> None:
+    """Write each row that has claims under `a` and `b` with a `relation`: same, perhaps, opposite or apart."""
+    from claimscan_core.desk.claims.pair_rows import compare_rows
+    from claimscan_core.formats.annotation.jsonl import dump
+    from claimscan_core.formats.pairs import read_pairs
+    from claimscan_core.settings import Settings
+
+    unread = 0
+    with open_output(output, sources=[file]) as target:
+        with open_input(file) as source:
+            rows = read_pairs(source, file.name)
+        with download_bar() as on_download, counter("pairs compared") as show:
+            for done, (relation, read) in enumerate(compare_rows(Settings(), rows, on_download)):
+                target.write(dump(rows[done] | {"relation": relation}))
+                unread += not read
+                show(done + 1)
+    if unread:
+        say(
+            f"The active model does not read the language of {unread:,} of the {len(rows):,} pairs, so it misses "
+            "their rewordings. Choose the multilingual model, or set CLAIMSCAN_MODEL=multilingual."
+        )

@@ -11,6 +11,7 @@ from claimscan_core.desk.claims.embedding import load_embedder
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.posts import browse
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.pairs import Pair, Wording
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.registry import Registry
 from claimscan_core.settings import Settings
@@ -70,7 +71,14 @@ def _models(settings: Settings) -> str:
 
 def _embedder(settings: Settings) -> str:
     load_embedder(settings)(["Taxes rose 40%."])
-    return "the model that groups and matches claims runs"
+    return "the model that finds similar claims and fact-checks runs"
+
+
+def _judge(settings: Settings) -> str:
+    from claimscan_core.retrieval.pair_model import load_judge
+
+    load_judge(settings)([Pair(Wording("Taxes rose 40%."), Wording("Taxes went up by 40%."), cosine=1.0)])
+    return "the model that decides whether two claims are the same runs"
 
 
 def examine(settings: Settings) -> Iterator[Result]:
@@ -82,6 +90,7 @@ def examine(settings: Settings) -> Iterator[Result]:
         "Device": _device,
         "Models": _models,
         "Embedder": _embedder,
+        "Judge": _judge,
     }
     for subject, check in checks.items():
         try:

@@ -39,7 +39,7 @@ class Candidate(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Choice:
+class Placement:
     """The claim that a highlight joins. Without one it starts its own, which is `related` to these others."""
 
     joins: int | None = None
@@ -53,7 +53,7 @@ class PairState(NamedTuple):
     answer: Relation | None
 
 
-def choose(quote: Quote, nearest_first: Iterable[Candidate], comparison: Comparison) -> Choice:
+def choose(quote: Quote, nearest_first: Iterable[Candidate], comparison: Comparison) -> Placement:
     """Join the first claim whose fullest wording says the same, and whose other wordings do not conflict."""
     related: dict[int, Relation] = {}
     for place, candidate in zip(range(MOST_COMPARED), nearest_first, strict=False):
@@ -61,10 +61,10 @@ def choose(quote: Quote, nearest_first: Iterable[Candidate], comparison: Compari
             break
         relation = comparison.relate(quote, candidate.wording)
         if relation == Relation.SAME and not _conflicts(quote, candidate, comparison):
-            return Choice(joins=candidate.id)
+            return Placement(joins=candidate.id)
         if relation != Relation.APART:
             related[candidate.id] = Relation.PERHAPS if relation == Relation.SAME else relation
-    return Choice(related=related)
+    return Placement(related=related)
 
 
 def _conflicts(quote: Quote, candidate: Candidate, comparison: Comparison) -> bool:

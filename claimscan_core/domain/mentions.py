@@ -10,7 +10,7 @@ from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.types import ASSERTS
 
 
-class Standing(StrEnum):
+class MentionStanding(StrEnum):
     """On whose word a post is part of a claim."""
 
     UNJUDGED = "unjudged"
@@ -65,7 +65,7 @@ class Mention(Words):
     post_id: int
     joined: int
     """The claim that it joined. After a merge, that is a part of `claim_id`."""
-    standing: str = Standing.JUDGED
+    standing: str = MentionStanding.JUDGED
     copy_key: int = 0
     author: str | None = None
     reach: int | None = None

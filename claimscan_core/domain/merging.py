@@ -16,7 +16,7 @@ _LENT = [name for name in Decisions.model_fields if name != "status"]
 
 
 @dataclass(frozen=True)
-class Holdings:
+class ClaimHoldings:
     """A claim with everything that belongs to it."""
 
     claim: StoredClaim
@@ -39,7 +39,7 @@ def in_merging_order(claims: Iterable[StoredClaim]) -> list[StoredClaim]:
     return ordered
 
 
-def merge(target: Holdings, source: Holdings) -> tuple[Holdings, Holdings]:
+def merge(target: ClaimHoldings, source: ClaimHoldings) -> tuple[ClaimHoldings, ClaimHoldings]:
     """Return both claims after a merge. The target takes the source's posts, and whatever it has not decided itself.
 
     The source keeps its own decisions, tags and matches for the day when the merge is undone.
@@ -68,7 +68,7 @@ def merge(target: Holdings, source: Holdings) -> tuple[Holdings, Holdings]:
         matches={check: target.matches.get(check) for check in handed},
         dismissed=(stays.dismissed_until, dismissed) if dismissed else None,
     )
-    merged = Holdings(
+    merged = ClaimHoldings(
         stays.model_copy(update={**lent, "chosen": goes.chosen | stays.chosen, "dismissed_until": dismissed}),
         {**{post: replace(one, claim_id=stays.id) for post, one in source.mentions.items()}, **target.mentions},
         target.tags | source.tags,
@@ -79,7 +79,7 @@ def merge(target: Holdings, source: Holdings) -> tuple[Holdings, Holdings]:
     return merged, replace(source, claim=gone, mentions={}, parts=frozenset())
 
 
-def unmerge(target: Holdings, source: Holdings) -> tuple[Holdings, Holdings]:
+def unmerge(target: ClaimHoldings, source: ClaimHoldings) -> tuple[ClaimHoldings, ClaimHoldings]:
     """Return both claims with their merge undone. What people have changed in the target since then stays.
 
     The source gets back its posts, and those that have joined it through the target meanwhile.
@@ -90,7 +90,7 @@ def unmerge(target: Holdings, source: Holdings) -> tuple[Holdings, Holdings]:
     parts = target.parts.intersection(record.parts)
     family = parts | {goes.id}
     leaving = {post: replace(one, claim_id=goes.id) for post, one in target.mentions.items() if one.joined in family}
-    left = Holdings(
+    left = ClaimHoldings(
         target.claim.model_copy(update=_without_loans(target.claim, goes, record)),
         {post: one for post, one in target.mentions.items() if post not in leaving},
         target.tags.difference(record.tags),
@@ -112,7 +112,7 @@ def _without_loans(target: StoredClaim, source: StoredClaim, record: MergeRecord
     return changes
 
 
-def _matches_before(target: Holdings, source: Holdings, record: MergeRecord) -> dict[int, StoredMatch]:
+def _matches_before(target: ClaimHoldings, source: ClaimHoldings, record: MergeRecord) -> dict[int, StoredMatch]:
     matches: dict[int, StoredMatch | None] = dict(target.matches)
     for check, earlier in record.matches.items():
         now, handed = target.matches.get(check), source.matches.get(check)
@@ -121,7 +121,7 @@ def _matches_before(target: Holdings, source: Holdings, record: MergeRecord) -> 
     return {check: match for check, match in matches.items() if match}
 
 
-def _doubled(target: Holdings, record: MergeRecord) -> dict[int, Mention]:
+def _doubled(target: ClaimHoldings, record: MergeRecord) -> dict[int, Mention]:
     """A post that made both claims makes both again, and so do the copies of it that have come since."""
     by_post = {one.post_id: one for one in record.doubled}
     by_key = {target.mentions[post].copy_key: one for post, one in by_post.items() if post in target.mentions}

@@ -9,7 +9,7 @@ from statistics import fmean
 from typing import Any
 
 from claimscan_core.domain.claims import StoredClaim, Totals
-from claimscan_core.domain.mentions import Mention, Quote, Standing
+from claimscan_core.domain.mentions import Mention, MentionStanding, Quote
 from claimscan_core.text.types import ASSERTS, DENIES, SUPPOSES
 
 RECENT = timedelta(days=2)
@@ -50,8 +50,8 @@ def add_up(claim: StoredClaim, mentions: Collection[Mention], documents: Mapping
         posts=len(asserting),
         denials=sum(one.stance == DENIES for one in everyone),
         suppositions=sum(one.stance == SUPPOSES for one in everyone),
-        doubts=len({one.copy_key for one in everyone if one.standing == Standing.DOUBTED}),
-        judged=any(one.standing != Standing.UNJUDGED for one in everyone),
+        doubts=len({one.copy_key for one in everyone if one.standing == MentionStanding.DOUBTED}),
+        judged=any(one.standing != MentionStanding.UNJUDGED for one in everyone),
         reach=reach,
         first_seen=min(dates, default=None),
         last_seen=last,
@@ -65,7 +65,7 @@ def fullest(mentions: Iterable[Mention]) -> Quote:
     """Choose a claim's wording: of those that surely belong, are asserted and stand alone, the one with most words."""
 
     def merit(one: Mention) -> tuple[int, ...]:
-        sure = one.standing in (Standing.JUDGED, Standing.CONFIRMED)
+        sure = one.standing in (MentionStanding.JUDGED, MentionStanding.CONFIRMED)
         understood = (one.context is None, not one.vague)
         return (sure, one.stance == ASSERTS, *understood, len(one.text.split()), one.reviewed, -one.post_id)
 
@@ -105,9 +105,14 @@ def _wording(claim: StoredClaim, mentions: Sequence[Mention]) -> Quote:
 
 
 def _speaker(asserting: Sequence[Mention]) -> tuple[str | None, bool]:
-    """Return the earliest named author, and whether the dates show that nobody was earlier. Reposts come last."""
+    """Return the earliest named author, and whether the dates show that nobody was earlier.
+
+    Reposts come last, and a post that the judge doubts names nobody until a person has confirmed it.
+    """
     ordered = sorted(asserting, key=lambda one: (one.repost, not one.dated, one.seen_at))
-    if (first := next((one for one in ordered if one.author), None)) is None:
+    if (
+        first := next((one for one in ordered if one.author and one.standing != MentionStanding.DOUBTED), None)
+    ) is None:
         return None, False
     others = (one for one in ordered if one.author != first.author and not one.repost)
     return first.author, first.dated and not first.repost and all(

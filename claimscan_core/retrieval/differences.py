@@ -1,5 +1,6 @@
 """Compares two claims exactly, by their words and by their quantities."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Sequence
 from difflib import SequenceMatcher
@@ -13,16 +14,34 @@ from claimscan_core.text.words import LINK, has_content, split_words
 _LONGEST = 1500
 _SIGNS = frozenset("-−+<>≠%٪$£€₹¥")
 _YEARS = frozenset(range(1900, 2101))
+# The accents of Latin and Greek letters, Arabic's optional marks, a tag's sign, and a space that parts no two figures.
+_OFTEN_LEFT_OUT = re.compile(r"(?<=[a-zα-ω])[\u0300-\u036f]+|[\u0640\u064b-\u065f#]|(?<!\d) | (?!\d)")
 
 
 def are_copies(one: str, other: str) -> bool:
-    """Whether two claims have the same words and signs in the same order, whatever their case or punctuation."""
+    """Say whether two claims have the same words and signs in the same order, whatever their case or punctuation."""
     first, second = (_compared(LINK.sub(" ", text), None)[1] for text in (one, other))
     return first == second if first else one == other
 
 
+def differ_only_in_accents(one: str, other: str) -> bool:
+    """Say whether two claims would be copies if they were written without accents and without spaces."""
+    first, second = (
+        _OFTEN_LEFT_OUT.sub("", unicodedata.normalize("NFD", " ".join(_compared(LINK.sub(" ", text), None)[1])))
+        for text in (one, other)
+    )
+    return first == second != ""
+
+
+def likeness(one: str, other: str) -> float:
+    """Return the share of their runs of three letters that two texts have in common. It works in any script."""
+    texts = (" ".join(_fold(text[:_LONGEST]).split()) for text in (one, other))
+    first, second = ({text[at : at + 3] for at in range(len(text) - 2)} for text in texts)
+    return 2 * len(first & second) / max(len(first) + len(second), 1)
+
+
 def quantities_differ(one: str, other: str, languages: tuple[str | None, str | None] = ("en", "en")) -> bool:
-    """Whether each claim gives a quantity that the other lacks, or two like quantities have changed places."""
+    """Say whether each claim gives a quantity that the other lacks, or two like ones have changed places."""
     texts = [LINK.sub(" ", text[:_LONGEST]) for text in (one, other)]
     ours, theirs = map(_lexicon_for, texts, languages)
     if not (ours and theirs):
@@ -32,7 +51,7 @@ def quantities_differ(one: str, other: str, languages: tuple[str | None, str | N
 
 
 def _lexicon_for(text: str, lang: str | None) -> Lexicon | None:
-    """A short text's language is often in doubt."""
+    """A short text's language is often in doubt, and then plain Latin letters are taken for English."""
     return lexicon(lang or ("en" if all(letter.isascii() for letter in text if letter.isalpha()) else None))
 
 
@@ -42,18 +61,26 @@ def _lacks(wanted: Collection[Quantity], found: Collection[Quantity]) -> bool:
 
 def _changes_places(first: Sequence[Quantity], second: Sequence[Quantity]) -> bool:
     """This finds "from 2% to 8%" beside "from 8% to 2%". A year may stand anywhere beside another number."""
-    ours, theirs = (list(dict.fromkeys(one.value for one in quantities)) for quantities in (first, second))
-    units = {one.value: one.unit for one in first}
+    ours, theirs = ({one.value: one for one in quantities} for quantities in (first, second))
+    order = list(theirs)
     return any(
-        theirs.index(early) > theirs.index(late)
-        for early, late in combinations([value for value in ours if value in theirs], 2)
-        if (units[early] == units[late] or None in (units[early], units[late]))
-        and (early in _YEARS) == (late in _YEARS)
+        order.index(early.value) > order.index(late.value)
+        and (early.unit == late.unit or None in (early.unit, late.unit))
+        and (early.value in _YEARS) == (late.value in _YEARS)
+        and not _keep_their_words([(one, theirs[one.value]) for one in (early, late)])
+        for early, late in combinations([one for one in ours.values() if one.value in theirs], 2)
+    )
+
+
+def _keep_their_words(moved: Collection[tuple[Quantity, Quantity]]) -> bool:
+    """Figures that take their words along, as in "to 8% from 2%", still say the same."""
+    return all(here.word_before == there.word_before for here, there in moved) or all(
+        here.word_after == there.word_after for here, there in moved
     )
 
 
 def changes(one: str, other: str) -> tuple[list[Span], list[Span]]:
-    """The stretches in which two texts differ, in each of them."""
+    """Return the stretches in which two texts differ, in each of them."""
     (here, first), (there, second) = _compared(one), _compared(other)
     edits = [edit for edit in SequenceMatcher(None, first, second, autojunk=False).get_opcodes() if edit[0] != "equal"]
     return (
@@ -69,7 +96,7 @@ def _compared(text: str, longest: int | None = _LONGEST) -> tuple[list[Span], li
 
 
 def overlap(one: str, other: str) -> float:
-    """The share of their words that two texts have in common."""
+    """Return the share of their words that two texts have in common."""
     first, second = (set(map(_fold, _words(text[:_LONGEST]))) for text in (one, other))
     return len(first & second) / len(first | second) if first or second else float(one == other)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from claimscan_core.domain.pairs import Pair, Relation, Wording
 from claimscan_core.models.bundle.manifest import Thresholds
-from claimscan_core.retrieval.differences import are_copies, quantities_differ
+from claimscan_core.retrieval.differences import are_copies, differ_only_in_accents, likeness, quantities_differ
 
 
 class Chances(NamedTuple):
@@ -20,7 +20,8 @@ Rate = Callable[[Sequence[Pair]], list[Chances]]
 
 LEAST_COSINE = 0.55
 """Claims that are less alike than this are apart, and no model reads them."""
-_OFFERED_ABROAD = 0.8
+_OFFERED_FROM, _LIKENESS_WEIGHT = 0.83, 0.4
+"""A pair that the model cannot read is offered if its cosine, plus this share of its `likeness`, reaches so far."""
 
 
 class Judge:
@@ -41,13 +42,14 @@ class Judge:
             return Relation.SAME
         if pair.cosine < LEAST_COSINE:
             return Relation.APART
-        if self._rate and _is_english(pair.one) and _is_english(pair.other):
+        english = _is_english(pair.one) and _is_english(pair.other)
+        if english and self._rate:
             return None
-        return (
-            Relation.PERHAPS
-            if pair.cosine >= _OFFERED_ABROAD and not figures_forbid(pair.one, pair.other)
-            else Relation.APART
-        )
+        # No cosine is high enough to join: with a "not" put in, half of all claims stay above 0.98.
+        if not english and differ_only_in_accents(pair.one.text, pair.other.text):
+            return Relation.SAME
+        closeness = pair.cosine + _LIKENESS_WEIGHT * likeness(pair.one.text, pair.other.text)
+        return Relation.PERHAPS if closeness >= _OFFERED_FROM else Relation.APART
 
     def _decide(self, pair: Pair, chances: Chances) -> Relation:
         if chances.opposite >= self._thresholds.opposite:

@@ -10,13 +10,16 @@ import regex
 
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,٫٬]\d+)*"
 _LONGEST_NUMBER = 30
+_FIRST_WORD, _LAST_WORD = regex.compile(r"\w+"), regex.compile(r"(?r)\w+")
 
 
 class Quantity(NamedTuple):
-    """A number with its sign and scale, and its unit if it has one."""
+    """A number with its sign and scale, its unit if it has one, and the words that it stands between."""
 
     value: float
     unit: str | None
+    word_before: str = ""
+    word_after: str = ""
 
     def fits(self, other: "Quantity") -> bool:
         """A unit that is left out may be any."""
@@ -48,25 +51,33 @@ class Lexicon:
 
     def quantities(self, text: str) -> list[Quantity]:
         """Return the text's quantities in order. Each is a run of numbers, with a unit before or after it."""
-        return [quantity for run in self._runs(text) if (quantity := _quantity(run))]
+        found = []
+        for start, end, run in self._runs(text):
+            if quantity := _quantity(run):
+                before, after = _LAST_WORD.search(text, 0, start), _FIRST_WORD.search(text, end)
+                found.append(
+                    quantity._replace(word_before=before[0] if before else "", word_after=after[0] if after else "")
+                )
+        return found
 
-    def _runs(self, text: str) -> Iterator[list[tuple[str, Any]]]:
+    def _runs(self, text: str) -> Iterator[tuple[int, int, list[tuple[str, Any]]]]:
+        """Yield each run's offsets, with the kind and the value of each of its tokens."""
         run: list[tuple[str, Any]] = []
-        end = 0
+        start = end = 0
         for match in self._token.finditer(text):
             kind, value, _ = self._tokens[int((match.lastgroup or "")[1:])]
             counted = any(earlier in ("digits", "word") for earlier, _ in run)
             closed = counted and (run[-1][0] == "unit" or kind == "minus" or (kind == "digits" and not self._unspaced))
             if closed or text[end : match.start()].strip(" -"):
-                yield run
-                run = []
+                yield start, end, run
+                start, run = match.start(), []
             run.append((kind, _number(match[0]) if kind == "digits" else value))
             end = match.end()
-        yield run
+        yield start, end, run
 
 
 def _number(written: str) -> float:
-    """Reads 1,000.5 and 1.000,5 alike. A last group of three digits is thousands, unless it follows a lone 0."""
+    """Read 1,000.5 and 1.000,5 alike. A last group of three digits is thousands, unless it follows a lone 0."""
     groups = regex.findall(r"\d+", written[:_LONGEST_NUMBER])
     marks = regex.findall(r"\D", written[:_LONGEST_NUMBER])
     fraction = len(groups) > 1 and (len(groups[-1]) != 3 or len(set(marks)) > 1 or not int(groups[0]) or "٫" in marks)
@@ -74,7 +85,7 @@ def _number(written: str) -> float:
 
 
 def _quantity(run: Iterable[tuple[str, Any]]) -> Quantity | None:
-    """As "two hundred thousand" and 3万5000 are read: a scale multiplies the smaller parts before it."""
+    """Add up a run such as "two hundred thousand" or 3万5000, in which a scale multiplies the parts before it."""
     parts: list[float] = []
     sign, unit, before = 1, None, ""
     for kind, value in run:

@@ -136,6 +136,23 @@ def test_claims_list_does_the_waiting_work_and_writes_the_shortlist(tiny_desk):
     assert json.loads(run("claims", "list", "--limit", 1).stdout) == first
 
 
+def test_claims_compare_tells_what_grouping_would_do_with_the_real_judge(tiny_desk, tmp_path):
+    rows = [
+        ("The mayor has resigned", "the mayor has resigned!", {"same"}),
+        ("The council spent £4m on a bridge", "A bridge cost the council four million pounds", {"same"}),
+        ("The vaccine prevents cancer", "The vaccine causes cancer", {"opposite"}),
+        ("Inflation went from 2% to 8%", "Inflation went from 8% to 2%", {"opposite", "perhaps", "apart"}),
+        ("The mayor has resigned", "Rents fell in Leeds", {"apart"}),
+    ]
+    (file := tmp_path / "pairs.csv").write_text("id,a,b\n" + "".join(f"7,{a},{b}\n" for a, b, _ in rows), "utf-8")
+    written = map(json.loads, run("claims", "compare", file).stdout.splitlines())
+    for line, (a, b, allowed) in zip(written, rows, strict=True):
+        assert (line.pop("relation") in allowed, line) == (True, {"id": "7", "a": a, "b": b})
+    file.write_text(lines({"a": "Rents fell", "b": "Rents rose"}, {"a": "Rents fell"}))
+    with pytest.raises(claimscan_core.ClaimScanError, match="Row 2 lacks a claim"):
+        run("claims", "compare", file)
+
+
 def test_import_says_what_it_took_and_what_is_in_doubt(tmp_path):
     (file := tmp_path / "a.csv").write_bytes("text,who,date\nЦены,a,01/02/2024\n".encode("koi8-r"))
     flags = ["--encoding", "koi8-r", "--author-column", "who"]

@@ -211,8 +211,9 @@ def test_a_bad_database_url_is_named_without_its_password(url):
 
 @pytest.mark.sqlite_only
 def test_the_doctor_reports_each_fault_by_itself(tiny_desk, monkeypatch):
-    monkeypatch.setenv("CLAIMSCAN_EMBEDDER", str(tiny_desk.home / "nowhere"))
+    for name in ("CLAIMSCAN_EMBEDDER", "CLAIMSCAN_JUDGE_BACKBONE"):
+        monkeypatch.setenv(name, str(tiny_desk.home / "nowhere"))
     tiny_desk.database.close()
     (tiny_desk.home / "claimscan.db").write_text("damaged" * 100)
     results = {result.subject: result.ok for result in doctor.examine(Settings())}
-    assert results.items() >= {"Database": False, "Device": True, "Models": True, "Embedder": False}.items()
+    assert [subject for subject, ok in results.items() if not ok] == ["Database", "Embedder", "Judge"]

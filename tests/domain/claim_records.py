@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from claimscan_core.domain.claims import ClaimStatus, StoredClaim, StoredMatch
 from claimscan_core.domain.mentions import Mention
-from claimscan_core.domain.merging import Holdings
+from claimscan_core.domain.merging import ClaimHoldings
 from claimscan_core.text.types import STANCES
 
 NOON = datetime(2024, 5, 1, 12)
@@ -54,7 +54,7 @@ def holdings(draw, claim_id):
     chosen = draw(st.dictionaries(st.sampled_from(["speaker", "topic"]), st.sampled_from(["", "x", "y"])))
     times = {name: draw(_times()) for name in ("checked_on", "dismissed_until")}
     matches = st.builds(StoredMatch, score=st.just(claim_id), confirmed=st.sampled_from([None, True, False]))
-    return Holdings(
+    return ClaimHoldings(
         claim(id=claim_id, status=status, verdict=verdict, chosen=chosen, **texts, **times),
         {one.post_id: one for one in draw(mention_lists(claim_id))},
         draw(st.frozensets(st.sampled_from("abc"))),

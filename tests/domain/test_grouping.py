@@ -1,7 +1,15 @@
 import pytest
 
 from claimscan_core import Span
-from claimscan_core.domain.grouping import Candidate, Choice, PairState, choose, for_the_judge, settled, within_limits
+from claimscan_core.domain.grouping import (
+    Candidate,
+    PairState,
+    Placement,
+    choose,
+    for_the_judge,
+    settled,
+    within_limits,
+)
 from claimscan_core.domain.highlights import completed, locate, words_of
 from claimscan_core.domain.mentions import Quote
 from claimscan_core.domain.pairs import Relation
@@ -31,15 +39,15 @@ def near(number, fullest, *others, cosine=0.9, merged=False):
 @pytest.mark.parametrize(
     ("candidates", "expected"),
     [
-        ([], Choice()),
-        ([near(1, "apart"), near(2, "same")], Choice(joins=2)),
-        ([near(1, "perhaps"), near(2, "opposite"), near(3, "apart")], Choice(related={1: PERHAPS, 2: OPPOSITE})),
-        ([near(1, "same", "perhaps")], Choice(joins=1)),
-        ([near(1, "same", "opposite")], Choice(related={1: PERHAPS})),
-        ([near(1, "same", "apart")], Choice(related={1: PERHAPS})),
-        ([near(1, "same", "apart", merged=True)], Choice(joins=1)),
-        ([near(1, "same", "a same", "b same", "300 same")], Choice(related={1: PERHAPS})),
-        ([near(1, "perhaps", "same")], Choice(related={1: PERHAPS})),
+        ([], Placement()),
+        ([near(1, "apart"), near(2, "same")], Placement(joins=2)),
+        ([near(1, "perhaps"), near(2, "opposite"), near(3, "apart")], Placement(related={1: PERHAPS, 2: OPPOSITE})),
+        ([near(1, "same", "perhaps")], Placement(joins=1)),
+        ([near(1, "same", "opposite")], Placement(related={1: PERHAPS})),
+        ([near(1, "same", "apart")], Placement(related={1: PERHAPS})),
+        ([near(1, "same", "apart", merged=True)], Placement(joins=1)),
+        ([near(1, "same", "a same", "b same", "300 same")], Placement(related={1: PERHAPS})),
+        ([near(1, "perhaps", "same")], Placement(related={1: PERHAPS})),
     ],
 )
 def test_only_the_same_joins_and_only_without_conflict(candidates, expected):

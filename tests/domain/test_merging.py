@@ -5,13 +5,13 @@ from hypothesis import given
 
 from claimscan_core import ClaimScanError
 from claimscan_core.domain.claims import StoredMatch
-from claimscan_core.domain.merging import Holdings, in_merging_order, merge, unmerge
+from claimscan_core.domain.merging import ClaimHoldings, in_merging_order, merge, unmerge
 from tests.domain.claim_records import claim, holdings, mention
 
 
 def held(number, *posts, matches=None, **fields):
     mentions = {post: mention(post, claim_id=number, text=f"claim {number}") for post in posts}
-    return Holdings(claim(id=number, **fields), mentions, frozenset(), matches or {}, frozenset())
+    return ClaimHoldings(claim(id=number, **fields), mentions, frozenset(), matches or {}, frozenset())
 
 
 def ordered(*claims):

@@ -59,6 +59,7 @@ def test_a_repost_carries_the_originals_reach():
         ([mention(1, 9), mention(2, 1, author="ann")], "ann", False),
         ([mention(1, 1, author="ann"), mention(2, 1, author="bob")], "ann", False),
         ([mention(1, 1, author="asker", stance="supposes")], None, False),
+        ([mention(1, 9, author="debunker", standing="doubted"), mention(2, 1, author="ann")], "ann", False),
     ],
 )
 def test_the_speaker_asserted_it_first_and_is_called_first_only_if_the_dates_show_it(mentions, speaker, first):

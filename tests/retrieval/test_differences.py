@@ -17,6 +17,7 @@ from tests.helpers import texts
         ("en", "Growth was -4%", "Growth was 4%"),
         ("en", "Inflation went from 2% to 8%", "Inflation went from 8% to 2%"),
         ("en", "The rate went from 2 to 8 per cent", "The rate went from 8 to 2 per cent"),
+        ("en", "3 died and 40 were hurt", "40 died and 3 were hurt"),
         ("en", "It took 3 years", "It took 3 months"),
         ("es", "Costó 1.000,5 euros", "Costó 1.005 euros"),
         ("ar", "توفي ٣٠٠ شخص", "توفي ٣٠٠ ألف شخص"),
@@ -40,6 +41,8 @@ def test_a_changed_quantity_is_another_claim(lang, one, other):
         ("ar ar", "توفي ٣٠٠ شخص", "توفي 300 شخص"),
         ("ja ja", "3万5000人が死亡", "35,000人が死亡"),
         ("en en", "In 2020, 14 miners died", "14 miners died in 2020"),
+        ("en en", "Inflation rose from 2% to 8%", "Inflation climbed to 8% from 2%"),
+        ("en en", "3 dead and 40 hurt", "There are 40 hurt, 3 dead"),
     ],
 )
 def test_another_spelling_is_the_same_claim(languages, one, other):
@@ -48,7 +51,8 @@ def test_another_spelling_is_the_same_claim(languages, one, other):
 
 @given(st.integers(-(10**9), 10**9), st.sampled_from([",", ".", " ", ""]))
 def test_a_whole_number_is_read_with_any_separator(number, separator):
-    assert lexicon("en").quantities(f"it was {number:,}%".replace(",", separator)) == [(number, "percent")]
+    found = lexicon("en").quantities(f"it was {number:,}% up".replace(",", separator))
+    assert found == [(number, "percent", "was", "up")]
 
 
 @given(texts, st.sampled_from(["en", "ar", "zh", "sw", None]))

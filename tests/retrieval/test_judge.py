@@ -47,7 +47,24 @@ def test_without_a_model_only_copies_are_the_same():
         pair("Rents rose", "Rents went up"),
         pair("Rents 4%", "Rents -4%"),
     ]
-    assert Judge()(pairs) == [Relation.SAME, Relation.PERHAPS, Relation.APART]
+    assert Judge()(pairs) == [Relation.SAME, Relation.PERHAPS, Relation.PERHAPS]
+
+
+@pytest.mark.parametrize(
+    ("one", "other", "cosine", "relation"),
+    [
+        ("La vacunación causó 300 muertes", "la #vacunacion causo 300 muertes", 0.9, "same"),
+        ("Covid 19 mata", "Covid19 mata", 0.9, "same"),
+        ("أعلن الرئيس اللقاح", "اعلن الرئيسُ اللقاح", 0.9, "same"),
+        ("Murieron 1 5 niños", "Murieron 15 niños", 0.99, "perhaps"),
+        ("El gobierno va a prohibir el efectivo", "El gobierno no va a prohibir el efectivo", 0.99, "perhaps"),
+        ("किसान मारा गया", "किसान मरा गया", 0.99, "perhaps"),
+        ("El gobierno prohibirá el efectivo", "El gobierno prohíbe pagar en efectivo", 0.7, "perhaps"),
+        ("El gobierno prohibirá el efectivo", "Suben los impuestos", 0.7, "apart"),
+    ],
+)
+def test_in_other_languages_only_near_copies_join_and_lookalikes_are_offered(one, other, cosine, relation):
+    assert always(1.0)([pair(one, other, cosine, "es")]) == [relation]
 
 
 @given(st.lists(st.tuples(st.sampled_from(["Rents rose", "Rents fell", "Rents rose!"]), st.floats(0, 1))))

@@ -22,14 +22,17 @@ class NotReadyError(Exception):
 class Comparer:
     """Answers from what it has worked out before, so that no model runs while the database is locked."""
 
-    def __init__(self, embed: Embed, judge: Judge | None) -> None:
-        """Without a judge, only copies are the same."""
-        self._embedder, self._judge = embed, judge or Judge()
+    def __init__(self, embed: Embed, judge: Judge | None = None) -> None:
+        self._embedder, self.judge = embed, judge
         self._vectors: dict[str, np.ndarray] = {}
         self._relations: dict[tuple[int, int], Relation] = {}
         self._wanted_texts: set[str] = set()
         self._wanted_pairs: dict[tuple[int, int], tuple[Quote, Quote]] = {}
-        self.has_model = judge is not None
+
+    @property
+    def has_model(self) -> bool:
+        """Whether the judge's model is there. Until it is, only copies are the same."""
+        return self.judge is not None
 
     def vector(self, text: str) -> np.ndarray:
         """Return a text's embedding as it is stored, or raise `NotReadyError`."""
@@ -59,9 +62,9 @@ class Comparer:
 
     def compare(self, pairs: Collection[tuple[Quote, Quote]]) -> list[Relation]:
         """Run the models now, and return how the quotes of each pair are related."""
-        self._embed(self._wanted_texts.union(quote.text for pair in pairs for quote in pair))
+        self.embed(self._wanted_texts.union(quote.text for pair in pairs for quote in pair))
         self._wanted_texts = set()
-        judged = self._judge([Pair(*for_the_judge(*pair), self._cosine(*pair)) for pair in pairs])
+        judged = (self.judge or Judge())([Pair(*for_the_judge(*pair), self._cosine(*pair)) for pair in pairs])
         return [within_limits(*pair, relation) for pair, relation in zip(pairs, judged, strict=True)]
 
     def forget(self) -> None:
@@ -70,7 +73,8 @@ class Comparer:
         if len(self._vectors) > _VECTORS_KEPT:
             self._vectors.clear()
 
-    def _embed(self, texts: Iterable[str]) -> None:
+    def embed(self, texts: Iterable[str]) -> None:
+        """Run the embedder now on those of the texts that it has not seen."""
         if new := sorted(text for text in texts if text not in self._vectors):
             self._vectors |= zip(new, stored_vectors(self._embedder, new), strict=True)
 

@@ -32,6 +32,7 @@ class Grouper:
         self.loading = False
         waiting = due = self._due()
         self._comparer.forget()
+        self._comparer.embed(post.text[span.start : span.end] for post in due for span in post.suggested or ())
         placer = Placer(self._comparer, self.neighbours, self._embedding.multilingual)
         while waiting:
             waiting = self._place_some(waiting, placer)

@@ -11,7 +11,7 @@ from sqlalchemy import Connection
 
 from claimscan_core.desk.claims.curation import curate, publish
 from claimscan_core.domain import merging
-from claimscan_core.domain.mentions import Mention, Standing
+from claimscan_core.domain.mentions import Mention, MentionStanding
 from claimscan_core.domain.pairs import Relation
 from claimscan_core.domain.totals import fullest
 from claimscan_core.errors import ClaimScanError
@@ -61,7 +61,7 @@ def answer_offer(connection: Connection, claim_id: int, other_id: int, answer: R
 
 def answer_doubt(connection: Connection, claim_id: int, post_id: int, confirmed: bool) -> None:
     """Say that a doubted post and its copies do make a claim, or take that back. To say "no", take it out."""
-    standing = Standing.CONFIRMED if confirmed else Standing.DOUBTED
+    standing = MentionStanding.CONFIRMED if confirmed else MentionStanding.DOUBTED
     mentions.set_standing(connection, claim_id, _mention(connection, claim_id, post_id).copy_key, standing)
     totals.refresh(connection, [claim_id])
 
@@ -73,7 +73,9 @@ def take_out(connection: Connection, claim_id: int, post_id: int) -> TakenOut:
     everyone = mentions.of_claim(connection, claim_id)
     leaving = [one for one in everyone if one.copy_key == mention.copy_key]
     mentions.replace(connection, claim_id, (one for one in everyone if one.copy_key != mention.copy_key))
-    mentions.add(connection, (replace(one, claim_id=apart, joined=apart, standing=Standing.JUDGED) for one in leaving))
+    mentions.add(
+        connection, (replace(one, claim_id=apart, joined=apart, standing=MentionStanding.JUDGED) for one in leaving)
+    )
     totals.refresh(connection, [claim_id, apart])
     _reword(connection, claim_id, leaving)
     return TakenOut(apart, mention.joined, mention.standing, claim.text)

@@ -1,15 +1,23 @@
 """Tells what grouping would do with pairs of claims that are given as text. It needs no workspace."""
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import Any, NamedTuple
 
 from claimscan_core.desk.claims.comparing import Comparer
+from claimscan_core.desk.claims.embedding import load_embedder
 from claimscan_core.domain.highlights import completed, locate, words_of
 from claimscan_core.domain.mentions import Quote
 from claimscan_core.domain.pairs import Relation
 from claimscan_core.formats.pairs import SIDES
+from claimscan_core.models.bundle.backbone import OnDownload
+from claimscan_core.models.bundle.registry import Registry
+from claimscan_core.retrieval.pair_model import load_judge
+from claimscan_core.scanner import Scanner
+from claimscan_core.settings import Settings
 from claimscan_core.text.cleaning import storable
 from claimscan_core.text.types import Scan, Span
+
+_AT_ONCE = 128
 
 
 class Compared(NamedTuple):
@@ -20,6 +28,17 @@ class Compared(NamedTuple):
 
 
 def compare_rows(
+    settings: Settings, rows: Sequence[Mapping[str, Any]], on_download: OnDownload | None = None
+) -> Iterator[Compared]:
+    """Load the models that grouping uses, and yield an answer for each row in order."""
+    registry = Registry(settings.home, settings.model)
+    scanner = Scanner(registry.find(None), on_download=on_download)
+    comparer = Comparer(load_embedder(settings, on_download), load_judge(settings, on_download))
+    for start in range(0, len(rows), _AT_ONCE):
+        yield from _compare_some(rows[start : start + _AT_ONCE], scanner.scan, comparer, registry.multilingual)
+
+
+def _compare_some(
     rows: Sequence[Mapping[str, Any]],
     scan: Callable[[Sequence[str]], list[Scan]],
     comparer: Comparer,

@@ -12,7 +12,7 @@ from claimscan_core.desk.claims.neighbours import Neighbours
 from claimscan_core.domain import grouping
 from claimscan_core.domain.claims import StoredClaim
 from claimscan_core.domain.highlights import completed, locate, shared, words_of
-from claimscan_core.domain.mentions import Mention, Standing, Words
+from claimscan_core.domain.mentions import Mention, MentionStanding, Words
 from claimscan_core.domain.pairs import Relation
 from claimscan_core.retrieval.differences import overlap
 from claimscan_core.retrieval.judge import LEAST_COSINE
@@ -40,7 +40,7 @@ class Placer:
 
     def __init__(self, comparer: Comparer, neighbours: Neighbours, multilingual: bool) -> None:
         self._comparer, self._neighbours, self._multilingual = comparer, neighbours, multilingual
-        self._standing = Standing.JUDGED if comparer.has_model else Standing.UNJUDGED
+        self._standing = MentionStanding.JUDGED if comparer.has_model else MentionStanding.UNJUDGED
         self.started: set[int] = set()
         """The claims that it has made."""
 
@@ -93,7 +93,7 @@ class Placer:
         self, connection: Connection, post: StoredPost, words: Words, before: Mention, home: StoredClaim
     ) -> _Place | None:
         """Return the place that the words had, if they keep it."""
-        unjudged = before.standing == Standing.UNJUDGED and self._comparer.has_model
+        unjudged = before.standing == MentionStanding.UNJUDGED and self._comparer.has_model
         place = _Place(home.id, before.joined, before.standing)
         redrawn = words_key(words.text) != words_key(before.text)
         if not home.curated:
@@ -106,7 +106,9 @@ class Placer:
             return None
         if not unjudged:
             return place
-        return place._replace(standing=Standing.JUDGED if self._belongs(connection, words, home) else Standing.DOUBTED)
+        return place._replace(
+            standing=MentionStanding.JUDGED if self._belongs(connection, words, home) else MentionStanding.DOUBTED
+        )
 
     def _belongs(self, connection: Connection, words: Words, home: StoredClaim) -> bool:
         """Say whether words say the same as a claim that the desk has worked on, or as one that it merged into it."""
@@ -121,10 +123,12 @@ class Placer:
 
     def _find(self, connection: Connection, words: Words, home: StoredClaim | None, barred: Collection[int]) -> _Place:
         """Return a place in the claim that says the same, or in a new one."""
-        sure = {Standing.JUDGED, Standing.CONFIRMED, self._standing}
+        sure = {MentionStanding.JUDGED, MentionStanding.CONFIRMED, self._standing}
         if copy := mentions.in_the_same_words(connection, words, sure, barred):
             return _Place(
-                copy.claim_id, copy.joined, Standing.JUDGED if copy.standing != Standing.UNJUDGED else copy.standing
+                copy.claim_id,
+                copy.joined,
+                MentionStanding.JUDGED if copy.standing != MentionStanding.UNJUDGED else copy.standing,
             )
         vector = self._comparer.vector(words.text)
         cosines = self._neighbours.nearest(vector, _NEIGHBOURS)

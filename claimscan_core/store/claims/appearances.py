@@ -4,7 +4,7 @@ from collections.abc import Collection
 
 from sqlalchemy import BigInteger, Connection, case, cast, func, select
 
-from claimscan_core.domain.mentions import Appearance, Standing
+from claimscan_core.domain.mentions import Appearance, MentionStanding
 from claimscan_core.domain.pairs import Relation
 from claimscan_core.store.claims import pairs
 from claimscan_core.store.records import fetch
@@ -42,8 +42,8 @@ def of_claim(
         .subquery()
     )
     is_own = here.c.claim_id == claim_id
-    doubted = (is_own & (here.c.standing == Standing.DOUBTED)).label("doubted")
-    confirmed = is_own & ((here.c.standing == Standing.CONFIRMED) | (here.c.reviewed & ~doubted))
+    doubted = (is_own & (here.c.standing == MentionStanding.DOUBTED)).label("doubted")
+    confirmed = is_own & ((here.c.standing == MentionStanding.CONFIRMED) | (here.c.reviewed & ~doubted))
     stance = case((is_own, here.c.stance), else_=DENIES)
     query = (
         select(posts, groups, here.c.text.label("words"), doubted, confirmed.label("confirmed"), stance.label("stance"))

@@ -4,16 +4,21 @@ from collections import defaultdict
 from collections.abc import Collection, Mapping
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, delete, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, insert, select, update
 
 from claimscan_core.domain.claims import MergeRecord, StoredClaim
 from claimscan_core.store.engines import upsert
+from claimscan_core.store.records import Query
 from claimscan_core.store.tables import claim_vectors, claims, now, tags
+
+_CREATE = insert(claims).returning(claims.c.id)
+_BY_IDS = select(claims).where(claims.c.id.in_(bindparam("ids"))).order_by(claims.c.id)
+_PARTS = select(claims).where(claims.c.merged_into == bindparam("whole")).order_by(claims.c.id)
 
 
 def create(connection: Connection, **values: Any) -> int:
     """Add a claim that is yet to be compared with the fact-checks, and return its id."""
-    return int(connection.execute(insert(claims).values(match_due=now(), **values).returning(claims.c.id)).scalar_one())
+    return int(connection.execute(_CREATE, {"match_due": now(), **values}).scalar_one())
 
 
 def change(connection: Connection, claim_id: int, **values: Any) -> None:
@@ -31,17 +36,16 @@ def redirect(connection: Connection, ids: Collection[int], target: int) -> None:
 
 def merged_into(connection: Connection, claim_id: int) -> list[StoredClaim]:
     """Return the claims that are part of this one."""
-    return _read(connection, claims.c.merged_into == claim_id)
+    return _read(connection, _PARTS, whole=claim_id)
 
 
 def load(connection: Connection, ids: Collection[int]) -> dict[int, StoredClaim]:
     """Return these claims by their ids, as far as they exist."""
-    return {claim.id: claim for claim in _read(connection, claims.c.id.in_(ids))} if ids else {}
+    return {claim.id: claim for claim in _read(connection, _BY_IDS, ids=list(ids))} if ids else {}
 
 
-def _read(connection: Connection, condition: ColumnElement[bool]) -> list[StoredClaim]:
-    rows = connection.execute(select(claims).where(condition).order_by(claims.c.id)).mappings()
-    return [StoredClaim.model_validate(dict(row)) for row in rows]
+def _read(connection: Connection, query: Query, **parameters: Any) -> list[StoredClaim]:
+    return [StoredClaim.model_validate(row._asdict()) for row in connection.execute(query, parameters)]
 
 
 def owners(connection: Connection) -> list[str]:

@@ -3,13 +3,13 @@
 from sqlalchemy import Connection
 
 from claimscan_core.domain.claims import StoredClaim
-from claimscan_core.domain.merging import Holdings
+from claimscan_core.domain.merging import ClaimHoldings
 from claimscan_core.store.claims import claims, matches, mentions, totals
 
 
-def load(connection: Connection, claim: StoredClaim) -> Holdings:
+def load(connection: Connection, claim: StoredClaim) -> ClaimHoldings:
     """Return a claim with its mentions, tags, matches and parts."""
-    return Holdings(
+    return ClaimHoldings(
         claim,
         {one.post_id: one for one in mentions.of_claim(connection, claim.id)},
         frozenset(claims.tags_of(connection, [claim.id])[claim.id]),
@@ -18,7 +18,7 @@ def load(connection: Connection, claim: StoredClaim) -> Holdings:
     )
 
 
-def save(connection: Connection, before: Holdings, after: Holdings) -> None:
+def save(connection: Connection, before: ClaimHoldings, after: ClaimHoldings) -> None:
     """Store what has changed, and add the claim up again."""
     claim_id = after.claim.id
     changed = {name: value for name, value in after.claim if value != getattr(before.claim, name)}

@@ -5,18 +5,18 @@ from dataclasses import fields
 from datetime import datetime
 from typing import NamedTuple
 
-from sqlalchemy import Connection, delete, exists, func, insert, select, update
+from sqlalchemy import Connection, bindparam, delete, exists, func, insert, select, update
 
-from claimscan_core.domain.mentions import Mention, Quote, Standing
+from claimscan_core.domain.mentions import Mention, MentionStanding, Quote
 from claimscan_core.store.claims.matches import LONG_AGO
 from claimscan_core.store.posts.posts import LABELLED, StoredPost
-from claimscan_core.store.records import fetch, fetch_one
+from claimscan_core.store.records import Prepared, fetch
 from claimscan_core.store.tables import claims, mentions, posts
 from claimscan_core.text.types import ASSERTS
 
 _MOST_WORDINGS = 50
 _NAMES = [field.name for field in fields(Mention)]
-_UNJUDGED = mentions.c.standing == Standing.UNJUDGED
+_UNJUDGED = mentions.c.standing == MentionStanding.UNJUDGED
 
 
 class Moment(NamedTuple):
@@ -65,36 +65,61 @@ def of_claim(connection: Connection, claim_id: int) -> list[Mention]:
     return fetch(connection, Mention, select(mentions).where(mentions.c.claim_id == claim_id))
 
 
+_A_COPY = select(mentions.c.post_id).where(mentions.c.copy_key == bindparam("copy_key")).limit(1).correlate(None)
+_OF_POST = Prepared(Mention, select(mentions).where(mentions.c.post_id == bindparam("post")))
+_OF_A_COPY = Prepared(Mention, select(mentions).where(mentions.c.post_id == _A_COPY.scalar_subquery()))
+
+
 def of_post_or_copy(connection: Connection, post: StoredPost) -> list[Mention]:
     """Return a post's mentions so far, or if it has none, those of one of its copies."""
-    copy = select(mentions.c.post_id).where(mentions.c.copy_key == post.copy_key).limit(1).correlate(None)
-    of_copy = select(mentions).where(mentions.c.post_id == copy.scalar_subquery())
-    return of_posts(connection, [post.id]) or fetch(connection, Mention, of_copy)
+    return list(_OF_POST(connection, post=post.id)) or list(_OF_A_COPY(connection, copy_key=post.copy_key))
+
+
+_SAME_WORDS = (
+    select(mentions)
+    .join(claims)
+    .where(mentions.c.key == bindparam("key"), mentions.c.standing.in_(bindparam("standings")))
+    .where(claims.c.id.not_in(bindparam("barred")))
+    .limit(1)
+)
+_SAME_WORDS_IN_TURN = [
+    Prepared(Mention, one) for one in (_SAME_WORDS.where(claims.c.split_from.is_(None)), _SAME_WORDS)
+]
 
 
 def in_the_same_words(
-    connection: Connection, quote: Quote, standings: Collection[Standing], barred: Collection[int]
+    connection: Connection, quote: Quote, standings: Collection[MentionStanding], barred: Collection[int]
 ) -> Mention | None:
     """Find a mention that is a copy of a quote. One that a person took out of a claim is the last resort."""
-    query = select(mentions).join(claims).where(mentions.c.key == quote.key, mentions.c.standing.in_(standings))
-    allowed = query.where(claims.c.id.not_in(barred))
-    usual = allowed.where(claims.c.split_from.is_(None))
-    return fetch_one(connection, Mention, usual) or fetch_one(connection, Mention, allowed)
+    values = {"key": quote.key, "standings": list(standings), "barred": list(barred)}
+    return next((one for query in _SAME_WORDS_IN_TURN for one in list(query(connection, **values))), None)
+
+
+_SURE = (
+    mentions.c.claim_id == bindparam("claim"),
+    mentions.c.standing.in_([MentionStanding.JUDGED, MentionStanding.CONFIRMED]),
+)
+_FIRSTS = select(func.min(mentions.c.post_id)).where(*_SURE).group_by(mentions.c.key).correlate(None)
+_WORDINGS = Prepared(
+    Quote,
+    select(mentions).where(*_SURE, mentions.c.post_id.in_(_FIRSTS)).order_by(mentions.c.post_id).limit(_MOST_WORDINGS),
+)
 
 
 def wordings(connection: Connection, claim_id: int) -> list[Quote]:
     """Return the first different wordings that surely belong to a claim, the oldest first."""
-    sure = (mentions.c.claim_id == claim_id, mentions.c.standing.in_([Standing.JUDGED, Standing.CONFIRMED]))
-    firsts = select(func.min(mentions.c.post_id)).where(*sure).group_by(mentions.c.key).correlate(None)
-    query = select(mentions).where(*sure, mentions.c.post_id.in_(firsts)).order_by(mentions.c.post_id)
-    return fetch(connection, Quote, query.limit(_MOST_WORDINGS))
+    return list(_WORDINGS(connection, claim=claim_id))
+
+
+_LEAVE = delete(mentions).where(mentions.c.post_id == bindparam("post")).returning(mentions.c.claim_id)
+_GROUPED = update(posts).where(posts.c.id == bindparam("post")).values(group_due=None)
 
 
 def place(connection: Connection, post_id: int, new: Collection[Mention]) -> set[int]:
     """Give a post these mentions and mark it as grouped. Returns the claims whose totals may have changed."""
-    left = set(connection.scalars(delete(mentions).where(mentions.c.post_id == post_id).returning(mentions.c.claim_id)))
+    left = set(connection.scalars(_LEAVE, {"post": post_id}))
     add(connection, new)
-    connection.execute(update(posts).where(posts.c.id == post_id).values(group_due=None))
+    connection.execute(_GROUPED, {"post": post_id})
     return left | {one.claim_id for one in new}
 
 
@@ -110,7 +135,7 @@ def replace(connection: Connection, claim_id: int, new: Iterable[Mention]) -> No
     add(connection, new)
 
 
-def set_standing(connection: Connection, claim_id: int, copy_key: int, standing: Standing) -> None:
+def set_standing(connection: Connection, claim_id: int, copy_key: int, standing: MentionStanding) -> None:
     """Set the standing of a group of copies in a claim."""
     group = (mentions.c.claim_id == claim_id, mentions.c.copy_key == copy_key)
     connection.execute(update(mentions).where(*group).values(standing=standing))

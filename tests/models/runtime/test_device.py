@@ -58,6 +58,7 @@ def test_a_card_that_is_too_old_sends_every_model_to_the_cpu(machine, tiny_desk,
     monkeypatch.setattr(device, "_try_out", no_kernel)
     monkeypatch.setattr(select, "may_have_gpu", lambda: True)
     monkeypatch.setenv("CLAIMSCAN_EMBEDDER", str(backbone))
+    monkeypatch.setenv("CLAIMSCAN_JUDGE_BACKBONE", str(backbone / "nowhere"))
     results = {result.subject: result for result in doctor.examine(Settings())}
     assert [results[subject].ok for subject in ("Device", "Models", "Embedder")] == [True] * 3
     assert results["Device"].message.startswith("CPU. The GPU cannot run the model (CUDA error: no kernel image")
