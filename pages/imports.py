@@ -88,7 +88,7 @@ def delete(one: Import) -> None:
             with st.spinner("Deleting…"):
                 done = "The import now holds only what was worked on." if keep else "The import is deleted."
                 finish(partial(imports.delete, keep_reviewed=keep), one.id, done=done)
-        if st.button("Keep it"):
+        if st.button("Cancel"):
             st.rerun()
 
 
@@ -100,20 +100,20 @@ def describe(one: Import) -> None:
     if report:
         facts += [f"{plural(report.skipped, 'row')} skipped"] * bool(report.skipped)
         facts += [plural(report.warned, "warning")] * bool(report.warned)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        with st.container(gap=None, width="stretch"):
-            st.text(one.name)
-            st.caption(" · ".join(facts))
-        for page, label in {"posts": "Its posts", "claims": "Its claims", "review": "Review"}.items():
-            st.page_link(f"pages/{page}.py", label=label, icon="", query_params={"import": str(one.id)})
+    with st.container(gap="xxsmall"):
+        st.text(one.name)
+        st.caption(" · ".join(facts))
+        editor.unread(one.id)
     if report and not report.finished:
         remedy = "This import has not finished. If it was interrupted, upload the same file again."
         show_error(f"{remedy} {report.error}", "warning")
-    editor.unread(one.id)
-    with st.container(horizontal=True):
-        for label, dialog in {"Report": show, "Correct": correct, "Rename": rename, "Delete": delete}.items():
-            if st.button(label, key=f"{label}-{one.id}"):
-                dialog(one)
+    with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
+        buttons, links = (st.container(horizontal=True, gap="xsmall", width="content") for _ in range(2))
+    for page, label in {"posts": "Its posts", "claims": "Its claims", "review": "Review"}.items():
+        links.page_link(f"pages/{page}.py", label=f":primary[{label}]", icon="", query_params={"import": str(one.id)})
+    for label, dialog in {"Report": show, "Correct": correct, "Rename": rename, "Delete": delete}.items():
+        if buttons.button(label, key=f"{label}-{one.id}"):
+            dialog(one)
 
 
 st.title("Imports")

@@ -7,6 +7,7 @@ from typing import Any
 import streamlit as st
 
 from claimscan_core.desk.posts import browse, imports
+from claimscan_core.text.language import language_name
 from claimscan_core.ui import editor
 from claimscan_core.ui.one_post import show_post
 from claimscan_core.ui.widgets import (
@@ -37,7 +38,7 @@ def kept(name: str) -> dict[str, Any]:
 
 
 def choose_filters(text: str) -> tuple[browse.PostFilter, browse.PostOrder]:
-    """Everything but the search."""
+    """Offer the filters and the orders, and return what is chosen together with the search."""
     import_id, languages = choose_import(), browse.languages(workspace())
     status = st.selectbox("Status", STATUSES, format_func=STATUSES.__getitem__, **kept("status"))
     lang = choose_language(languages) if len(languages) > 1 else None
@@ -47,6 +48,19 @@ def choose_filters(text: str) -> tuple[browse.PostFilter, browse.PostOrder]:
     differs = st.checkbox("Only reviews that differ from the model", **kept("differs"))
     scores = None if (low, high) == (0, 100) else (low / 100, high / 100)
     return browse.PostFilter(import_id, status, text, scores, reviewer, differs, lang), order
+
+
+def name_filters(selection: browse.PostFilter) -> list[str]:
+    """Name each filter that is on, since they are set out of sight."""
+    named = [
+        selection.import_id and f"Import: {imports.names(workspace()).get(selection.import_id)}",
+        selection.status and STATUSES[selection.status],
+        selection.lang and language_name(selection.lang),
+        selection.reviewer and f"Reviewer: {selection.reviewer}",
+        selection.scores and "Claim score: {:.0%} to {:.0%}".format(*selection.scores),
+        selection.differs and "Differs from the model",
+    ]
+    return [name for name in named if isinstance(name, str) and name]
 
 
 st.title("Find posts")
@@ -73,11 +87,14 @@ text = st.text_input(
     **kept("words"),
 )
 with st.container(horizontal=True, vertical_alignment="center"):
-    heading = st.container(width="stretch")
+    heading = st.container(width="stretch", gap=None)
     with st.popover("Filters", icon=":material/filter_list:"):
         selection, order = choose_filters(text)
 count = browse.count(workspace(), selection)
-heading.markdown(f"**{plural(count, 'post')}**" + ", filtered" * (selection != browse.PostFilter(text=text)))
+filters = name_filters(selection)
+heading.markdown(f"**{plural(count, 'post')}**" + ", filtered" * bool(filters))
+if filters:
+    heading.text(" · ".join(filters))
 
 # The pages are cut from the posts as they stood when the search began, so that reviewing some skips no others.
 if state.get("found", [None])[0] != (

@@ -69,7 +69,11 @@ def add_picture(desk: Workspace, post: Post, name: str) -> None:
 
 
 def offer_picture(content: bytes, name: str, file_id: str) -> None:
-    """The picture beside its text, which can be corrected before it becomes a post."""
+    """Show the picture beside its text, which can be corrected before it becomes a post."""
+    if post_id := ingest.find_picture(workspace(), content):
+        show_error("This screenshot was added before. Its text can be corrected on its post's page.", "note")
+        st.page_link("pages/posts.py", label="Open its post", query_params={"post": str(post_id)})
+        return
     if state.get("read-picture", [None])[0] != file_id:
         with st.spinner("Reading the picture…"):
             [entry] = pictures.read_picture(io.BytesIO(content))
@@ -87,7 +91,7 @@ def offer_picture(content: bytes, name: str, file_id: str) -> None:
 
 
 def offer(content: bytes, name: str, file_id: str) -> None:
-    """Everything between choosing a file and importing it."""
+    """Show how a file would be read, ask what is unclear, and offer to import it."""
     recognise(content, file_id)
     choices = file_choices.chosen(file_id)
     for_reading = replace(choices, date=None, speakers={})
@@ -134,7 +138,6 @@ def follow(upload: Upload) -> None:
             with link.container(horizontal=True):
                 st.page_link("pages/claims.py", label="See the claims", query_params=target)
                 st.page_link("pages/review.py", label="Start reviewing", query_params=target)
-                st.page_link("pages/imports.py", label="Correct it", query_params=target)
     with summary.container():
         if not report.finished:
             kept = "What was read is kept, and uploading the file again finishes the import."
@@ -143,6 +146,8 @@ def follow(upload: Upload) -> None:
         if report.import_id:
             editor.scoring(report.import_id)
             editor.unread(report.import_id)
+            label = "Correct, rename or delete this import"
+            st.page_link("pages/imports.py", label=label, icon=":material/edit:", query_params=target)
 
 
 if "pictured" in state:

@@ -38,7 +38,7 @@ def _offer_correction(post: StoredPost, from_picture: bool) -> None:
         if from_picture:
             st.text_area("The screenshot's text", post.text, key=keys["text"], height=160, max_chars=MAX_POST_LENGTH)
         for column, (name, label) in zip(st.columns(len(_LABELS)), _LABELS.items(), strict=True):
-            hint = "2025-04-03" if name == "date" else "Unknown"
+            hint = "YYYY-MM-DD" if name == "date" else "Unknown"
             column.text_input(label, getattr(post, name) or "", key=keys[name], placeholder=hint)
         forms.submit("Save the correction", save, (), done="The post is corrected.")
 

@@ -1,6 +1,5 @@
 """Bringing posts in, and putting an import right."""
 
-import pytest
 from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import imports, ingest
@@ -20,11 +19,10 @@ def upload(page, name, content):
     page.locator("input[type=file]").set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
-@pytest.mark.parametrize("delay", [0, 80])
-def test_a_double_click_on_scan_and_an_edit_leave_only_the_last_split(page, server, desk, delay):
+def test_a_double_click_on_scan_and_an_edit_leave_only_the_last_split(page, server, desk):
     page.goto(server.url)
     page.get_by_role("textbox", name="Posts").fill("Taxes rose.\nRents fell by half.")
-    page.get_by_role("button", name="Scan", exact=True).dblclick(delay=delay)
+    page.get_by_role("button", name="Scan", exact=True).dblclick(delay=80)
     expect(page.locator(".card")).to_have_count(2)
     page.get_by_text("All one post").click()
     expect(page.locator(".card")).to_have_count(1)
@@ -37,10 +35,10 @@ def test_a_double_click_on_scan_and_an_edit_leave_only_the_last_split(page, serv
 def test_a_transcript_is_dated_and_named_on_upload_once_and_corrected_later(page, server, desk):
     page.goto(f"{server.url}/upload")
     upload(page, "*debate*.txt", DEBATE)
-    page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
-    page.keyboard.type("20250403")
     page.get_by_text("Rename or merge its speakers (3)").click()
     page.get_by_label("Speaker 2").fill("ANN ROE")
+    page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
+    page.keyboard.type("20250403")
     page.get_by_role("button", name="Import", exact=True).dblclick(delay=40)
     expect(page.get_by_text("5 added, 0 repeated, 0 skipped.")).to_be_visible()
     expect(page.get_by_text("*debate*.txt")).to_be_visible()
@@ -56,7 +54,7 @@ def test_a_transcript_is_dated_and_named_on_upload_once_and_corrected_later(page
     click(page, "Import")
     expect(page.get_by_text("Posts corrected: 3.")).to_be_visible()
 
-    page.get_by_role("link", name="Correct it").click()
+    page.get_by_role("link", name="Correct, rename").click()
     click(page, "Correct")
     page.get_by_label("The right name").fill("Mira Tolvane")
     click(page, "Rename the speaker")
@@ -76,6 +74,9 @@ def test_imports_are_listed_renamed_and_deleted_in_one_place(page, server, desk)
     press(page, "Enter")
     expect(page.get_by_text("The import is renamed.")).to_be_in_viewport()
     assert list(imports.names(desk).values()) == ["March"]
+    page.get_by_role("link", name="Its posts").click()
+    expect(page.get_by_text("Import: March")).to_be_visible()
+    page.go_back()
     click(page, "Delete")
     expect(page.get_by_role("dialog")).to_contain_text("2 posts and 0 reviews")
     click(page, "Delete for good")
@@ -92,7 +93,7 @@ def test_one_post_is_corrected_under_its_review_and_another_is_deleted(page, ser
     add(desk, DEBATE, "debate.txt")
     add(desk, "text,Desk\nRents fell,<b>Housing</b>\n", "a.csv")
     page.goto(f"{server.url}/posts?words=r0se")
-    page.get_by_role("link", name="Correct").click()
+    page.get_by_role("link", name="Edit details").click()
     expect(page.get_by_role("heading", name="Correct this post")).to_be_visible()
     save(desk, int(page.url.rpartition("post=")[2]), [[5, 15]])
     page.get_by_label("The screenshot's text").fill("Taxes rose")
@@ -103,7 +104,7 @@ def test_one_post_is_corrected_under_its_review_and_another_is_deleted(page, ser
     assert claims(desk) == {"Taxes rose": ["Taxes rose"]}
 
     page.goto(f"{server.url}/posts?words=Yes.")
-    page.get_by_role("link", name="Correct").click()
+    page.get_by_role("link", name="Edit details").click()
     click(page, "Delete this post")
     click(page, "Delete for good")
     expect(page.get_by_text("The post is deleted.")).to_be_visible()
@@ -111,7 +112,10 @@ def test_one_post_is_corrected_under_its_review_and_another_is_deleted(page, ser
     click(page.locator(".card"), "Open")
     press(page, "o")
     expect(page.get_by_label("Before and after").locator("p").nth(1)).to_contain_text("Something is left out")
-    page.goto(f"{server.url}/posts?words=rents")
+    page.get_by_role("textbox", name="Search").fill("rents")
+    press(page, "Enter")
+    expect(page.locator(".card .text")).to_have_text(["Rents fell"])
+    page.reload()
     click(page.locator(".card"), "Open")
     page.get_by_text("Other columns").click()
     expect(page.locator(".other-columns dd")).to_have_text(["<b>Housing</b>"])

@@ -135,6 +135,11 @@ def test_the_encoding_of_a_short_file_is_found(encoding, text):
     assert texts(f"id,text\n1,{text}\n".encode(encoding)) == [text]
 
 
+def test_an_accent_beyond_the_part_that_is_judged_is_read_as_unicode(monkeypatch):
+    monkeypatch.setattr("claimscan_core.formats.read.encoding._JUDGED_BYTES", 20)
+    assert texts("Taxes rose again this year\nЦены выросли\n".encode())[-1] == "Цены выросли"
+
+
 def test_the_user_overrules_the_encoding():
     content = "text\nЦены\n".encode("koi8-r")
     assert [post.text for post in read(content, encoding="koi8-r")] == ["Цены"]

@@ -13,7 +13,6 @@ from sqlalchemy import Connection
 from claimscan_core.desk.background import give_way, people_are_saving, ring
 from claimscan_core.desk.posts import browse, imported_reviews
 from claimscan_core.desk.posts.choices import as_chosen, overlay, restore
-from claimscan_core.desk.posts.corrections import correct_post
 from claimscan_core.desk.posts.documents import ANOTHER_VERSION, with_turn_ids
 from claimscan_core.desk.posts.identity import Identifier, Origin, Row, edited_from, hash_file, origin_of, told_apart
 from claimscan_core.desk.posts.imports import latest_of, remove
@@ -72,18 +71,19 @@ def _linked(entries: Iterable[Entry], link: str) -> Iterator[Entry]:
         yield entry._replace(post=replace(post, url=link)) if post and post.title and not post.url else entry
 
 
+def find_picture(workspace: Workspace, content: bytes) -> int | None:
+    """Return the id of the post that was read from this screenshot, if it has been added before."""
+    digest = hashlib.sha256(content).hexdigest()
+    with workspace.database.read() as connection:
+        earlier = [one.id for one in imports.newest_first(connection) if digest in (one.content, one.digest)]
+        return next(iter([post.id for post in imports.members(connection, earlier[:1])]), None)
+
+
 def import_picture(workspace: Workspace, post: Post, name: str) -> Report:
-    """Add a screenshot with its text as the user has corrected it. If it is there already, correct that post."""
+    """Add a screenshot with its text as the user has corrected it."""
     workspace.require_lead("import")
     entry = check_entry(Entry(1, post), tidy=True, escaped=False)
     content = hashlib.sha256(post.picture or b"").hexdigest()
-    with workspace.database.read() as connection:
-        earlier = [one.id for one in imports.newest_first(connection) if content in (one.content, one.digest)]
-        held = list(imports.members(connection, earlier[:1]))
-    if len(held) == 1 and entry.post:
-        details = {field: value for field in ("author", "date", "url") if (value := getattr(post, field))}
-        correct_post(workspace, held[0].id, entry.post.text, **details)
-        return Report(earlier[0], name, repeated=1, finished=True)
     return _Run(workspace, Origin(content, content=content), Report(name=name, read_as="Picture")).ingest([entry])
 
 

@@ -66,14 +66,14 @@ def open_text(stream: BinaryIO, encoding: str | None = None) -> tuple[io.TextIOW
 def _weigh(guess: str, sample: bytes) -> tuple[str, bytes]:
     """Return the encoding to read with, and some words to ask about if there are few or they are of two encodings.
 
-    One stray byte makes chardet rule UTF-8 out, so its guess gives way where most of the words are whole in UTF-8.
+    One stray byte makes chardet rule UTF-8 out, so its guess stands only if most of the words are broken in UTF-8.
     """
     words = [word[0] for word in islice(_WORD_BEYOND_ASCII.finditer(sample), _ENOUGH_WORDS)]
     as_unicode = (codecs.utf_8_decode(word, "replace")[0] for word in words)
     whole = sum(not word.isascii() and "\ufffd" not in word for word in as_unicode)
     sure = len(words) == _ENOUGH_WORDS and whole in (0, len(words))
     shown = b"" if sure else b" ".join(list(dict.fromkeys(words))[:_WORDS_SHOWN])
-    return "utf-8" if whole and 2 * whole >= len(words) else guess, shown
+    return "utf-8" if 2 * whole >= len(words) else guess, shown
 
 
 def spellings(words: bytes, guessed: str) -> dict[str, str]:

@@ -8,13 +8,13 @@ from tempfile import TemporaryFile
 from typing import Any, BinaryIO
 
 from claimscan_core.domain.declarations import known_fields, optional_fields
-from claimscan_core.formats.annotation.jsonl import read_details, read_source, span_record
-from claimscan_core.formats.annotation.labels import labelled_span
+from claimscan_core.formats.annotation.jsonl import read_details, read_source, read_span, span_record
 from claimscan_core.formats.annotation.offsets import with_spans
 from claimscan_core.formats.read.columns import name_key
 from claimscan_core.formats.reading import Entry, Record, entry
 from claimscan_core.formats.sheets import xlsx
 from claimscan_core.formats.sheets.cells import Cells, protect, unprotect, write_csv
+from claimscan_core.formats.values import as_date
 from claimscan_core.text.provenance import PROVENANCE_FIELDS, Provenance
 from claimscan_core.text.types import Post, Span
 
@@ -98,7 +98,7 @@ def write_xlsx(posts: Iterable[Post], stream: BinaryIO, by_post: bool = False) -
 
 
 def matches(keys: Sequence[str]) -> bool:
-    """Whether a header, as `name_key` gives it, is one of ours."""
+    """Say whether a header, as `name_key` gives it, is one of ours."""
     return {"id", "text", "source"}.issubset(keys) and ({"claim", "start", "end"}.issubset(keys) or "offsets" in keys)
 
 
@@ -133,8 +133,10 @@ def _merge(known: Record, row: Cells) -> None:
 def _read(found: tuple[Record, Sequence[Cells]]) -> Post:
     fields, claims = found
     source = read_source(fields.get("source", "").strip().lower())
+    if fields.get("date", "").replace(".", "").isdecimal():  # A spreadsheet may have made it a day's number.
+        fields["date"] = as_date(fields["date"])
     post = Post(fields.get("text", ""), fields.get("id"), None, source, **read_details(fields))
-    marks = ((labelled_span(int(one["start"]), int(one["end"]), one), one.get("claim")) for one in claims)
+    marks = ((read_span(one), one.get("claim")) for one in claims)
     return with_spans(post, marks)
 
 

@@ -39,7 +39,7 @@ export function screenshot({ id, picture }) {
 /** The cells that stood beside the post in its table, shown on request. @param {Api["Card"]} post */
 export function otherColumns({ other_columns }) {
   const rows = Object.entries(other_columns ?? {}).map(([heading, cell]) => [
-    el("dt", { class: "muted", dir: "auto" }, heading),
+    el("dt", { class: "prose muted", dir: "auto" }, heading),
     el("dd", { class: "prose", dir: "auto" }, cell),
   ]);
   const summary = el("summary", { class: "muted" }, "Other columns");
@@ -49,7 +49,7 @@ export function otherColumns({ other_columns }) {
 /** The post's own page, where a lead can correct it. @param {Api["Card"]} post @param {boolean} lead */
 export function ownPage({ id }, lead) {
   const isOpen = new URLSearchParams(location.search).get("post") === String(id);
-  return !isOpen && link(`/posts?post=${id}`, lead ? "Link or correct" : "Link to this post");
+  return !isOpen && el("a", { href: `/posts?post=${id}` }, lead ? "Edit details" : "Link");
 }
 
 /** What stands around a post in its document. @param {Api["Member"][]} posts @param {number} own */

@@ -151,8 +151,7 @@ def test_a_screenshots_text_is_corrected_under_its_review(workspace):
     with workspace.database.read() as connection:
         assert [claim.text for claim in connection.execute(tables.claims.select())] == ["TAXES ROSE"]
     assert (cards.picture(workspace, corrected), stored(workspace, "note")) == (b"a picture", [("Ask",)])
-    ingest.import_picture(workspace, Post("TAXES ROSE today!", author="Ann", picture=b"a picture"), "b.png")
-    assert stored(workspace, "text", "author", "source") == [("TAXES ROSE today!", "Ann", "review")]
+    assert (ingest.find_picture(workspace, b"a picture"), ingest.find_picture(workspace, b"other")) == (corrected, None)
     with pytest.raises(ClaimScanError, match="Only a screenshot"):
         corrections.correct_post(workspace, add_texts(workspace, "Hello")[0], "Goodbye")
 

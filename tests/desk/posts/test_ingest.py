@@ -132,3 +132,9 @@ def test_splitting_a_paste_again_keeps_its_reviewed_posts(workspace):
     save(workspace, reviewed, [])
     imports.delete(workspace, 1, keep_reviewed=True)
     assert [line["text"] for line in exported(workspace, True)] == ["Reviewed"]
+
+
+def test_an_export_that_pandas_or_a_spreadsheet_saved_again_is_read(workspace):
+    content = "id,text,claim,start,end,source,date\n1,Wow. Taxes rose,Taxes rose,5.0,15.0,review,45407\n"
+    add(workspace, content, "a.csv", as_reviews=True)
+    assert (claims(workspace), exported(workspace)[0]["date"]) == ({"Wow. Taxes rose": ["Taxes rose"]}, "2024-04-25")
