@@ -2,12 +2,17 @@
 
 import io
 import json
+import os
+import random
+import subprocess
+import sys
 import tempfile
 import time
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from contextlib import closing, contextmanager
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 from typing import Any
@@ -30,6 +35,8 @@ from claimscan_core.store.claims import mentions
 from claimscan_core.text.types import ASSERTS
 
 app = typer.Typer()
+_WARM_UP = 10
+"""So many posts are listed first, so that no model is downloaded or built while the clock runs."""
 
 
 @contextmanager
@@ -104,12 +111,24 @@ def rumours(data: Path, split: str = "test") -> None:
 
 
 @app.command()
-def backlog(data: Path, posts: int = 1000) -> None:
-    """Time the scoring, grouping and matching of real posts, the loading of the models included."""
-    texts = [row["text"] for row in records(data / "unlabelled/en.jsonl")[:posts]]
-    start = time.perf_counter()
-    _asserted(texts)
-    print(f"{len(texts) / (time.perf_counter() - start):.1f} posts a second")
+def backlog(data: Path, posts: int = 2000, model: str = "default", baseline: Path | None = None) -> None:
+    """Time `claims list` on real posts that wait to be scored. The baseline is the folder of another checkout."""
+    drawn = random.Random(0).sample(records(data / "unlabelled/en.jsonl"), posts + _WARM_UP)
+    for checkout in filter(None, [baseline, Path(__file__).parent.parent]):
+        _list_claims(checkout, model, drawn[posts:])
+        print(f"{checkout}: {posts / _list_claims(checkout, model, drawn[:posts]):.1f} posts a second", flush=True)
+
+
+def _list_claims(checkout: Path, model: str, posts: Sequence[dict[str, Any]]) -> float:
+    """Import posts into a new workspace, and return the seconds that listing their claims takes."""
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "posts.jsonl")).write_text("".join(json.dumps(post) + "\n" for post in posts))
+        settings = {"CLAIMSCAN_HOME": folder, "CLAIMSCAN_MODEL": model, "PYTHONPATH": str(checkout.absolute())}
+        run = partial(subprocess.run, cwd=checkout, env=os.environ | settings, check=True, capture_output=True)
+        run([sys.executable, "-m", "claimscan_core", "import", file])
+        start = time.perf_counter()
+        run([sys.executable, "-m", "claimscan_core", "claims", "list", "--limit", "1"])
+        return time.perf_counter() - start
 
 
 def _invented_vectors(texts: Sequence[str]) -> np.ndarray:

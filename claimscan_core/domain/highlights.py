@@ -11,7 +11,8 @@ from claimscan_core.text.types import ASSERTS, Span
 
 _AROUND = 300
 """A sentence is cut this many characters from the claim, since a transcript may have no punctuation."""
-_OPENING_WORDS = 4
+_OPENING_WORDS, _SCRAP_WORDS = 4, 5
+_A_PERSON = re.compile(r"(?i)(?:he|she|they|his|her|their)\b")
 _POINTS_BACK = re.compile(r"(?i)\b(?:he|she|it|they|his|her|its|their|them|him|this|that|these|those)\b")
 _ACCOUNT_BEFORE = re.compile(r"@\w+\s+\Z")
 _SIMILAR, _ALMOST_EQUAL = 0.25, 0.8
@@ -26,19 +27,20 @@ def words_of(text: str, span: Span, lang: str | None) -> Words:
     said, sentences = text[span.start : span.end], _sentences(text)
     own = [one for one in sentences if one.start < span.end and span.start < one.end] or [span]
     start, end = min(own[0].start, span.start), max(own[-1].end, span.end)
-    opening = text[start : span.start]
-    about_an_account = said[:1].islower() and _ACCOUNT_BEFORE.search(opening[-_AROUND:])
-    leaning = span.alone is False or bool(about_an_account)
+    opening, stance = text[start : span.start], span.stance or ASSERTS
+    leaning = _leans(said, span.alone, opening)
     first_words = opening.split(maxsplit=_OPENING_WORDS)[:_OPENING_WORDS]
-    vague = leaning and (len(first_words) < _OPENING_WORDS or bool(_POINTS_BACK.search(" ".join(first_words))))
-    before = max((one.start for one in sentences if one.end <= start), default=start) if vague else start
+    opens_with_pointer = bool(_POINTS_BACK.search(" ".join(first_words)))
+    reaches_back = leaning and (len(first_words) < _OPENING_WORDS or opens_with_pointer)
+    before = max((one.start for one in sentences if one.end <= start), default=start) if reaches_back else start
     return Words(
         text=said,
-        sentence=_near(text, start, end, span),
+        # Given "It is a lie that", the judge would take the denied words for their own opposite.
+        sentence=_near(text, start, end, span) if leaning or stance == ASSERTS else said,
         context=_near(text, before, end, span) if leaning else None,
-        vague=vague,
+        vague=reaches_back and (opens_with_pointer or _says_too_little(said)),
         lang=lang,
-        stance=span.stance or ASSERTS,
+        stance=stance,
         kind=span.kind,
         topic=span.topic,
         worth=span.worth,
@@ -70,6 +72,18 @@ def locate(words: str, text: str) -> Span | None:
         return Span(start, start + len(words))
     found = re.search(r"\W+".join(re.findall(r"\w+", words)) or "(?!)", text, re.IGNORECASE)
     return found and Span(*found.span())
+
+
+def _leans(said: str, alone: bool | None, opening: str) -> bool:
+    """Say whether words need what is around them. Older models, and a person who draws a span, leave that open."""
+    if said[:1].islower() and _ACCOUNT_BEFORE.search(opening[-_AROUND:]):
+        return True
+    return bool(_A_PERSON.match(said)) if alone is None else not alone
+
+
+def _says_too_little(said: str) -> bool:
+    """Say whether words that do not stand alone are a scrap, or have a pronoun in place of a name."""
+    return said[:1].islower() or len(said.split()) <= _SCRAP_WORDS or bool(_POINTS_BACK.search(said))
 
 
 @lru_cache(64)

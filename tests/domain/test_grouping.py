@@ -100,6 +100,15 @@ def quote(text, words, alone):
             True,
         ),
         ("He cut it by half", "He cut it by half", False, "He cut it by half", True),
+        ("Lee came. He cut it by half.", "He cut it by half", None, "Lee came. He cut it by half.", True),
+        ("The plan failed", "The plan failed", False, "The plan failed", True),
+        (
+            "Lee came. The firm now runs 1,200 stores in Ohio.",
+            "The firm now runs 1,200 stores in Ohio",
+            False,
+            "Lee came. The firm now runs 1,200 stores in Ohio.",
+            False,
+        ),
         ("@lee took a bribe", "took a bribe", True, "@lee took a bribe", True),
     ],
 )
@@ -108,6 +117,11 @@ def test_words_that_do_not_stand_alone_get_their_sentence_and_the_one_that_it_le
 ):
     found = quote(text, words, alone)
     assert (found.text, found.context, found.vague) == (words, context, vague)
+
+
+@pytest.mark.parametrize(("stance", "read"), [("denies", "rents fell"), ("asserts", "It is a lie that rents fell")])
+def test_the_judge_reads_denied_words_without_the_denial(stance, read):
+    assert words_of("It is a lie that rents fell", Span(17, 27, stance=stance), "en").sentence == read
 
 
 def test_the_context_of_endless_speech_is_cut_between_words():

@@ -105,7 +105,7 @@ def _work(
         while workspace.model == model and not hurrying.done():
             share_cores(workspace)
             check_lease()
-            news = switcher.follow() or claim_jobs.fault or _warnings.latest or hint
+            news = switcher.follow() or claim_jobs.fault or claim_jobs.warning or _warnings.latest or hint
             status = {"device": scanner.device, "hint": news, "pace": pace.rate}
             if reported != (reported := status):
                 _report("ready", **status)
