@@ -153,8 +153,8 @@ def disputes(workspace: TabWorkspace, limit: Annotated[int, Body(embed=True, ge=
 
 
 @router.post("/team-counts")
-def team_counts(workspace: TabWorkspace) -> dict[str, int]:
-    """Return a few counts that change whenever the figures on the Team page do."""
+def team_counts(workspace: TabWorkspace) -> team.ReviewCounts:
+    """Count the reviews, so that the Team page knows when its figures are out of date."""
     return team.counts(workspace)
 
 

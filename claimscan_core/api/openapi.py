@@ -5,6 +5,7 @@ import re
 from typing import Any
 
 from claimscan_core.api import pages
+from claimscan_core.desk.reviewing.options import DeskOptions
 
 
 def _models_named_in(part: object) -> set[str]:
@@ -15,6 +16,7 @@ def describe() -> dict[str, Any]:
     """A request may leave out a field that has a default, but an answer always holds it, and its type should say so."""
     description = pages.build().openapi()
     models = description["components"]["schemas"]
+    models[DeskOptions.__name__] = DeskOptions.model_json_schema()  # Streamlit delivers these, and no route does.
     operations = [operation for path in description["paths"].values() for operation in path.values()]
     requested = _models_named_in([operation.get("requestBody") for operation in operations])
     while nested := _models_named_in([models[name] for name in requested]) - requested:

@@ -19,7 +19,7 @@ class Suggestion:
 
 
 @dataclass(frozen=True, slots=True)
-class CopysReview:
+class OfferedReview:
     """The review of one of a post's copies, with its spans found in this post's text."""
 
     id: str
@@ -46,7 +46,7 @@ class Card(Provenance):
     """How many of its copies would take over its review."""
     suggestion: Suggestion | None
     review: Review | None
-    offer: CopysReview | None
+    offer: OfferedReview | None
     agreement: Agreement | None
     blind: bool
     """Whether this person's review would be a blind one."""

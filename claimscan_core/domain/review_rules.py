@@ -19,10 +19,10 @@ from claimscan_core.domain.reviews import (
     IN_DOUBLE_REVIEW,
     Agreement,
     Copies,
+    PostState,
     Review,
     Save,
     Sender,
-    Standing,
     join_notes,
 )
 from claimscan_core.errors import ClaimScanError
@@ -108,7 +108,7 @@ def _with_receipt(copies: Copies, change_id: str) -> Copies:
     return replace(copies, receipts=copies.receipts | {change_id})
 
 
-def _skip(copies: Copies, post: Standing, now: datetime) -> Copies:
+def _skip(copies: Copies, post: PostState, now: datetime) -> Copies:
     copies = copies.having([post])
     awaiting = (one for one in copies.posts.values() if not one.review_id or one.agreement == Agreement.SECOND)
     return copies.having(replace(one, skipped_at=now) for one in awaiting)
@@ -160,11 +160,11 @@ def _redirect(copies: Copies, review: Review, save: Save, sender: Sender) -> Rev
     return replace(review, post_id=leader.id, spans=spans, supersedes=supersedes, suggestion_id=None)
 
 
-def _authority(post: Standing) -> int:
+def _authority(post: PostState) -> int:
     return _AUTHORITY.get(post.agreement, 0)
 
 
-def _is_last_word(post: Standing, seen: Review | None, save: Save, sender: Sender) -> bool:
+def _is_last_word(post: PostState, seen: Review | None, save: Save, sender: Sender) -> bool:
     """A lead who changes what another person said gives no opinion, but the last word."""
     anothers = post.agreement == Agreement.SECOND and seen is not None and seen.reviewer != sender.name
     corrects = sender.lead and (anothers or post.agreement == Agreement.AGREED)

@@ -103,7 +103,7 @@ class Sender:
 
 
 @dataclass(frozen=True, slots=True)
-class Standing:
+class PostState:
     """Where one post stands."""
 
     id: int
@@ -119,21 +119,21 @@ class Standing:
 class Copies:
     """All the posts that have the same words, with all their reviews, the oldest first."""
 
-    posts: Mapping[int, Standing]
+    posts: Mapping[int, PostState]
     reviews: Mapping[str, Review]
     receipts: frozenset[str] = frozenset()
     """The ids of changes that have been applied without adding a review, such as skips."""
 
-    def having(self, posts: Iterable[Standing] = (), reviews: Iterable[Review] = ()) -> Self:
+    def having(self, posts: Iterable[PostState] = (), reviews: Iterable[Review] = ()) -> Self:
         """Return these copies with some posts and reviews added or replaced."""
         changed = {**self.posts, **{post.id: post for post in posts}}
         return replace(self, posts=changed, reviews={**self.reviews, **{review.id: review for review in reviews}})
 
-    def current(self, post: Standing) -> Review | None:
+    def current(self, post: PostState) -> Review | None:
         """Return the review that counts for a post."""
         return self.reviews.get(post.review_id or "")
 
-    def follows(self, post: Standing) -> bool:
+    def follows(self, post: PostState) -> bool:
         """Say whether a post would take over a copy's review, because it has none of its own."""
         review = self.current(post)
         return review.carried_from is not None if review else post.agreement != Agreement.DISPUTED

@@ -10,10 +10,8 @@ from typing import Any, Literal
 
 import streamlit as st
 
-from claimscan_core.desk import rules
 from claimscan_core.desk.posts.browse import PostOrder
-from claimscan_core.desk.reviewing.queues import HELD_EACH
-from claimscan_core.text.types import MAX_NOTE_LENGTH
+from claimscan_core.desk.reviewing.options import DeskOptions
 from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
@@ -30,9 +28,7 @@ export default function ({ parentElement, data: [data], setStateValue, setTrigge
 def _mount(view: str, key: str = "", **options: Any) -> None:
     css = "".join((_STATIC / name).read_text(encoding="utf-8") for name in _STYLES)
     component = st.components.v2.component("claimscan_editor", js=_ENTRY, css=css)
-    own = workspace()
-    desk = {"workspace": own.id, "reviewer": own.reviewer, "noteLength": MAX_NOTE_LENGTH}
-    desk |= {"share": HELD_EACH if own.user else 0, "lead": own.is_lead, "kinds": rules.kinds(own)}
+    desk = DeskOptions.of(workspace()).model_dump()
     callbacks: dict[str, Any] = dict.fromkeys(["on_rerun_change", "on_unsaved_change"], lambda: None)
     # In a list, since Streamlit would import pandas to look for tables in a dict, and delay the first page.
     component(key=f"editor-{view}{key}", data=[{"view": view, "key": key, "desk": desk, **options}], **callbacks)

@@ -4,6 +4,7 @@ from playwright.sync_api import expect
 from claimscan_core.desk.reviewing import cards
 from tests.browser.actions import centre, click, drag, marks, open_queue, press, wait_until_saved, word
 from tests.helpers import add, add_texts, claims, exported, score_all
+from tests.server import wait_for
 
 in_firefox_too = pytest.mark.parametrize("new_page", ["chromium", "firefox"], indirect=True)
 
@@ -55,7 +56,7 @@ def test_everything_works_without_a_mouse(page, server, desk):
     assert len(cards.history(desk, ids[3])) == 2
 
 
-def test_a_claim_is_split_joined_and_given_another_kind(page, server, desk):
+def test_a_claim_is_split_joined_and_given_another_kind_or_stance(page, server, desk):
     add_texts(desk, "Wow. TAXES ROSE RENTS FELL FAST", "Crime fell, wages rose fast")
     score_all(desk)
     open_queue(page, server)
@@ -65,7 +66,13 @@ def test_a_claim_is_split_joined_and_given_another_kind(page, server, desk):
     press(page, "Shift+ArrowLeft l 1")
     expect(marks(page)).to_have_text(["TAXES ROSE", "RENTS FELL FAST"])
     page.locator(".tag").first.click(position={"x": 8, "y": 6})
+    expect(page.get_by_role("dialog", name="Kind and stance").locator("kbd").first).to_be_visible()
     click(page, "Other")
+    press(page, "l d")
+    assert page.locator(".tag").evaluate_all("tags => tags.map(tag => tag.dataset.label)") == [
+        "Denies · Other",
+        "Quote",
+    ]
     press(page, "Enter 1 d")
     expect(marks(page)).to_have_text(["Crime fell", "wages rose fast"])
     press(page, "f Enter")
@@ -74,6 +81,7 @@ def test_a_claim_is_split_joined_and_given_another_kind(page, server, desk):
         [("TAXES ROSE", "other"), ("RENTS FELL FAST", "quote")],
         [("Crime fell, wages rose fast", None)],
     ]
+    assert [span.get("stance") for span in exported(desk)[0]["spans"]] == ["denies", None]
 
 
 def test_an_arabic_post_that_opens_with_a_mention_runs_from_the_right(page, server, desk):
@@ -82,19 +90,20 @@ def test_an_arabic_post_that_opens_with_a_mention_runs_from_the_right(page, serv
     expect(page.locator(".text")).to_have_attribute("dir", "rtl")
 
 
-def test_touch(new_page, server, desk):
-    add_texts(desk, "Well then taxes rose by half")
-    page = new_page(has_touch=True, viewport={"width": 768, "height": 1000})
-    open_queue(page, server)
+def test_on_a_phone(new_page, server, desk):
+    add_texts(desk, "Well then taxes rose by half.\n" + "And on it goes.\n" * 20 + "End", "Second\n" * 20)
+    page = new_page(has_touch=True, is_mobile=True, viewport={"width": 390, "height": 740})
+    page.goto(f"{server.url}/review")
+    expect(page.get_by_role("button", name="No claim")).to_be_in_viewport(ratio=1)
+    expect(page.get_by_role("combobox", name="Order")).to_have_value("Most worth checking")
+    assert page.get_by_role("combobox").evaluate_all("all => all.every(box => box.scrollWidth <= box.clientWidth)")
     screen = page.context.new_cdp_session(page)
 
     def swipe(start, end):
-        (x, y), (to, _) = centre(start), centre(end)
+        (x, y), (to_x, to_y) = centre(start), centre(end)
         for step in range(6):
-            touch = {
-                "type": "touchMove" if step else "touchStart",
-                "touchPoints": [{"x": x + (to - x) * step / 5, "y": y}],
-            }
+            point = {"x": x + (to_x - x) * step / 5, "y": y + (to_y - y) * step / 5}
+            touch = {"type": "touchMove" if step else "touchStart", "touchPoints": [point]}
             screen.send("Input.dispatchTouchEvent", touch)
         screen.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
 
@@ -102,8 +111,18 @@ def test_touch(new_page, server, desk):
     expect(marks(page)).to_have_text(["taxes rose by"])
     swipe(page.locator("[data-edge=last]"), word(page, "half"))
     expect(marks(page)).to_have_text(["taxes rose by half"])
+    page.locator(".tag").tap(position={"x": 8, "y": 6})
+    page.get_by_role("button", name="Only supposes it").tap()
+    expect(page.locator(".tag")).to_have_attribute("data-label", "Supposes")
+
+    top = word(page, "Well").bounding_box()["y"]
+    swipe(page.locator(".word").get_by_text("And").nth(3), word(page, "Well"))
+    wait_for(lambda: word(page, "Well").bounding_box()["y"] < top)
+    expect(marks(page)).to_have_text(["taxes rose by half"])
+    word(page, "End").scroll_into_view_if_needed()
     page.get_by_role("button", name="Save", exact=True).tap()
-    expect(page.locator(".done")).to_have_text("1 of 1 reviewed")
+    expect(word(page, "Second")).to_be_in_viewport()
+    expect(page.locator(".done")).to_have_text("1 of 2 reviewed")
 
 
 def test_emoji_right_to_left_and_cjk_edit_exactly(page, server, desk):

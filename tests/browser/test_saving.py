@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import imports
 from claimscan_core.desk.reviewing import cards
-from tests.browser.actions import click, marks, open_queue, press, sign_in, wait_until_saved, word
+from tests.browser.actions import click, drag, marks, open_queue, press, sign_in, wait_until_saved, word
 from tests.browser.conftest import PLAIN_HOST
 from tests.helpers import add_texts, claims, hire, save, score_all
 
@@ -43,20 +43,39 @@ def test_200_fast_saves_across_a_kill_all_arrive_once(page, server, desk):
     assert stored(desk) == ids[:200]
 
 
-def test_reviewing_goes_on_through_a_long_outage(page, server, desk):
-    ids = numbered(desk, 3)
+def test_an_outage_turns_no_letter_into_a_command_and_misleads_no_click(page, server, desk):
+    ids = numbered(desk, 9)
     open_queue(page, server)
+    card, note = page.locator(".card"), page.get_by_role("textbox", name="Note")
+    press(page, "t ? Escape")
+    place = card.bounding_box()
     server.kill()
-    press(page, "t")
-    page.keyboard.type("ask an analyst " * 8, delay=100)  # Long enough for Streamlit to put up its own dialog.
-    page.evaluate("document.querySelector('nav a').focus()")
-    page.keyboard.type("and say so")
-    expect(page.get_by_role("textbox", name="Note")).to_have_value(re.compile("^ask an analyst .*and say so$"))
+    expect(page.locator(".notice.error")).to_contain_text("not answering")
+    assert card.bounding_box() == place
+
+    def tab_into_the_note():
+        press(page, "Escape")
+        page.get_by_role("button", name="Note").focus()
+        press(page, "Tab")
+
+    for arrive in (note.click, tab_into_the_note):
+        arrive()
+        note.evaluate("note => note.closest('.card').focus()")  # As a redraw may do, before the first letter.
+        page.keyboard.type(" an analyst says no")
+    expect(note).to_have_value("?" + " an analyst says no" * 2)
     click(page, "No claim")
     press(page, "n")
+    page.locator(".saves").get_by_text("2 saves").wait_for()
+    page.evaluate("document.activeElement.blur()")
+    expect(page.get_by_text("Click the post to use the keys.")).to_be_visible()
+    press(page, "n a Enter")
+
     server.start()
     wait_until_saved(page)
     assert stored(desk) == ids[:2]
+    page.get_by_role("combobox", name="Order").click()
+    page.get_by_role("option", name="Teaches the model most").click()
+    expect(page).to_have_url(re.compile("order=doubt"))
 
 
 def test_saves_arrive_from_a_page_that_is_no_secure_context(new_page, own_server, workspace):
@@ -94,25 +113,50 @@ def test_what_a_browser_kept_before_the_first_account_is_sent_after_it(page, own
     assert claims(workspace) == {"posts 0": ["posts"], "posts 1": ["1"]}
 
 
-def test_copies_on_one_page_follow_a_review_and_can_be_corrected(page, server, desk):
+def test_copies_on_one_page_follow_a_review_its_correction_and_its_withdrawal(page, server, desk):
     ids = add_texts(desk, "Wow TAXES ROSE", "RT @a: Wow TAXES ROSE")
     save(desk, ids[0], [[4, 14]])
     page.goto(f"{server.url}/?paste={max(imports.names(desk))}")
     post, retweet = page.locator(".card").nth(0), page.locator(".card").nth(1)
     click(post, "Accept")
     expect(retweet.locator(".state")).to_have_text("✓ Carried over from a copy")
+    click(post, "Mark as not reviewed")
+    expect(retweet.locator(".state")).to_have_text("Waiting for the model…")
+    click(post, "History")
+    expect(post.get_by_role("list", name="History")).to_contain_text("Taken back by desk")
+    assert claims(desk) == {}
+    press(page, "s")
+    expect(post.locator(".state")).to_have_text("Skipped")
+
+    drag(page, word(post, "TAXES"), word(post, "ROSE"))
+    click(post, "Save")
+    expect(marks(retweet)).to_have_text(["TAXES ROSE"])
     word(retweet, "TAXES").click()
     press(page, "ArrowLeft Enter")
     wait_until_saved(page)
     assert list(claims(desk).values()) == [["TAXES ROSE"], ["TAXES"]]
 
 
-def test_a_skip_sends_its_note(page, server, desk):
-    ids = numbered(desk, 2)
+def test_skips_keep_their_notes_and_their_pass_outlasts_a_reload(page, server, desk):
+    ids = numbered(desk, 3)
     open_queue(page, server)
-    press(page, "t a s k Escape s")
+    note = page.get_by_role("textbox", name="Note")
+    press(page, "t a s k Escape m t x Escape u")
+    expect(note).to_have_value("ask")
+    press(page, "u u")
+    expect(note).to_be_hidden()
+    press(page, "y s s s")
     wait_until_saved(page)
     assert (cards.load_cards(desk, ids)[0].skip_note, stored(desk)) == ("ask", [])
+
+    click(page, "Review the skipped posts")
+    expect(note).to_have_value("ask")
+    press(page, "s")
+    page.reload()
+    for text in ("posts 1", "posts 2"):
+        expect(page.locator(".text")).to_have_text(text)
+        press(page, "n")
+    expect(page.get_by_text("with 1 post skipped")).to_be_visible()
 
 
 def test_saves_from_two_tabs_all_arrive_once(page, server, desk):
@@ -130,15 +174,16 @@ def test_saves_from_two_tabs_all_arrive_once(page, server, desk):
 
 
 def test_two_tabs_on_one_post_lose_neither_review(page, server, desk):
-    first, *_ = add_texts(desk, "Taxes rose", "Second", "Third")
+    first, *_ = add_texts(desk, "Taxes rose", "Second", third := "Third" + " line\n" * 60 + "end")
     other = page.context.new_page()
     for tab in (other, page):
         open_queue(tab, server)
     press(other, "n n")
     expect(page.locator(".done")).to_have_text("2 of 3 reviewed")
     press(page, "m Enter")
-    expect(page.locator(".text")).to_have_text("Third")
-    expect(page.get_by_text("came after another review")).to_be_visible()
+    expect(page.locator(".text")).to_have_text(third)
+    word(page, "end").scroll_into_view_if_needed()
+    expect(page.get_by_text("came after another review")).to_be_in_viewport()
     assert claims(desk)["Taxes rose"] == []
     click(page, "Use mine instead")
     wait_until_saved(page)

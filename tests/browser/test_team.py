@@ -7,8 +7,9 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk.people import accounts
 from claimscan_core.desk.reviewing import team
+from claimscan_core.store import tables
 from tests.browser.actions import check_accessibility, click, drag, go, marks, press, sign_in, wait_until_saved, word
-from tests.helpers import ROOT, add_texts, claims, hire, missing, score_all
+from tests.helpers import ROOT, add_texts, claims, exported, hire, missing, save, score_all
 from tests.server import free_port, wait_for
 
 TITLES = {"review": "Review", "claims": "Claims", "posts": "Find posts", "account": "Your account"}
@@ -63,6 +64,38 @@ def test_a_reviewers_deep_links_on_a_fresh_server(page, own_server, workspace):
     go(page, "Find posts")
     expect(page.get_by_text("You are signed out.").first).to_be_visible()
     expect(page.locator(".card")).to_have_count(0)
+
+
+def test_no_two_people_get_one_post_and_no_two_leads_settle_one(new_page, own_server, workspace):
+    ids = add_texts(workspace, *(f"Post {number} says so" for number in range(8)))
+    people = [hire(workspace, name, "lead") for name in ("first", "second")]
+    first = sign_in(new_page(), f"{own_server.url}/review?order=imported", "first")
+    expect(first.locator(".text")).to_have_text("Post 0 says so")
+    first.goto(f"{own_server.url}/_stcore/health")
+    with workspace.database.write() as connection:
+        connection.execute(tables.holds.update().values(expires_at=tables.now()))
+    second = sign_in(new_page(), f"{own_server.url}/review?order=imported", "second")
+    expect(second.locator(".text")).to_have_text("Post 0 says so")
+    first.go_back()
+    expect(first.locator(".text")).to_have_text("Post 3 says so")
+
+    team.set_policy(workspace, team.Policy(100))
+    for person, kind in zip(people, ("event", "rule"), strict=True):
+        save(person, ids[7], [{"start": 0, "end": 6, "kind": kind}])
+    go(first, "Find posts")
+    expect(first.locator(".card", has_text="Post 7").locator(".state")).to_have_text("In dispute")
+    go(first, "Export")
+    first.get_by_text("To read in a spreadsheet").click()
+    expect(first.get_by_role("link", name="In dispute, and left out until settled: 1 post")).to_be_visible()
+    for page in (first, second):
+        page.goto(f"{own_server.url}/team")
+        expect(page.locator(".opinions .card")).to_have_count(2)
+    click(first.locator(".opinions .card").first, "Use this")
+    expect(first.get_by_text("Settled: ")).to_be_visible()
+    click(second.locator(".opinions .card").last, "Use this")
+    expect(second.locator(".disputes .notice.error")).to_contain_text("first settled it first")
+    expect(second.get_by_role("button", name="Undo settling")).to_have_count(0)
+    assert [line["spans"][0]["kind"] for line in exported(workspace)] == ["event"]
 
 
 def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, own_server, workspace, tmp_path):

@@ -11,7 +11,7 @@ from hypothesis import strategies as st
 
 from claimscan_core import Span
 from claimscan_core.domain import review_rules
-from claimscan_core.domain.reviews import IN_DOUBLE_REVIEW, Agreement, Copies, Save, Sender, Standing
+from claimscan_core.domain.reviews import IN_DOUBLE_REVIEW, Agreement, Copies, PostState, Save, Sender
 from claimscan_core.errors import ClaimScanError
 
 NOW = datetime(2024, 5, 1)
@@ -25,7 +25,7 @@ class Desk:
     """Applies changes to one group of copies, and remembers each so that it can be sent again."""
 
     def __init__(self):
-        self.copies = Copies({key: Standing(key, text) for key, text in TEXTS.items()}, {})
+        self.copies = Copies({key: PostState(key, text) for key, text in TEXTS.items()}, {})
         self.sent = []
 
     def _apply(self, change):

@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from claimscan_core.desk.reviewing import blinding
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.domain.cards import Card, CopysReview, Suggestion
+from claimscan_core.domain.cards import Card, OfferedReview, Suggestion
 from claimscan_core.domain.review_rules import spans_in_copy
 from claimscan_core.domain.reviews import Agreement, Review
 from claimscan_core.store.posts import imports, posts, suggestions
@@ -33,11 +33,11 @@ def read_cards(connection: Connection, workspace: Workspace, ids: Sequence[int])
     leaders = standing.on_offer(connection, counts.values())
     offers = {post.id: offer for post in rows if (offer := _offer(leaders.get(post.copy_key), post))}
     sights = blinding.sights(connection, workspace, rows, offers)
-    counting = reviews.load(connection, [post.review_id for post in rows if post.review_id])
+    current = reviews.load(connection, [post.review_id for post in rows if post.review_id])
 
     def card(post: StoredPost) -> Card:
         own, blind, hide_model = sights.get(post.id, (None, False, False))
-        review = own or (None if blind else counting.get(post.review_id or ""))
+        review = own or (None if blind else current.get(post.review_id or ""))
         offer = None if post.id in sights else offers.get(post.id)
         shown, document = review or offer, segment(post.text)
         follows = post.carried_from is not None or not (post.review_id or post.agreement == Agreement.DISPUTED)
@@ -65,11 +65,11 @@ def read_cards(connection: Connection, workspace: Workspace, ids: Sequence[int])
     return list(map(card, rows))
 
 
-def _offer(leader: StoredPost | None, post: StoredPost) -> CopysReview | None:
+def _offer(leader: StoredPost | None, post: StoredPost) -> OfferedReview | None:
     if post.review_id or not (leader and leader.review_id):
         return None
     spans = spans_in_copy(leader.reviewed or (), leader.text, post.text)
-    return None if spans is None else CopysReview(leader.review_id, spans)
+    return None if spans is None else OfferedReview(leader.review_id, spans)
 
 
 def _suggestion(post: StoredPost, model: str, hidden: bool) -> Suggestion | None:

@@ -13,7 +13,6 @@ from claimscan_core.desk.reviewing import cards
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.domain import review_rules
 from claimscan_core.domain.reviews import Review, Save, Sender
-from claimscan_core.domain.reviews import RowId as RowId
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store.posts import posts, suggestions
 from claimscan_core.store.posts.posts import StoredPost

@@ -15,6 +15,7 @@ from claimscan_core.domain.reviews import Policy as Policy
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.store.posts import search
 from claimscan_core.store.reviews import conditions, reviews, team
+from claimscan_core.store.reviews.team import ReviewCounts as ReviewCounts
 from claimscan_core.text.words import content_marks
 from claimscan_core.training.judging.metrics import claim_f1, krippendorff_alpha
 
@@ -24,7 +25,7 @@ _PACE_REVIEWS = 5000
 _IMPORTED_SECONDS, _BREAK_SECONDS = 0.2, 120
 
 
-class Member(NamedTuple):
+class ReviewerWork(NamedTuple):
     """One reviewer's work. Reviews that were carried over to copies are left out."""
 
     name: str
@@ -68,7 +69,7 @@ def set_policy(workspace: Workspace, new: Policy) -> None:
         team.set_policy(connection, new)
 
 
-def members(workspace: Workspace) -> list[Member]:
+def members(workspace: Workspace) -> list[ReviewerWork]:
     """Sum up the work of everyone who has reviewed."""
     workspace.require_lead(_SEE)
     times = defaultdict(list)
@@ -77,7 +78,7 @@ def members(workspace: Workspace) -> list[Member]:
         for reviewer, time in team.recent_times(connection, _PACE_REVIEWS):
             times[reviewer].append(time)
     return [
-        Member(
+        ReviewerWork(
             row.reviewer,
             row.posts,
             _pace(times[row.reviewer]),
@@ -120,11 +121,11 @@ def disputes(workspace: Workspace, limit: int) -> list[Dispute]:
     return [Dispute(replace(card, review=None, blind=False), list(opinions[card.id].values())) for card in found]
 
 
-def counts(workspace: Workspace) -> dict[str, int]:
-    """Return a few counts that change whenever the figures on the Team page do."""
+def counts(workspace: Workspace) -> ReviewCounts:
+    """Count the reviews that have been saved, and those that have been withdrawn."""
     workspace.require_lead(_SEE)
     with workspace.database.read() as connection:
-        return team.count_states(connection) | team.count_reviews(connection)
+        return team.count_reviews(connection)
 
 
 def kept_off_claims(workspace: Workspace) -> int:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from sqlalchemy import ColumnElement, Connection, bindparam, case, exists, func, select, update
 
 from claimscan_core.domain import review_rules
-from claimscan_core.domain.reviews import Agreement, Copies, Review, Standing
+from claimscan_core.domain.reviews import Agreement, Copies, PostState, Review
 from claimscan_core.store import receipts
 from claimscan_core.store.posts.posts import LABELLED, StoredPost
 from claimscan_core.store.records import fetch
@@ -18,7 +18,7 @@ from claimscan_core.store.tables import now, posts, reviews
 _WITH_REVIEW = posts.outerjoin(reviews, reviews.c.id == posts.c.review_id)
 _DISPUTED = posts.c.agreement.is_not_distinct_from(Agreement.DISPUTED)
 _FOLLOWS = (posts.c.review_id.is_(None) & ~_DISPUTED) | reviews.c.carried_from.is_not(None)
-_STATE = [field.name for field in fields(Standing) if field.name not in ("id", "text")]
+_STATE = [field.name for field in fields(PostState) if field.name not in ("id", "text")]
 _UPDATE_POST = update(posts).where(posts.c.id == bindparam("post"))
 
 
@@ -35,7 +35,7 @@ class CopyCounts(NamedTuple):
 def load(connection: Connection, copy_key: int, change_id: str | None = None) -> Copies:
     """Read a group of copies. Of the receipts, only that of the change which is about to be applied is read."""
     members = posts.c.copy_key == copy_key
-    standings = fetch(connection, Standing, select(posts).where(members).order_by(posts.c.id))
+    standings = fetch(connection, PostState, select(posts).where(members).order_by(posts.c.id))
     written = fetch(connection, Review, select(reviews).join(posts).where(members).order_by(reviews.c.number))
     received = frozenset([change_id] if change_id and receipts.exists(connection, change_id) else [])
     return Copies({post.id: post for post in standings}, {review.id: review for review in written}, received)

@@ -1,7 +1,7 @@
 """Stores the policy for double review, and counts what the Team page shows."""
 
 from collections.abc import Collection
-from dataclasses import asdict
+from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -21,6 +21,14 @@ class Output(NamedTuple):
     shown: int
     unchanged: int
     last: datetime
+
+
+@dataclass(frozen=True, slots=True)
+class ReviewCounts:
+    """How many reviews there are, and how many of them have been withdrawn."""
+
+    saved: int
+    withdrawn: int
 
 
 def policy(connection: Connection) -> Policy:
@@ -48,10 +56,9 @@ def count_states(connection: Connection) -> dict[str, int]:
     return {state: count for state, count in connection.execute(query)}  # noqa: C416
 
 
-def count_reviews(connection: Connection) -> dict[str, int]:
+def count_reviews(connection: Connection) -> ReviewCounts:
     """Count all the reviews, and those that have been withdrawn."""
-    query = select(func.count().label("reviews"), func.count(reviews.c.withdrawn_at).label("withdrawn"))
-    return dict(connection.execute(query).one()._asdict())
+    return ReviewCounts(*connection.execute(select(func.count(), func.count(reviews.c.withdrawn_at))).one())
 
 
 def output(connection: Connection) -> list[Output]:

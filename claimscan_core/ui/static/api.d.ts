@@ -455,7 +455,7 @@ export interface paths {
         put?: never;
         /**
          * Team Counts
-         * @description Return a few counts that change whenever the figures on the Team page do.
+         * @description Count the reviews, so that the Team page knows when its figures are out of date.
          */
         post: operations["team-counts"];
         delete?: never;
@@ -1041,7 +1041,7 @@ export interface components {
             followers: number;
             suggestion: components["schemas"]["Suggestion"] | null;
             review: components["schemas"]["Review"] | null;
-            offer: components["schemas"]["CopysReview"] | null;
+            offer: components["schemas"]["OfferedReview"] | null;
             agreement: components["schemas"]["Agreement"] | null;
             /** Blind */
             blind: boolean;
@@ -1415,16 +1415,6 @@ export interface components {
             organisation?: string;
         };
         /**
-         * CopysReview
-         * @description The review of one of a post's copies, with its spans found in this post's text.
-         */
-        CopysReview: {
-            /** Id */
-            id: string;
-            /** Spans */
-            spans: components["schemas"]["Span-Output"][];
-        };
-        /**
          * DeleteWatchlist
          * @description Deletes a saved search.
          */
@@ -1732,6 +1722,16 @@ export interface components {
             words: string;
         };
         /**
+         * OfferedReview
+         * @description The review of one of a post's copies, with its spans found in this post's text.
+         */
+        OfferedReview: {
+            /** Id */
+            id: string;
+            /** Spans */
+            spans: components["schemas"]["Span-Output"][];
+        };
+        /**
          * PostOrder
          * @description Which posts come first. Those without the measure come last.
          * @enum {string}
@@ -1971,6 +1971,16 @@ export interface components {
             withdrawn_by: string | null;
             /** Withdrawn At */
             withdrawn_at: string | null;
+        };
+        /**
+         * ReviewCounts
+         * @description How many reviews there are, and how many of them have been withdrawn.
+         */
+        ReviewCounts: {
+            /** Saved */
+            saved: number;
+            /** Withdrawn */
+            withdrawn: number;
         };
         /**
          * RuleChange
@@ -2325,6 +2335,27 @@ export interface components {
              * @default 0
              */
             total: number;
+        };
+        /**
+         * DeskOptions
+         * @description Whose page this is, and what they may enter in it.
+         */
+        DeskOptions: {
+            /** Workspace */
+            workspace: string;
+            /** Reviewer */
+            reviewer: string;
+            /** Lead */
+            lead: boolean;
+            /**
+             * In Team
+             * @description Whether the workspace has accounts, so that colleagues share its queues.
+             */
+            in_team: boolean;
+            /** Kinds */
+            kinds: string[];
+            /** Max Note Length */
+            max_note_length: number;
         };
     };
     responses: never;
@@ -3078,9 +3109,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": {
-                        [key: string]: number;
-                    };
+                    "application/json": components["schemas"]["ReviewCounts"];
                 };
             };
         };

@@ -16,6 +16,7 @@ import { Findings } from "./findings.js";
 import { beginWriting, focused, takeFocus } from "./focus.js";
 import { nameOf, openLabelList, stanceOf } from "./labels.js";
 import { Marks } from "./marks.js";
+import { player } from "./player.js";
 import { TextView } from "./text.js";
 
 const UNREAD = "The model does not read this post's language, and has not highlighted it. You can mark it yourself.";
@@ -37,6 +38,7 @@ export class Card {
   similarShown = false;
   #noteOpen = false;
   #carried = false;
+  #player;
   #state = el("span", { class: "state push" });
   #language = el("p", { class: "notice" }, UNREAD);
   #doubleReview = el("p", { class: "tools notice row" });
@@ -70,13 +72,14 @@ export class Card {
       tagPressed: () => this.chooseLabels(),
     });
     this.findings = new Findings(desk);
+    this.#player = player(post, desk.options.lead);
     /** @type {HTMLTextAreaElement} */
     this.note = el("textarea", {
       "aria-label": "Note",
       placeholder: "A note, saved with your review or skip",
       dir: "auto",
       rows: 2,
-      maxlength: desk.options.noteLength,
+      maxlength: desk.options.max_note_length,
       oninput: () => this.edit((marks) => marks.write(this.note.value)),
       onblur: () => this.marks.finishWriting(),
     });
@@ -108,9 +111,13 @@ export class Card {
         this.#state,
         this.#open,
       ),
-      [this.#language, this.text.element, quotation(post), this.#announcer, this.#doubleReview],
-      el("div", { class: "tools decide row" }, this.#accept, noClaim, skip, options.buttons),
-      el("div", { class: "tools adjust row tight" }, Object.values(this.#tools)),
+      [this.#language, this.text.element, quotation(post), this.#player, this.#announcer, this.#doubleReview],
+      el(
+        "div",
+        { class: "tools buttons row" },
+        el("div", { class: "decide row" }, this.#accept, noClaim, skip, options.buttons),
+        el("div", { class: "row tight" }, Object.values(this.#tools)),
+      ),
       el("div", { class: "tools stack" }, post.followers > 0 && carry, extras),
       screenshot(post),
     );
@@ -201,7 +208,7 @@ export class Card {
     const mark = this.marks.list[this.marks.chosen];
     if (!mark) return;
     this.element.focus({ preventScroll: true }); // The list hands the focus back to whatever had it.
-    openLabelList(this.element, this.text.chosenTagBox(), this.desk.options.kinds, mark, (labels) =>
+    openLabelList(this.element, this.text.revealChosenTag(), this.desk.options.kinds, mark, (labels) =>
       this.edit((marks) => marks.relabel(labels)),
     );
   }
@@ -214,6 +221,10 @@ export class Card {
   toggleSentence(index) {
     const sentence = this.post.sentences[index];
     if (sentence) this.edit((marks) => marks.toggle(sentence));
+  }
+
+  togglePlaying() {
+    this.#player?.querySelector("button")?.click();
   }
 
   toggleCarry() {

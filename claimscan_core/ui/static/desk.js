@@ -31,7 +31,7 @@ export class Desk {
 
   /**
    * Calls a route of the server, and throws a `CallError` if that fails.
-   * @template {string} R @param {R} route @param {RequestOf<R>} [body] @returns {Promise<AnswerOf<R>>}
+   * @template {Route} R @param {R} route @param {RequestOf<R>} [body] @returns {Promise<AnswerOf<R>>}
    */
   async call(route, body) {
     return JSON.parse(await post(this.options, route, body));

@@ -119,14 +119,11 @@ export function disputesView(view) {
   const help = editorKeys(view, () => (stage.contains(focused()) ? card : null), { skip: putOff });
   root.append(receipt, stage, el("div", { class: "row" }, help));
 
-  // The figures above are Streamlit's.
-  let drawn = false;
-  view.watch(
-    "team-counts",
-    () => undefined,
-    () => {
-      if (drawn) view.rerun();
-      drawn = true;
-    },
-  );
+  /** Streamlit draws the figures above the disputes, which go by these reviews. @type {Api["ReviewCounts"] | null} */
+  let drawn = null;
+  view.onChange(async () => {
+    const counts = await desk.call("team-counts");
+    if (drawn && (counts.saved !== drawn.saved || counts.withdrawn !== drawn.withdrawn)) view.rerun();
+    drawn = counts;
+  });
 }

@@ -36,7 +36,7 @@ export function follow({ desk, signal, onChange }, shown, all = shown) {
 
   outbox.on("change", () => shown().map((card) => card.drawState()), signal);
   outbox.on("insisted", (save) => cardOf(save.post)?.update({ review: outbox.reviewOf(save) }), signal);
-  outbox.on("answered", ({ edit }) => edit.route === "withdraw" && doubt(edit.fields.post, true), signal);
+  outbox.onAnswer("withdraw", ({ edit }) => doubt(edit.fields.post, true), signal);
   outbox.on(
     "saved",
     ({ save, answer }) => {

@@ -30,6 +30,7 @@ const EDITOR_HELP = [
   [["Y", "Ctrl Shift Z"], "Redo"],
   [["C"], "Save for the post's copies too, or not"],
   [["O"], "Show what comes before and after it in its document"],
+  [["P"], "Play or pause its recording"],
   [["G"], "Read the desk's guideline"],
   [["T"], "Write a note; Esc leaves it, and Ctrl Enter saves"],
 ];
@@ -72,7 +73,7 @@ export function listenForKeys({ root, signal }, entries, route) {
     if (!event.repeat || /^(Arrow|Page)/.test(event.key)) command();
   }
   addEventListener("keydown", onKey, { capture: true, signal });
-  return button("Keys", () => help.showModal(), { key: "?", kind: "quiet push" });
+  return button("Keys", () => help.showModal(), { key: "?", kind: "quiet push keyboard" });
 }
 
 /** @param {View} view @param {() => Card | null | undefined} current The card that keys act on. @param {Moves} moves */
@@ -130,6 +131,7 @@ function commandFor(event, card, moves) {
     y: redo,
     c: () => card.toggleCarry(),
     o: () => card.toggleContext(),
+    p: () => card.togglePlaying(),
     t: () => card.openNote(),
   }[key];
 }

@@ -8,6 +8,8 @@ import { keyOf } from "./keys.js";
 export const ASSERTS = "asserts";
 const STANCES = { asserts: "Asserts it", denies: "Denies it", supposes: "Only supposes it" };
 const DOUBLE_CLICK_MS = 400;
+const MARGIN = 8;
+const LINE_HEIGHT = 30;
 
 /** A stance that is not known counts as "asserts". @param {Labels} labels */
 export const stanceOf = ({ stance }) => stance ?? ASSERTS;
@@ -28,7 +30,20 @@ export function labelled(tag, text, spans) {
 }
 
 /**
- * Opens the list of kinds and stances below a highlight's tag. Each has a key: a digit, or the stance's first letter.
+ * Puts a list below a tag's line, or above the tag if there is more room. It never covers the tag, or the click that
+ * follows a tap there would choose from it.
+ * @param {HTMLElement} list @param {DOMRect} tag
+ */
+function placeBeside(list, tag) {
+  const [above, below] = [tag.top - 2 * MARGIN, innerHeight - tag.bottom - LINE_HEIGHT - MARGIN];
+  const goesBelow = below >= Math.min(above, list.offsetHeight);
+  list.style.maxHeight = `${goesBelow ? below : above}px`;
+  list.style.top = `${goesBelow ? tag.bottom + LINE_HEIGHT : tag.top - MARGIN - list.offsetHeight}px`;
+  list.style.left = `${Math.max(MARGIN, Math.min(tag.left, innerWidth - list.offsetWidth - MARGIN))}px`;
+}
+
+/**
+ * Opens the list of kinds and stances beside a highlight's tag. Each has a key: a digit, or the stance's first letter.
  * @param {HTMLElement} parent @param {DOMRect} tag @param {string[]} kinds @param {Labels} current
  * @param {(chosen: Labels) => void} choose
  */
@@ -78,9 +93,6 @@ export function openLabelList(parent, tag, kinds, current, choose) {
   const attributes = { class: "labels", "aria-label": "Kind and stance", onkeydown, onpointerdown, onclose: close };
   const list = parent.appendChild(el("dialog", attributes, el("div", {}, columns)));
   list.showModal();
-  const within = (/** @type {number} */ wanted, /** @type {number} */ most) =>
-    `${Math.max(8, Math.min(wanted, most - 8))}px`;
-  list.style.left = within(tag.left, innerWidth - list.offsetWidth);
-  list.style.top = within(tag.bottom + 30, innerHeight - list.offsetHeight);
+  placeBeside(list, tag);
   options[Math.max(0, kinds.indexOf(current.kind ?? ""))].focus();
 }

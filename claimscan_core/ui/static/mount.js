@@ -4,7 +4,7 @@ import { claimsView } from "./claims/view.js";
 import { clipboardView } from "./clipboard.js";
 import { Desk } from "./desk.js";
 import { disputesView } from "./disputes.js";
-import { el, pause } from "./dom.js";
+import { el } from "./dom.js";
 import { examplesView } from "./examples.js";
 import { listView } from "./list.js";
 import { subscriptions } from "./pulse.js";
@@ -56,16 +56,5 @@ export function mount(parent, data, streamlit) {
   const root = parent.appendChild(el("div", { class: `view ${data.view}` }));
   const life = new AbortController();
   mounted.set(data.view + data.key, { root, shown, life });
-  /** @type {View["repeat"]} */
-  async function repeat(milliseconds, task) {
-    await desk.ready;
-    while (!life.signal.aborted) {
-      if (root.isConnected) await task().catch(desk.ignoreOutage);
-      await pause(milliseconds);
-    }
-  }
-  VIEWS[data.view](
-    { root, desk, ...streamlit, ...subscriptions(desk, root, life.signal), repeat, signal: life.signal },
-    data,
-  );
+  VIEWS[data.view]({ root, desk, ...streamlit, ...subscriptions(desk, root, life.signal), signal: life.signal }, data);
 }

@@ -2,20 +2,27 @@
 // Every change has a UUID and the server ignores one that it has seen, so sending twice is harmless.
 //
 // A change is either an edit, which any page can send to any route, or the save of a review. Saves go in batches.
-//
-// Events:
-//   "change"    the waiting changes or the problems are others
-//   "answered"  the `Outcome` of an edit
-//   "saved"     a `save` with the server's `answer`
-//   "insisted"  a save that is sent in place of the review that beat it
 
 import { messageOf } from "./dom.js";
 import { Stored } from "./storage.js";
 
 /**
- * @typedef {{id: string, at: number, route: string, fields: any, what: string}} Edit `what` lets a problem name it.
- * @typedef {{save: Save | Edit, reason?: string | null, current?: Api["Review"] | null}} Problem
- * @typedef {{edit: Edit, answer?: any, problem?: Problem}} Outcome It has a problem if the server refused the edit.
+ * An edit as it waits in the browser. `what` lets a problem name it.
+ * @template {Route} [R=Route]
+ * @typedef {{id: string, at: number, route: R, fields: Omit<RequestOf<R>, "edit_id">, what: string}} Edit
+ */
+/** @typedef {{save: Save | Edit, reason?: string | null, current?: Api["Review"] | null}} Problem */
+/**
+ * The server's answer to an edit, or the problem if it refused.
+ * @template {Route} [R=Route]
+ * @typedef {{edit: Edit<R>} & ({answer: AnswerOf<R>, problem?: undefined} | {answer?: undefined, problem: Problem})} Outcome
+ */
+/**
+ * @typedef {object} Events
+ * @property {undefined} change The waiting changes or the problems have changed.
+ * @property {Outcome} answered The server has answered an edit.
+ * @property {{save: Save, answer: Api["SaveAnswer"]}} saved The server has answered a save.
+ * @property {Save} insisted A save is sent in place of the review that beat it.
  */
 
 const BATCH = 100;
@@ -30,6 +37,9 @@ function uuid() {
 
 /** @param {Save | Edit} change @returns {change is Edit} */
 export const isEdit = (change) => "route" in change;
+
+/** @template {Route} R @param {R} route @param {Save | Edit} change @returns {change is Edit<R>} */
+const isEditFor = (route, change) => isEdit(change) && change.route === route;
 
 export class Outbox extends EventTarget {
   /**
@@ -73,17 +83,15 @@ export class Outbox extends EventTarget {
     return /** @type {Save[]} */ (this.#inOrder().filter((change) => !isEdit(change)));
   }
 
-  /** The edits for a route that the server does not have yet, the oldest first. @param {string} route */
+  /** The edits for a route that the server does not have yet, the oldest first. @template {Route} R @param {R} route */
   waitingEdits(route) {
-    return this.#inOrder()
-      .filter(isEdit)
-      .filter((edit) => edit.route === route);
+    return this.#inOrder().filter((change) => isEditFor(route, change));
   }
 
-  /** The problems of the edits that a route has refused. @param {string} route */
+  /** The problems of the edits that a route has refused. @template {Route} R @param {R} route */
   refusals(route) {
-    const own = this.problems.values().filter(({ save }) => isEdit(save) && save.route === route);
-    return /** @type {(Problem & {save: Edit})[]} */ (own);
+    const own = this.problems.values().filter(({ save }) => isEditFor(route, save));
+    return /** @type {(Problem & {save: Edit<R>})[]} */ (own);
   }
 
   /** Whether a save or a withdrawal for a post is still on its way. @param {number} id */
@@ -111,13 +119,13 @@ export class Outbox extends EventTarget {
   /**
    * Sends `fields` to a route, with the edit's UUID as `edit_id`, however long that takes.
    * A refusal is listed among the problems until it is dismissed.
-   * @param {string} route @param {object} fields
+   * @template {Route} R @param {R} route @param {Edit<R>["fields"]} fields
    * @param {string} what Starts the sentence "… was not saved."
-   * @returns {Promise<Outcome>}
+   * @returns {Promise<Outcome<R>>}
    */
   edit(route, fields, what) {
     const { id } = this.#keep({ route, fields, what });
-    return new Promise((resolve) => this.#callers.set(id, resolve));
+    return new Promise((resolve) => this.#callers.set(id, (outcome) => resolve(/** @type {Outcome<R>} */ (outcome))));
   }
 
   /** Takes a review back. @param {number} post @param {string} review @param {string} excerpt */
@@ -146,9 +154,18 @@ export class Outbox extends EventTarget {
     return posts;
   }
 
-  /** @param {"change" | "answered" | "saved" | "insisted"} name @param {(detail: any) => unknown} react @param {AbortSignal} signal */
+  /** @template {keyof Events} Name @param {Name} name @param {(detail: Events[Name]) => unknown} react @param {AbortSignal} signal */
   on(name, react, signal) {
     this.addEventListener(name, (event) => react(/** @type {CustomEvent} */ (event).detail), { signal });
+  }
+
+  /** @template {Route} R @param {R} route @param {(outcome: Outcome<R>) => unknown} react @param {AbortSignal} signal */
+  onAnswer(route, react, signal) {
+    this.on(
+      "answered",
+      (outcome) => outcome.edit.route === route && react(/** @type {Outcome<R>} */ (outcome)),
+      signal,
+    );
   }
 
   /** @param {Problem} problem */
@@ -186,8 +203,9 @@ export class Outbox extends EventTarget {
 
   /** @param {Edit} edit */
   async #sendEdit(edit) {
+    const body = /** @type {RequestOf<Route>} */ ({ ...edit.fields, edit_id: edit.id });
     /** @type {Outcome} */
-    const outcome = await this.desk.call(edit.route, { ...edit.fields, edit_id: edit.id }).then(
+    const outcome = await this.desk.call(edit.route, body).then(
       (answer) => ({ edit, answer }),
       (error) => (error.refused ? { edit, problem: { save: edit, reason: messageOf(error) } } : Promise.reject(error)),
     );
@@ -215,7 +233,7 @@ export class Outbox extends EventTarget {
     this.#unanswered.delete(id);
   }
 
-  /** @param {string} name @param {object} [detail] */
+  /** @template {keyof Events} Name @param {Name} name @param {Events[Name]} [detail] */
   #announce(name, detail) {
     this.dispatchEvent(new CustomEvent(name, { detail }));
   }
@@ -223,5 +241,6 @@ export class Outbox extends EventTarget {
 
 /** The post whose review a change would add or withdraw. @param {Save | Edit} change @returns {number | undefined} */
 export function postOf(change) {
-  return isEdit(change) ? (change.route === "withdraw" ? change.fields.post : undefined) : change.post;
+  if (isEditFor("withdraw", change)) return change.fields.post;
+  return isEdit(change) ? undefined : change.post;
 }

@@ -1,6 +1,6 @@
 // The page's one poll. It asks the server for its status once a second, and views subscribe to the answers.
 
-import { CallError, post } from "./calls.js";
+import { CallError } from "./calls.js";
 
 const BEAT_MS = 1000;
 const LATE_MS = 1500;
@@ -100,13 +100,11 @@ export function subscriptions(desk, root, signal) {
 
   /** @type {View["watch"]} */
   function watch(route, body, draw) {
-    let drawn = "";
     return onChange(async () => {
       const asked = body();
       if (asked === null) return;
-      const answer = await post(desk.options, route, asked);
-      if (answer !== drawn && !signal.aborted) draw(JSON.parse(answer));
-      drawn = answer;
+      const answer = await desk.call(route, asked);
+      if (!signal.aborted) draw(answer);
     });
   }
 

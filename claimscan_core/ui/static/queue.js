@@ -66,7 +66,7 @@ class Queue {
   }
 
   get #inTeam() {
-    return this.desk.options.share > 0;
+    return this.desk.options.in_team;
   }
 
   get idle() {
@@ -248,7 +248,7 @@ class Queue {
 /** @param {View} view @param {QueueOptions} options */
 export function queueView(view, options) {
   const [queue, { signal }] = [new Queue(view, options), view];
-  view.onBeat(() => view.desk.options.share && queue.refill());
+  view.onBeat(() => view.desk.options.in_team && queue.refill());
   for (const name of ["keydown", "pointerdown", "pointermove", "wheel"])
     addEventListener(name, () => queue.noteActivity(), { capture: true, passive: true, signal });
   addEventListener("click", () => queue.reclaimKeys(), { signal });

@@ -31,9 +31,11 @@ function sensitivity(send) {
 
 /** @param {Send} send @returns {Controls} */
 function doubleReview(send) {
+  /** @type {HTMLSelectElement} */
   const share = el("select", {
     onchange: () => send({ double_percent: Number(share.value) }, "The share of posts to review twice"),
   });
+  /** @type {HTMLInputElement} */
   const hide = el("input", {
     type: "checkbox",
     onchange: () => send({ hide_model: hide.checked }, "Whether to hide the model's highlights"),

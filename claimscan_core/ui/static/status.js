@@ -5,6 +5,7 @@ import { watchForms } from "./forms.js";
 import { problemNotices } from "./problems.js";
 
 const DRAFTS_SHOWN = 50;
+const CONNECTION = "data-test-connection-state";
 const LOADING = "Loading the model…";
 const megabytes = (bytes = 0) => number(Math.round(bytes / 1e6));
 
@@ -53,8 +54,21 @@ function remedy({ status }) {
   return { title: "Not connected", href: "", label: "", until: "it is back" };
 }
 
+/**
+ * A restarted server knows nothing of the page that is open, and would misread the first click on it.
+ * Streamlit does not draw the page again when it has reconnected, so this asks for that.
+ * @param {View} view
+ */
+function redrawOnReconnect({ rerun, signal }) {
+  const app = document.querySelector(`[${CONNECTION}]`);
+  const observer = new MutationObserver(() => app?.getAttribute(CONNECTION) === "CONNECTED" && rerun());
+  if (app) observer.observe(app, { attributeFilter: [CONNECTION] });
+  signal.addEventListener("abort", () => observer.disconnect());
+}
+
 /** @param {View} view */
-export function statusView({ root, desk, signal, onBeat }) {
+export function statusView(view) {
+  const { root, desk, signal, onBeat } = view;
   const { outbox, pulse } = desk;
   const model = el("span", { class: "model" }, LOADING);
   const download = el("progress", { "aria-label": "Download", hidden: true });
@@ -70,7 +84,7 @@ export function statusView({ root, desk, signal, onBeat }) {
       model,
       download,
       saves,
-      desk.options.share && account(desk.options.reviewer),
+      desk.options.in_team && account(desk.options.reviewer),
     ),
     failure,
     hint,
@@ -103,6 +117,8 @@ export function statusView({ root, desk, signal, onBeat }) {
       : `Keep this tab open until ${until}.`;
     setText(cause, trouble ? `${trouble} ${kept}` : worker?.message ? `${worker.message} ClaimScan keeps trying.` : "");
     setText(wayOut, label);
+    failure.classList.toggle("outage", Boolean(trouble));
+    failure.classList.toggle("over-menu", Boolean(pulse.failure));
     // Without storage, leaving the page would lose the saves. A sign-in in another tab serves this one too.
     Object.assign(wayOut, { href, hidden: !label, target: outbox.saves.durable ? "_self" : "_blank" });
     setText(hint, worker?.hint ?? "");
@@ -113,4 +129,5 @@ export function statusView({ root, desk, signal, onBeat }) {
   forgetOrphanedDrafts(desk).catch(desk.ignoreOutage);
   pulse.addEventListener("late", draw, { signal });
   onBeat(draw);
+  redrawOnReconnect(view);
 }

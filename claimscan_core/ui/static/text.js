@@ -105,8 +105,11 @@ export class TextView {
     requestAnimationFrame(() => this.#placeTags());
   }
 
-  chosenTagBox() {
-    return this.element.querySelectorAll(".tag")[this.marks.chosen].getBoundingClientRect();
+  /** Scrolls the chosen highlight's tag into view if need be, and returns where it is. */
+  revealChosenTag() {
+    const chosen = this.element.querySelectorAll(".tag")[this.marks.chosen];
+    chosen.scrollIntoView({ block: "nearest" });
+    return chosen.getBoundingClientRect();
   }
 
   /** Slides each tag along its line, so that it neither leaves the card nor covers the next tag. */
@@ -206,7 +209,7 @@ export class TextView {
     if (index >= 0) this.marks.chosen = index;
     if (target.matches(".remove")) this.marks.remove();
     else if (target.dataset.number) this.marks.toggle(this.post.sentences[Number(target.dataset.number) - 1]);
-    else if (!target.matches(".tag")) this.caret = anchor;
+    else if (!target.matches(".tag, .grip")) this.caret = anchor;
     if (this.caret < 0) this.#controlPressedAt = performance.now();
   }
 
@@ -230,5 +233,6 @@ function tag(mark) {
   const label = (nameOf(mark) || "Claim") + (score == null ? "" : ` ${percent(score)}`);
   const title = `${score == null ? "" : "The figure is how sure the model is that this is a claim. "}Click for another kind or stance.`;
   const remove = el("span", { class: "remove", title: "Remove this highlight" });
-  return el("span", { class: "tag", "data-label": label, title }, remove);
+  // A browser steers an inexact tap towards the nearest element that listens for clicks.
+  return el("span", { class: "tag", "data-label": label, title, onclick() {} }, remove);
 }

@@ -4,18 +4,10 @@
 /** The server's records by name, as in `Api["ServerStatus"]`. */
 type Api = import("./api.js").components["schemas"];
 type Routes = import("./api.js").operations;
+type Route = keyof Routes;
 type Json<T> = { content: { "application/json": T } };
-type RequestOf<R> = R extends keyof Routes
-  ? Routes[R] extends { requestBody?: Json<infer Body> }
-    ? Body
-    : never
-  : object;
-type AnswerOf<R> = R extends keyof Routes
-  ? Routes[R] extends { responses: { 200: Json<infer Answer> } }
-    ? Answer
-    : never
-  : // biome-ignore lint/suspicious/noExplicitAny: a route without models has no types.
-    any;
+type RequestOf<R extends Route> = Routes[R] extends { requestBody?: Json<infer Body> } ? Body : never;
+type AnswerOf<R extends Route> = Routes[R] extends { responses: { 200: Json<infer Answer> } } ? Answer : never;
 
 /** A stretch of a text as `marked` draws it, with the label to show. */
 type Span = [start: number, end: number, score?: number | null, label?: string | null, ...more: unknown[]];
@@ -32,15 +24,7 @@ interface Draft {
   note: string;
 }
 
-interface DeskOptions {
-  workspace: string;
-  reviewer: string;
-  lead: boolean;
-  kinds: string[];
-  noteLength: number;
-  /** How many posts one person may hold, or 0 for someone who works alone. */
-  share: number;
-}
+type DeskOptions = Api["DeskOptions"];
 
 interface View {
   root: HTMLElement;
@@ -57,14 +41,8 @@ interface View {
    * tried again, and a hidden tab catches up when it is shown. Returns a function that asks for a run at once.
    */
   onChange(task: () => Promise<unknown>): () => void;
-  /** Calls a route as often as `onChange` would, and draws each answer that is new. A body of null asks nothing. */
-  watch<R extends string>(
-    route: R,
-    body: () => RequestOf<R> | null,
-    draw: (answer: AnswerOf<R>) => unknown,
-  ): () => void;
-  /** Runs a task now and again after each pause, until the view goes. A failed call is simply tried again. */
-  repeat(pause: number, task: () => Promise<unknown>): void;
+  /** Calls a route as often as `onChange` would, and draws each answer, new or not. A body of null asks nothing. */
+  watch<R extends Route>(route: R, body: () => RequestOf<R> | null, draw: (answer: AnswerOf<R>) => unknown): () => void;
 }
 
 type Child = Node | string | number | boolean | null | undefined | Child[];

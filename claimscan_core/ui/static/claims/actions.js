@@ -22,7 +22,7 @@ export class Actions {
   constructor(page, signal) {
     this.page = page;
     this.outbox = page.desk.outbox;
-    this.outbox.on("answered", (outcome) => outcome.edit.route === ROUTE && this.#settle(outcome), signal);
+    this.outbox.onAnswer(ROUTE, (outcome) => this.#settle(outcome), signal);
     this.outbox.on("change", () => page.list.announce(), signal);
   }
 
@@ -38,7 +38,7 @@ export class Actions {
   /** The actions that the server does not have yet, less those that have been undone already. @returns {Action[]} */
   get unsent() {
     const edits = this.outbox.waitingEdits(ROUTE);
-    const undone = edits.map(({ fields }) => fields.action.of);
+    const undone = edits.map(({ fields: { action } }) => action.do === "undo" && action.of);
     return edits.filter(({ id }) => !undone.includes(id)).map(({ fields }) => fields.action);
   }
 
@@ -51,8 +51,12 @@ export class Actions {
 
   /** The refused edits of one claim's fields. They hold the only copy of what was typed. @param {number} id */
   refusedFor(id) {
-    const isOwn = (/** @type {Action} */ action) => action.do === "edit" && String(action.claims) === String(id);
-    return this.outbox.refusals(ROUTE).filter(({ save }) => isOwn(save.fields.action));
+    return this.outbox.refusals(ROUTE).flatMap((problem) => {
+      const { action } = problem.save.fields;
+      return action.do === "edit" && String(action.claims) === String(id)
+        ? { ...problem, changes: action.changes }
+        : [];
+    });
   }
 
   /** Returns whether the server took it, once it has answered. @param {Action} action @param {string} what */
@@ -98,7 +102,7 @@ export class Actions {
     this.send({ do: "undo", of: step.id }, `undoing ${step.what}`);
   }
 
-  /** @param {Outcome} outcome */
+  /** @param {Outcome<typeof ROUTE>} outcome */
   #settle({ edit, answer, problem }) {
     const [{ list }, { action }] = [this.page, edit.fields];
     const what = edit.what.charAt(0).toLowerCase() + edit.what.slice(1);

@@ -61,7 +61,7 @@ export class PlanForm {
   show(claim) {
     this.claim = claim;
     const refused = this.page.actions.refusedFor(claim.id);
-    const typed = Object.assign({}, ...refused.map(({ save }) => save.fields.action.changes));
+    const typed = Object.assign({}, ...refused.map((problem) => problem.changes));
     for (const [name, field] of this.#entries) {
       if (name in this.#filled && field.value !== this.#filled[name]) continue;
       const value = (name in typed ? typed[name] : claim[name]) ?? "";
@@ -90,7 +90,7 @@ export class PlanForm {
     const { actions, desk } = this.page;
     const again = () => {
       desk.outbox.dismiss(problem);
-      actions.edit([this.claim], problem.save.fields.action.changes, `changing ${nameOf([this.claim])}`);
+      actions.edit([this.claim], problem.changes, `changing ${nameOf([this.claim])}`);
     };
     return el(
       "div",
@@ -128,8 +128,8 @@ export class PlanForm {
     const seen = { ...this.claim, ...Object.fromEntries(edited.map(([name]) => [name, this.#seen[name][name]])) };
     const replaced = actions
       .refusedFor(seen.id)
-      .filter(({ save }) => Object.keys(save.fields.action.changes).some((name) => name in changes));
-    const all = Object.assign({}, ...replaced.map(({ save }) => save.fields.action.changes), changes);
+      .filter((problem) => Object.keys(problem.changes).some((name) => name in changes));
+    const all = Object.assign({}, ...replaced.map((problem) => problem.changes), changes);
     const names = Object.keys(all).map((name) => (name === "due" ? "due date" : name));
     actions.edit([seen], all, `changing the ${names.join(" and ")} of ${nameOf([this.claim])}`);
     for (const problem of replaced) desk.outbox.dismiss(problem);

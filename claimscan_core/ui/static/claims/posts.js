@@ -12,14 +12,19 @@ import { dayOf, nameOf } from "./controls.js";
 const takeOut = (page, claim, post) => () =>
   page.actions.send({ do: "take-out", claim: claim.id, post }, `taking a post out of ${nameOf([claim])}`);
 
+/** The contexts that the user has opened, by post. They stay open when the claim is drawn again. @type {Map<number, Api["Member"][]>} */
+const openContexts = new Map();
+
 /** @param {ClaimsPage} page @param {Api["Claim"]} claim @param {Api["Excerpt"]} shown @param {boolean} removable */
 export function excerpt(page, claim, { post, spans, day }, removable) {
   const { id, text, author, title, time, date, url, copies, spread } = post;
-  const around = el("div", { class: "stack" });
+  const shownContext = () => surroundings(openContexts.get(id) ?? [], id);
+  const around = el("div", { class: "stack" }, shownContext());
   const context = () =>
-    page.attempt(async () =>
-      fill(around, around.firstChild ? null : surroundings(await page.desk.call("context", { post: id }), id)),
-    );
+    page.attempt(async () => {
+      if (!openContexts.delete(id)) openContexts.set(id, await page.desk.call("context", { post: id }));
+      fill(around, shownContext());
+    });
   const facts = [
     title,
     time && `at ${time}`,
