@@ -118,14 +118,14 @@ def change_claim(workspace: Caller, claim_id: Annotated[int, Path(ge=1, lt=2**31
     return get_claim(workspace, found)
 
 
-@router.post("/retrain", response_model=schemas.Run, status_code=202)
+@router.post("/retrain", response_model=schemas.RetrainRun, status_code=202)
 def start_retrain(workspace: Caller) -> Any:
     """Start Retrain, unless it is running. For leads."""
     runs.start(workspace)
     return latest_retrain(workspace)
 
 
-@router.get("/retrain", response_model=schemas.Run)
+@router.get("/retrain", response_model=schemas.RetrainRun)
 def latest_retrain(workspace: Caller) -> Any:
     """Give the newest run of Retrain."""
     if not (run := runs.latest(workspace)):

@@ -35,38 +35,38 @@ class Texts(BaseModel):
     texts: list[Annotated[str, Field(max_length=MAX_POST_LENGTH)]] = Field(max_length=MAX_TEXTS)
 
 
-class Stretch(BaseModel):
+class Offsets(BaseModel):
     """Offsets in code points, the end exclusive."""
 
     start: int
     end: int
 
 
-class Marked(_optional_fields_of(Span, Stretch)):  # type: ignore[misc]
+class MarkedSpan(_optional_fields_of(Span, Offsets)):  # type: ignore[misc]
     """A claim that a person marked."""
 
     text: str
 
 
-class Sentence(Stretch):
+class Sentence(Offsets):
     """A sentence, with its chance of being a claim."""
 
     score: float
 
 
-class Suggested(Marked):
+class SuggestedSpan(MarkedSpan):
     """A claim that the model found."""
 
     score: float
 
 
-class Scanned(BaseModel):
+class ScannedPost(BaseModel):
     """A line of `claimscan scan`. The id is the text's position, from 1."""
 
     id: str
     text: str
     claim_score: float
-    spans: list[Suggested]
+    spans: list[SuggestedSpan]
     sentences: list[Sentence]
     lang: str | None = _ABSENT
     english: bool
@@ -76,7 +76,7 @@ class Scanned(BaseModel):
 class Scans(BaseModel):
     """A result for each text, in order."""
 
-    results: list[Scanned]
+    results: list[ScannedPost]
 
 
 class NewPost(_optional_fields_of(Provenance, BaseModel, incoming=True)):  # type: ignore[misc]
@@ -103,13 +103,13 @@ class Imported(BaseModel):
     remarks: dict[str, list[list[str]]]
 
 
-class Review(BaseModel):
+class ExportedReview(BaseModel):
     """A review with its post's id and text."""
 
     number: int
     id: str
     text: str
-    spans: list[Marked]
+    spans: list[MarkedSpan]
     source: Literal["review", "none"]
     review: str
     reviewer: str
@@ -124,7 +124,7 @@ class Review(BaseModel):
 class Reviews(BaseModel):
     """Ask again with `next` as `after`, until a page is empty."""
 
-    reviews: list[Review]
+    reviews: list[ExportedReview]
     next: int
 
 
@@ -150,7 +150,7 @@ class ClaimPatch(ClaimChanges):
     )
 
 
-class Run(BaseModel):
+class RetrainRun(BaseModel):
     """A run of Retrain. `model` is the version that it made."""
 
     id: int

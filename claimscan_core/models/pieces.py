@@ -49,7 +49,7 @@ class Pieces:
 
 
 @dataclass(frozen=True)
-class Layout(Generic[Array]):
+class BatchLayout(Generic[Array]):
     """Several posts, cut into encoder windows, with the index that joins the windows' states again."""
 
     ids: Array
@@ -128,7 +128,7 @@ class Splitter:
         ends = list(accumulate(map(len, spelled[:-1])))
         return encoding.ids, [bisect_right(ends, start) for start, _ in encoding.offsets]
 
-    def lay_out(self, posts: Sequence[Pieces]) -> Layout[np.ndarray]:
+    def lay_out(self, posts: Sequence[Pieces]) -> BatchLayout[np.ndarray]:
         """Pad posts into one batch. A piece that lies in two windows is read from the one where it has more context."""
         covers = [_windows(len(post.ids), self._capacity) for post in posts]
         lengths = np.array([len(post.ids) + 2 for post in posts], np.int64)
@@ -151,7 +151,7 @@ class Splitter:
             words[number, 1 : len(post.ids) + 1], sentences[number, 1 : len(post.ids) + 1] = post.words, post.sentences
             keys[number, 1 : len(post.keys) + 1] = post.keys
         counts = max(post.word_count for post in posts), max(post.sentence_count for post in posts)
-        return Layout(ids, attention, stitch, lengths, words, sentences, keys, *counts)
+        return BatchLayout(ids, attention, stitch, lengths, words, sentences, keys, *counts)
 
 
 def by_length(posts: Mapping[int, Pieces], budget: int, padded: bool = True) -> Iterator[list[int]]:

@@ -8,7 +8,7 @@ from claimscan_core.formats.reading import Columns
 from claimscan_core.text.words import web_address
 
 
-class Layout(NamedTuple):
+class ExportLayout(NamedTuple):
     """`signs` are the columns that give a tool away; `roles` lists each role's columns, separated by `|`."""
 
     kind: str
@@ -39,7 +39,7 @@ def _expanded_links(text: str) -> str:
 
 _REDDIT = {"id": "id", "author": "author", "date": "created_utc", "url": "permalink", "reach": "score"}
 _LAYOUTS = (
-    Layout(
+    ExportLayout(
         "twarc CSV",
         "text|author.username|conversation_id",
         {
@@ -54,7 +54,7 @@ _LAYOUTS = (
         repair=lambda text: text.replace("\\n", "\n"),
         link="https://x.com/{author}/status/{id}",
     ),
-    Layout(
+    ExportLayout(
         "4CAT",
         "thread_id|body|timestamp",
         {
@@ -68,7 +68,7 @@ _LAYOUTS = (
             "repost": "is_retweet",
         },
     ),
-    Layout(
+    ExportLayout(
         "CrowdTangle",
         "Post Created|URL|Message",
         {
@@ -81,7 +81,7 @@ _LAYOUTS = (
         },
         repair=_expanded_links,
     ),
-    Layout(
+    ExportLayout(
         "CrowdTangle",
         "Post Created|URL|Account|Description",
         {
@@ -93,7 +93,7 @@ _LAYOUTS = (
             "reach": "Total Interactions",
         },
     ),
-    Layout(
+    ExportLayout(
         "Meta Content Library",
         "creation_time|text|id",
         {
@@ -105,7 +105,7 @@ _LAYOUTS = (
             "reach": "statistics.share_count|statistics.reaction_count",
         },
     ),
-    Layout(
+    ExportLayout(
         "Meltwater",
         "Hit Sentence|URL",
         {
@@ -117,7 +117,7 @@ _LAYOUTS = (
             "reach": "Reach",
         },
     ),
-    Layout(
+    ExportLayout(
         "Brandwatch",
         "Query Id|Query Name",
         {
@@ -129,7 +129,7 @@ _LAYOUTS = (
             "reach": "Impressions",
         },
     ),
-    Layout(
+    ExportLayout(
         "Talkwalker",
         "content_snippet|published|url",
         {
@@ -141,8 +141,10 @@ _LAYOUTS = (
             "reach": "reach",
         },
     ),
-    Layout("Community Notes", "noteId|tweetId|summary", {"text": "summary", "id": "noteId", "date": "createdAtMillis"}),
-    Layout(
+    ExportLayout(
+        "Community Notes", "noteId|tweetId|summary", {"text": "summary", "id": "noteId", "date": "createdAtMillis"}
+    ),
+    ExportLayout(
         "Instagram",
         "data.code|data.taken_at|data.user.username",
         {
@@ -155,13 +157,13 @@ _LAYOUTS = (
         },
         link="https://www.instagram.com/p/{url}/",
     ),
-    Layout(
+    ExportLayout(
         "Instagram",
         "data.shortcode|data.taken_at_timestamp",
         {"text": "data.edge_media_to_caption.edges.node.text", "id": "data.id", "url": "data.shortcode"},
         link="https://www.instagram.com/p/{url}/",
     ),
-    Layout(
+    ExportLayout(
         "TikTok",
         "data.desc|data.createTime|data.stats.playCount",
         {
@@ -174,25 +176,29 @@ _LAYOUTS = (
         },
         link="https://www.tiktok.com/@{author}/video/{id}",
     ),
-    Layout("Facebook's download", "timestamp|data.post", {"text": "data.post", "id": "", "author": "", "url": ""}),
-    Layout(
+    ExportLayout(
+        "Facebook's download", "timestamp|data.post", {"text": "data.post", "id": "", "author": "", "url": ""}
+    ),
+    ExportLayout(
         "Facebook's download",
         "timestamp|data.comment.comment",
         {"text": "data.comment.comment", "id": "", "author": "data.comment.author", "url": ""},
     ),
-    Layout("Messenger", "sender_name|timestamp_ms|content", {"text": "content", "author": "sender_name", "url": ""}),
-    Layout(
+    ExportLayout(
+        "Messenger", "sender_name|timestamp_ms|content", {"text": "content", "author": "sender_name", "url": ""}
+    ),
+    ExportLayout(
         "Truth Social",
         "content|reblogs_count|favourites_count|created_at",
         {"text": "content", "reach": "reblogs_count|favourites_count"},
     ),
-    Layout(
+    ExportLayout(
         "Telethon",
         "message|date|out|post|id",
         {"text": "message", "id": "id", "author": "post_author|fwd_from.from_name", "url": "", "reach": "views"},
     ),
     *(
-        Layout(
+        ExportLayout(
             "Reddit",
             f"{at}created_utc|{at}author|{at}{sign}",
             {role: "|".join(at + name for name in names.split("|")) for role, names in (_REDDIT | text).items()},
@@ -206,7 +212,7 @@ _LAYOUTS = (
 _SIGNS = [(layout, set(map(name_key, layout.signs.split("|")))) for layout in _LAYOUTS]
 
 
-def find_layout(header: Sequence[str]) -> Layout | None:
+def find_layout(header: Sequence[str]) -> ExportLayout | None:
     """Return the tool that wrote this header, if it is one that we know."""
     keys = set(map(name_key, header))
     return next((layout for layout, signs in _SIGNS if keys >= signs), None)

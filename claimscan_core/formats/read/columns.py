@@ -170,9 +170,9 @@ class Guesser:
             ]
             filled = [name for name in holding if any(self._cells[name]) and fits(self._cells[name])]
             found += sorted(filled, key=lambda name: name.count("."))
-        kin = name_words(text or "") & {"comment", "reply"}
+        shared_words = name_words(text or "") & {"comment", "reply"}
         return sorted(
-            dict.fromkeys(name for name in found if name != text), key=lambda name: not kin & name_words(name)
+            dict.fromkeys(name for name in found if name != text), key=lambda name: not shared_words & name_words(name)
         )
 
     def _is_unique(self, name: str, text: str | None) -> bool:

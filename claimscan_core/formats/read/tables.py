@@ -7,7 +7,7 @@ from itertools import chain, islice
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation import curt, label_studio
-from claimscan_core.formats.platforms.layouts import Layout, find_layout
+from claimscan_core.formats.platforms.layouts import ExportLayout, find_layout
 from claimscan_core.formats.read.columns import Guesser, name_key
 from claimscan_core.formats.read.header import SAMPLE_ROWS, Row, find_header, header_candidates
 from claimscan_core.formats.read.shapes import read_shaped
@@ -19,7 +19,7 @@ from claimscan_core.text.types import Post
 _ROUNDED_ID = re.compile(r"\d[.,]\d+e\+\d+", re.IGNORECASE)
 _WHOLE_NUMBER = re.compile(r"(\d+)\.0")
 _STATUS_LINK = re.compile(r"/status(?:es)?/(\d+)")
-_GENERIC = Layout("", "", {})
+_GENERIC = ExportLayout("", "", {})
 
 
 def read_table(kind: str, rows: Iterable[Row], choices: Choices, header: Sequence[str] | None = None) -> Reading:
@@ -92,7 +92,7 @@ def find_column(wanted: str, names: Sequence[str]) -> str:
     return found[0]
 
 
-def _entries(rows: Iterable[Row], names: Sequence[str], columns: Columns, layout: Layout) -> Iterator[Entry]:
+def _entries(rows: Iterable[Row], names: Sequence[str], columns: Columns, layout: ExportLayout) -> Iterator[Entry]:
     indices = {role: [names.index(name) for name in wanted] for role, wanted in columns.items()}
 
     # The parts of a sum, and the columns that only stand in for an empty one, are worth keeping as well.

@@ -121,7 +121,7 @@ def _advice(name: str, pin: Pinned, error: Exception) -> str:
 def _reporter(on_download: OnDownload) -> Any:
     from tqdm import tqdm
 
-    class Reporter(tqdm):  # type: ignore[type-arg]
+    class ProgressBar(tqdm):  # type: ignore[type-arg]
         def __init__(self, *args: Any, **options: Any) -> None:
             options.update(file=io.StringIO(), disable=False, mininterval=0.3)
             self.received = 0
@@ -139,7 +139,7 @@ def _reporter(on_download: OnDownload) -> Any:
             total = int(self.total or 0)
             on_download(max(int(self.n), min(self.received, total - 1)), total)
 
-    return Reporter
+    return ProgressBar
 
 
 def weights_digest(folder: Path) -> str:

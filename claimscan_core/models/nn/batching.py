@@ -11,10 +11,10 @@ from torch.nn.utils.rnn import pad_sequence
 from transformers import AutoTokenizer
 
 from claimscan_core.models.bundle.manifest import Architecture
-from claimscan_core.models.pieces import Layout, Pieces, Specials, Splitter
+from claimscan_core.models.pieces import BatchLayout, Pieces, Specials, Splitter
 
 
-class Batch(Layout[Tensor]):
+class Batch(BatchLayout[Tensor]):
     """A layout in tensors."""
 
     def to(self, device: torch.device) -> "Batch":

@@ -10,7 +10,7 @@ from claimscan_core.store.records import fetch_one
 from claimscan_core.store.tables import scans
 
 
-class Batch(NamedTuple):
+class ScanRequest(NamedTuple):
     """Texts that wait for the model."""
 
     id: int
@@ -22,9 +22,9 @@ def add(connection: Connection, texts: Sequence[str]) -> int:
     return int(connection.execute(insert(scans).values(texts=texts).returning(scans.c.id)).scalar_one())
 
 
-def oldest(connection: Connection) -> Batch | None:
+def oldest(connection: Connection) -> ScanRequest | None:
     """Return the batch that has waited longest."""
-    return fetch_one(connection, Batch, select(scans).where(scans.c.results.is_(None)).order_by(scans.c.id))
+    return fetch_one(connection, ScanRequest, select(scans).where(scans.c.results.is_(None)).order_by(scans.c.id))
 
 
 def answer(connection: Connection, batch_id: int, results: Sequence[Any]) -> None:
