@@ -11,12 +11,14 @@ import typer
 
 from benchmarks.corpora import debates, overlap, records
 from claimscan_core import Scanner
+from claimscan_core.text.types import ASSERTS
 from claimscan_core.training.data.corpora import Example, read_examples
-from claimscan_core.training.judging.metrics import measure
+from claimscan_core.training.judging.metrics import matched_claims, measure
 
 app = typer.Typer()
 _JOINED, _UNSEEN = 8, {"el", "ko", "ro", "cs"}
 _WHOLE = ("whole_claim_precision", "whole_claim_recall", "whole_claim_f1", "kind_accuracy")
+_ASPECTS = ("alone_accuracy", "topic_accuracy")
 
 
 def _show(title: str, scanner: Scanner, examples: Sequence[Example], *names: str) -> None:
@@ -35,11 +37,35 @@ def _joined(examples: Sequence[Example]) -> Iterator[Example]:
         yield Example("\n\n".join(one.text for one in some), bool(spans), tuple(spans))
 
 
+def _flags(scanner: Scanner, examples: Sequence[Example]) -> list[tuple[bool, bool]]:
+    """For each labelled claim that is highlighted, say whether it is denied or supposed, and whether it is flagged."""
+    return [
+        (claim.stance != ASSERTS, highlight.stance not in (None, ASSERTS))
+        for example, scan in zip(examples, scanner.scan(one.text for one in examples), strict=True)
+        for claim, highlight in matched_claims(example.text, example.spans or (), scan.spans)
+    ]
+
+
+def _stances(scanner: Scanner, data: Path) -> None:
+    """A denied or supposed claim that is not highlighted at all counts as missed."""
+    path = data / "claims/highlights-test.jsonl"
+    posts = [one for one, record in zip(read_examples(path), records(path), strict=True) if not record.get("author")]
+    wanted = sum(span.stance != ASSERTS for post in posts for span in post.spans or ())
+    right = [doubted for doubted, flagged in _flags(scanner, posts) if flagged]
+    ordinary = _flags(scanner, read_examples(data / "claims/en-test.jsonl"))
+    print(
+        f"  of {wanted} denied or supposed claims in highlights-test, {sum(right) / wanted:.3f} are flagged, and "
+        f"{fmean(right or [0]):.3f} of the flags are right; "
+        f"{fmean(flagged for doubted, flagged in ordinary if not doubted):.3f} of en-test's asserted claims are flagged"
+    )
+
+
 @app.command()
 def english(data: Path, model: str = "default") -> None:
     """Measure a model on the English test files."""
     scanner, claims = Scanner(model), read_examples(data / "claims/en-test.jsonl")
-    _show("claims/en-test", scanner, claims, *_WHOLE)
+    _show("claims/en-test", scanner, claims, *_WHOLE, *_ASPECTS)
+    _stances(scanner, data)
     _show("  three claims or more", scanner, [one for one in claims if len(one.spans or ()) > 2], _WHOLE[1])
     _show(f"  joined {_JOINED} at a time", scanner, list(_joined(claims)), *_WHOLE)
     for name, metric in [
@@ -62,11 +88,12 @@ def world(data: Path, model: str = "multilingual") -> None:
     """Measure a model on the test files in other languages."""
     scanner, claims = Scanner(model), read_examples(path := data / "claims/world-test.jsonl")
     languages = [record["lang"] for record in records(path)]
-    _show("claims/world-test", scanner, claims, *_WHOLE)
+    _show("claims/world-test", scanner, claims, *_WHOLE, *_ASPECTS)
     for chosen in (_UNSEEN, *({code} for code in sorted(set(languages)))):
         some = [one for one, code in zip(claims, languages, strict=True) if code in chosen]
         _show(f"  {', '.join(sorted(chosen))}", scanner, some, _WHOLE[2])
-    _show("claims/en-test", scanner, read_examples(data / "claims/en-test.jsonl"), *_WHOLE)
+    _show("claims/en-test", scanner, read_examples(data / "claims/en-test.jsonl"), *_WHOLE, *_ASPECTS)
+    _stances(scanner, data)
     _show("spans/hecsi-hi-dev", scanner, read_examples(data / "spans/hecsi-hi-dev.jsonl"), "token_f1")
     for name in (f"posts/checkthat-claim-{code}-test" for code in ("ar", "bg", "nl", "tr")):
         _show(name, scanner, read_examples(data / f"{name}.jsonl"), "highlight_accuracy")

@@ -64,7 +64,7 @@ class Corpus(_Section):
     partial: bool = False
     """The corpus marks one claim a post, so its other sentences may be claims too."""
     marked_only: bool = False
-    """Nothing is known of a post but its marked claims. With a `span_weight` of 0, they teach only their traits."""
+    """Only the sentences with a marked claim are labelled. With a `span_weight` of 0, they teach only its traits."""
     held_out: float | None = Field(default=None, ge=0, lt=1)
     """The share to keep out of training, if it is not the recipe's."""
     unlabelled: bool = False

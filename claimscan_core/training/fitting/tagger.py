@@ -66,7 +66,7 @@ def _epochs(
         drawn = [disguise(example, rng) if corpus.disguise else example for example in rng.sample(drawn, len(drawn))]
         together = round(corpus.joined * len(drawn))
         lessons = (make_lesson(one, batcher) for one in (*joined(drawn[:together], rng), *drawn[together:], *cut))
-        yield [lesson._replace(target=_weighted(lesson.target, corpus)) for lesson in lessons if lesson.pieces.ids]
+        yield [lesson._replace(target=_weighted(lesson, corpus)) for lesson in lessons if lesson.pieces.ids]
 
 
 def _draws(
@@ -86,12 +86,15 @@ def _endless(examples: Sequence[Example], rng: random.Random) -> Iterator[Exampl
         yield from rng.sample(examples, len(examples))
 
 
-def _weighted(target: Target, corpus: Corpus) -> Target:
+def _weighted(lesson: Lesson, corpus: Corpus) -> Target:
+    """Forget what the corpus's labels do not really say, and give the lesson the corpus's weights."""
+    target = lesson.target
     if corpus.unlabelled:
         words: list[float] = [UNKNOWN] * len(target.words)
         target = Target(UNKNOWN, words, [UNKNOWN] * len(target.sentences), words)
     elif corpus.marked_only:
-        near = {at for claim in target.claims for at in range(claim.words.start - 1, claim.words.stop + 1)}
+        sentences = zip(lesson.document.sentences, target.sentences, strict=True)
+        near = {at for sentence, has_claim in sentences if has_claim for at in sentence}
         words = [label if at in near else UNKNOWN for at, label in enumerate(target.words)]
         target = replace(target, has_claim=UNKNOWN, words=words, sentences=[UNKNOWN] * len(target.sentences))
     elif corpus.partial and target.has_claim:

@@ -7,6 +7,8 @@ from itertools import repeat
 from statistics import fmean
 from typing import Any, cast
 
+import numpy as np
+
 from claimscan_core.models.bundle.manifest import Decoding
 from claimscan_core.models.decoding import decode
 from claimscan_core.models.nn.batching import Batcher
@@ -37,7 +39,7 @@ _FOR_RUNS: dict[str, Sequence[Any]] = {
     "post_weight": (0.0, 0.5, 1.0),
     "rescue_above": (1.0, 0.8, 0.5),
 }
-_DOUBTS = (0.5, 0.6, 0.4, 0.7, 0.3, 0.8, 0.9)
+_FALSE_FLAGS, _DOUBTS = 0.01, (0.3, 0.9)
 _LEAST_GAIN = 0.002  # A few hundred posts cannot tell smaller differences from chance.
 
 
@@ -88,7 +90,7 @@ def choose_least_doubt(
 ) -> tuple[float, dict[str, float]]:
     """Return the threshold for flagging a claim as denied or supposed, and how well the flags then do.
 
-    It is judged by F0.5, since a wrong flag takes a post out of its claim's count.
+    It is set so that one asserted claim in a hundred is flagged. Denials are too rare to choose it by their precision.
     """
     examples = [one for one in held_out if any(span.stance for span in one.spans or ())]
     documents = [segment(one.text) for one in examples]
@@ -100,13 +102,11 @@ def choose_least_doubt(
         for words, labels in make_target(document, one).claims
         if labels.stances
     ]
-
-    def report(least: float) -> dict[str, float]:
-        flags, wanted = [right for doubt, right in doubts if doubt > least], sum(right for _, right in doubts)
-        return {"precision": round(sum(flags) / (len(flags) or 1), 4), "recall": round(sum(flags) / (wanted or 1), 4)}
-
-    best = max(_DOUBTS, key=lambda least: _f_score(**report(least), beta=0.5))
-    return best, report(best)
+    asserted = [doubt for doubt, is_doubted in doubts if not is_doubted]
+    least = round(float(np.quantile(asserted or [0.5], 1 - _FALSE_FLAGS).clip(*_DOUBTS)), 2)
+    flags, wanted = [is_doubted for doubt, is_doubted in doubts if doubt > least], len(doubts) - len(asserted)
+    report = {"precision": sum(flags) / (len(flags) or 1), "recall": sum(flags) / (wanted or 1)}
+    return least, {name: round(value, 4) for name, value in report.items()}
 
 
 def _f_score(precision: float, recall: float, beta: float) -> float:
