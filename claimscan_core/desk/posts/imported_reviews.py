@@ -12,6 +12,7 @@ from claimscan_core.desk import rules
 from claimscan_core.desk.posts.identity import Row
 from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.domain.declarations import known_fields
 from claimscan_core.domain.reviews import Review
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reading import left_out
@@ -19,7 +20,7 @@ from claimscan_core.store.posts import posts, suggestions
 from claimscan_core.store.reviews import reviews, standing
 from claimscan_core.text.cleaning import normalise, storable
 from claimscan_core.text.spans import Spans, move_spans, outline, says_the_same
-from claimscan_core.text.types import Post, Source
+from claimscan_core.text.types import Post, Source, Span
 
 
 def adopt_kinds(workspace: Workspace, rows: Sequence[Row]) -> None:
@@ -75,8 +76,14 @@ def _what_is_new(given: Review, current: Review | None, history: Sequence[Review
         return None
     if not current:
         return replace(given, note=note or None)
-    spans = given.spans if new_spans else current.spans
+    spans = tuple(_with_labels_of(current, span) for span in given.spans) if new_spans else current.spans
     return replace(given, spans=spans, note=note if new_note else current.note, supersedes=current.id)
+
+
+def _with_labels_of(current: Review, span: Span) -> Span:
+    """A span that the file leaves where it was keeps the labels that the file's format has no place for."""
+    same = next((one for one in current.spans if (one.start, one.end) == (span.start, span.end)), span)
+    return replace(same, **known_fields(span, Span))
 
 
 def _with_known_kinds(spans: Spans, kinds: Sequence[str], report: Report) -> Spans:

@@ -138,3 +138,11 @@ def test_an_export_that_pandas_or_a_spreadsheet_saved_again_is_read(workspace):
     content = "id,text,claim,start,end,source,date\n1,Wow. Taxes rose,Taxes rose,5.0,15.0,review,45407\n"
     add(workspace, content, "a.csv", as_reviews=True)
     assert (claims(workspace), exported(workspace)[0]["date"]) == ({"Wow. Taxes rose": ["Taxes rose"]}, "2024-04-25")
+
+
+def test_a_span_added_in_another_tool_leaves_the_labels_of_the_others(workspace):
+    post, first = {"id": "1", "text": "Taxes rose, rents fell"}, {"start": 0, "end": 10, "kind": "number"}
+    add(workspace, lines(post | {"spans": [first | {"stance": "denies"}]}), as_reviews=True)
+    add(workspace, lines(post | {"label": [[0, 10, "CLAIM"], [12, 22, "CLAIM"]]}), as_reviews=True)
+    labels = [(span.get("kind"), span.get("stance")) for span in exported(workspace)[0]["spans"]]
+    assert labels == [("number", "denies"), (None, None)]
