@@ -13,8 +13,8 @@ from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.spans import Spans, tidy_spans
 from claimscan_core.text.types import Span
 
-CORRECTED_BY_HAND = frozenset({"author", "date", "day_first", "url"})
-"""The fields that a person can correct, and that an import then leaves alone."""
+CORRECTION_BITS = {"author": 1, "date": 2, "day_first": 2, "url": 4, "text": 8}
+"""A post's `corrected` has a field's bit set once a person has corrected it. An import then leaves that field alone."""
 _TOKEN = re.compile(r"\w+|\W")
 
 

@@ -130,7 +130,7 @@ posts = Table(
     Column("source_id", Text, nullable=False),
     Column("text", Text, nullable=False),
     *_columns_of(Provenance),
-    Column("corrected", Boolean, nullable=False, server_default=false()),  # A person has corrected its details.
+    Column("corrected", Integer, nullable=False, server_default="0"),  # See `domain.corrections.CORRECTION_BITS`.
     Column("added_at", DateTime, default=now, index=True),  # When it arrived, whatever its own date.
     Column("copy_key", BigInteger, nullable=False, server_default="0", index=True),
     Column("group_due", DateTime),  # Set from a change of its spans until they are grouped into claims.
@@ -139,6 +139,14 @@ posts = Table(
     _sparse_index("posts", "agreement"),
     _sparse_index("posts", "lang"),
     sqlite_autoincrement=True,  # A browser may hold a save for a deleted post, so an id is never used again.
+)
+
+# A post whose text is corrected gets a new id, and links to its earlier ones still open it.
+former_ids = Table(
+    "former_ids",
+    metadata,
+    Column("id", Integer, primary_key=True, autoincrement=False),
+    Column("post_id", ForeignKey("posts.id", ondelete="CASCADE"), nullable=False, index=True),
 )
 
 pictures = Table(

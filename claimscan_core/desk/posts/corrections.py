@@ -29,9 +29,9 @@ def check_date(written: str) -> str:
 
 
 def find(workspace: Workspace, post_id: int) -> tuple[StoredPost, bool] | None:
-    """Return a post, and whether its text can be corrected."""
+    """Return the post that has or had this id, and whether its text can be corrected."""
     with workspace.database.read() as connection:
-        found = posts.load(connection, [post_id])
+        found = posts.load(connection, [corrections.current_id(connection, post_id)])
         return (found[0], _was_read_by_machine(connection, found[0])) if found else None
 
 
@@ -50,7 +50,7 @@ def correct_post(workspace: Workspace, post_id: int, text: str | None = None, **
         if written := changed.get("date"):
             check_date(written)
         if changed:
-            corrections.change(connection, post_id, changed | {"corrected": True})
+            corrections.correct(connection, post_id, changed)
         if text is not None and (text := clean(text)) != post.text:
             if not _was_read_by_machine(connection, post):
                 remedy = "Delete the post, and paste it anew."

@@ -9,7 +9,7 @@ from sqlalchemy import Connection
 from claimscan_core.desk.posts.choices import Revision
 from claimscan_core.desk.posts.identity import Row
 from claimscan_core.desk.posts.report import Report
-from claimscan_core.domain.corrections import CORRECTED_BY_HAND, additions, corrections, disagreements
+from claimscan_core.domain.corrections import CORRECTION_BITS, additions, corrections, disagreements
 from claimscan_core.store.posts import corrections as stored
 from claimscan_core.store.posts.corrections import HeldPost
 from claimscan_core.text.types import Post
@@ -55,7 +55,7 @@ class Updater:
             changes = additions(held, post, newer_cells=True) | disagreements(held, post)
         else:
             changes = additions(held, post, self.own_export) if post.id or not disagreements(held, post) else {}
-        protected = CORRECTED_BY_HAND - chosen if held.corrected else ()
+        protected = {name for name, bit in CORRECTION_BITS.items() if held.corrected & bit} - chosen
         return {name: value for name, value in changes.items() if name not in protected}
 
 

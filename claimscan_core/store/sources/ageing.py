@@ -11,7 +11,7 @@ _WORKED_ON = or_(
     exists().where(reviews.c.post_id == posts.c.id),
     posts.c.skipped_at.is_not(None),
     posts.c.skip_note.is_not(None),
-    posts.c.corrected,
+    posts.c.corrected != 0,
     exists().where(mentions.c.post_id == posts.c.id, mentions.c.claim_id == claims.c.id, claims.c.curated),
 )
 

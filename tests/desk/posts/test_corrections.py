@@ -139,6 +139,13 @@ def test_corrections_by_hand_reach_the_claims_and_outlast_another_upload(workspa
     assert stored(workspace, "author")[3] == ("Ann Roe",)
 
 
+def test_a_date_set_by_hand_does_not_keep_the_file_from_correcting_its_speaker(workspace):
+    add(workspace, MONDAY, "a.txt")
+    corrections.set_date(workspace, 1, date(2025, 4, 3))
+    add(workspace, MONDAY.replace("ANN", "CAROL"), "a.txt")
+    assert set(stored(workspace, "author", "date")) == {("HOST", "2025-04-03"), ("CAROL", "2025-04-03")}
+
+
 def test_a_screenshots_text_is_corrected_under_its_review(workspace):
     picture = Post("9:41 TAXES R0SE today", picture=b"a picture")
     ingest.import_picture(workspace, picture, "a.png")
@@ -152,6 +159,8 @@ def test_a_screenshots_text_is_corrected_under_its_review(workspace):
         assert [claim.text for claim in connection.execute(tables.claims.select())] == ["TAXES ROSE"]
     assert (cards.picture(workspace, corrected), stored(workspace, "note")) == (b"a picture", [("Ask",)])
     assert (ingest.find_picture(workspace, b"a picture"), ingest.find_picture(workspace, b"other")) == (corrected, None)
+    again = corrections.correct_post(workspace, corrected, "TAXES ROSE today!")
+    assert [corrections.find(workspace, link)[0].id for link in (1, corrected, again)] == [again] * 3
     with pytest.raises(ClaimScanError, match="Only a screenshot"):
         corrections.correct_post(workspace, add_texts(workspace, "Hello")[0], "Goodbye")
 
