@@ -7,17 +7,21 @@ from typing import NamedTuple
 
 import regex
 
+from claimscan_core.text.conventions import Kind
 from claimscan_core.text.cues import Cue, CueLine
 from claimscan_core.text.names import Likeness
 from claimscan_core.text.passages import Turn, is_punctuated, resumed
 from claimscan_core.text.sentences import ends_sentence, segment
-from claimscan_core.text.speakers import Label, Layout, label_of
+from claimscan_core.text.speakers import Label, label_of
 from claimscan_core.text.stamps import clock
 from claimscan_core.text.wrapping import LONG_PASSAGE, gap_between
 
 _NEW_SPEAKER = regex.compile(r"(?:>>+|[-–](?![-\d]))\s*")
 _NUMBERED_SPEAKER = regex.compile(r"^[\[(]((?i:speaker)[ _]?\w{1,2})[\])](?!:)")
-_SOUND = regex.compile(r"\[[^\[\]\d]{1,40}\]:?|^\([^()\d]{1,30}\)$")
+# A mark for words that could not be heard is no sound, and stays.
+_SOUND = regex.compile(
+    r"(?i)\[(?!inaudible|unintelligible|\W*__)[^\[\]\d]{1,40}\]:?|^\([^()\d]{1,30}\)$|\((?:applause|laugh\w+|music)\)"
+)
 _LONGEST_UNPUNCTUATED, _MOST_REPEATED_WORDS = 400, 100
 
 
@@ -56,7 +60,7 @@ def _joined(before: str, after: str) -> str:
 
 
 def _without_repeats(cues: Sequence[Cue]) -> list[Cue]:
-    """Roll-up captions show a line several times. Where that is not a file's habit, a repeat was really said."""
+    """Drop what roll-up captions show again. Where that is not a file's habit, a repeat was really said."""
     repeats = [0, *(_repeated_words(before, cue) for before, cue in pairwise(cues))]
     rolling = sum(map(bool, repeats)) >= max(2, 0.3 * len(cues))
     kept = list(cues[:1])
@@ -87,11 +91,11 @@ def _label(line: CueLine) -> Label | None:
     if line.voice:
         return Label(line.voice, text, likeness=Likeness.FORMAL)
     label = label_of(_NUMBERED_SPEAKER.sub(r"\1:", text))
-    return label if label and label.layout == Layout.COLON else None
+    return label if label and label.kind == Kind.COLON else None
 
 
 def _with_speakers(cues: Sequence[Cue]) -> Iterator[_Said]:
-    """Zoom and Teams name the speaker of every cue, Otter each new one, and films only one who is out of sight."""
+    """Give each line its speaker. Zoom names one in every cue, Otter at each change, and a film now and then."""
     labels = [list(map(_label, cue.lines)) for cue in cues]
     counts = Counter(label.speaker for found in labels for label in found if label)
     every_cue = sum(found[0] is not None for found in labels) >= max(2, 0.6 * len(cues))

@@ -7,6 +7,7 @@ or too few, or a timing that is mistyped, loses no words.
 import html
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from statistics import median
 from typing import NamedTuple
 
 import regex
@@ -34,6 +35,8 @@ _VOICE = regex.compile(r"<v(?:\.\S+)? ([^<>]+)>")
 _MARKUP = regex.compile(r"</?[a-zA-Z][^<>]*>|<[\d:.]+>|\{\\[^{}]*\}|[♪♫\u200e\u200f\u202a-\u202e]")
 _CHAPTER = regex.compile(r"Chapter \d+: ")
 _SPOKEN_TIME = regex.compile(SPOKEN_TIME)
+_HOUR = regex.compile(r"\d\d?:\d\d(?!:\d).*")
+_SLOWEST, _FASTEST = 3, 40  # Characters a second. An agenda is slower than speech, and a live blog faster.
 
 
 class CueLine(NamedTuple):
@@ -63,15 +66,19 @@ def _timing(line: str) -> "regex.Match[str] | None":
 
 
 def is_timed(lines: Sequence[str]) -> bool:
-    """Tell whether times that run forward open a text's lines, or stand between them."""
+    """Tell whether times open a text's lines or stand between them, and run forward at the pace of speech."""
     filled = [line for line in map(str.strip, lines) if line]
-    timings = [(match, line) for line in filled if (match := _timing(line)) and match["time"]]
-    times = [seconds(match["time"]) for match, _ in timings]
-    alone = sum(match.end() == len(line) for match, line in timings)
-    ranges = sum(">" in match[0] for match, _ in timings)
-    forward = sum(before <= after for before, after in pairwise(times)) >= 0.9 * (len(times) - 1)
+    timings = {at: match for at, line in enumerate(filled) if (match := _timing(line)) and match["time"]}
+    times = {at: seconds(match["time"]) for at, match in timings.items()}
+    alone = sum(match.end() == len(filled[at]) for at, match in timings.items())
+    ranges = sum(">" in match[0] for match in timings.values())
     often = 2 * len(times) > len(filled) or 7 * max(alone, ranges) > len(filled)
-    return (len(times) > 2 or ranges > 1) and forward and often
+    steps = [(one, other) for one, other in pairwise(times) if times[one] <= times[other]]
+    if not often or (len(times) < 3 and ranges < 2) or len(steps) < 0.9 * (len(times) - 1):
+        return False
+    pace = median(sum(map(len, filled[one:other])) / (times[other] - times[one] or 1) for one, other in steps)
+    like_an_agenda = not alone and pace < _SLOWEST and all(_HOUR.fullmatch(match[0]) for match in timings.values())
+    return ranges > 1 or (pace < _FASTEST and not like_an_agenda)
 
 
 def read_cues(lines: Sequence[str]) -> list[Cue]:
@@ -117,13 +124,13 @@ def _voiced(line: str, voice: str | None) -> Iterator[CueLine]:
     """Cut a line where another voice starts. A voice lasts to the end of its cue."""
     first, *rest = _VOICE.split(line)
     for name, part in [(voice, first), *zip(rest[::2], rest[1::2], strict=True)]:
-        for piece in regex.split(r"\\[Nn]|<br ?/?>", part):
+        for piece in regex.split(r"\\[Nn]|<br ?/?>| (?=>>|&gt;&gt;)", part):
             if text := " ".join(html.unescape(_MARKUP.sub("", piece)).split()):
                 yield CueLine(text, name and html.unescape(name).strip())
 
 
 def _with_chapters(cues: Sequence[Cue]) -> Iterator[Cue]:
-    """YouTube's panel has one line for each time, so a second one is the title of the next chapter."""
+    """Take chapters' titles out of the cues. YouTube's panel has one line for each time, so a second is a title."""
     single = sum(len(cue.lines) == 1 for cue in cues) >= 0.8 * len(cues)
     for cue in cues:
         title = cue.lines[-1].text if len(cue.lines) == 2 else ""

@@ -21,7 +21,7 @@ class Turn(NamedTuple):
     speaker: str | None = None
     time: str | None = None
     after_gap: bool = False
-    """Whether something that is in no passage, such as applause, came between it and the one before."""
+    """Whether it did not directly follow the passage before, because applause came between or a turn was moved."""
 
 
 def runs_on(before: str, after: str) -> bool:
@@ -48,16 +48,23 @@ def is_punctuated(texts: Sequence[str]) -> bool:
 
 
 def rejoin(turns: Iterable[Turn]) -> list[Turn]:
-    """Make one passage of a speaker's sentence that others interrupted. Their interjections follow it."""
+    """Make one passage of a speaker's sentence that others interrupted.
+
+    Their interjections follow it, with a gap before and after, since they did not come in that order.
+    """
     turns = list(turns)
     punctuated = is_punctuated([turn.text for turn in turns])
     passages: list[Turn] = []
+    moved = False
     for turn in turns:
         at = _interrupted(passages, turn, punctuated)
         if at is None:
-            passages.append(turn)
-        else:
-            passages[at] = passages[at]._replace(text=resumed(passages[at].text, turn.text))
+            passages.append(turn._replace(after_gap=turn.after_gap or moved))
+            moved = False
+            continue
+        passages[at] = passages[at]._replace(text=resumed(passages[at].text, turn.text))
+        if moved := at + 1 < len(passages):
+            passages[at + 1] = passages[at + 1]._replace(after_gap=True)
     return passages
 
 
@@ -76,5 +83,5 @@ def _interrupted(passages: Sequence[Turn], turn: Turn, punctuated: bool) -> int 
 
 
 def _same_speaker(first: str | None, later: str | None) -> bool:
-    """A broadcaster writes a speaker's name in full once, and from then on only the surname."""
+    """Tell whether two labels name one person. A broadcaster gives a name in full once, and then the surname."""
     return bool(first and later) and later in (first, (first or "").partition(",")[0].rpartition(" ")[2])

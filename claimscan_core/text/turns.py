@@ -7,11 +7,13 @@ from itertools import pairwise
 import regex
 
 from claimscan_core.text.captions import sentences
+from claimscan_core.text.conventions import NARRATION, NOT_SPOKEN, Kind
 from claimscan_core.text.cues import is_subtitles, is_timed, read_cues
+from claimscan_core.text.dialogue import names_speakers
 from claimscan_core.text.names import Likeness, likeness
 from claimscan_core.text.passages import Turn, rejoin, resumed, runs_on
 from claimscan_core.text.sentences import ends_sentence
-from claimscan_core.text.speakers import Label, Layout, Line, find_labels, names_speakers
+from claimscan_core.text.speakers import Label, Line, find_labels
 from claimscan_core.text.stamps import BRACKETED_STAMP, SPOKEN_TIME, as_written, stamp_alone
 from claimscan_core.text.wrapping import (
     LONG_PASSAGE,
@@ -24,18 +26,7 @@ _BRACKETED = regex.compile(r"[*_]*(\((?:[^()]++|(?1))*\)|\[(?:[^\[\]]++|(?1))*\]
 _ASIDES = regex.compile(r"(\(\p{Lu}[^()]{1,60}\) ?){1,3}")
 _STANDS_UP = regex.compile(r"(?:[^.:!?]|hon\.){3,60} rose ?[—–-]+")
 _CLIP_EDGE = regex.compile(r"(?i)\b(?:begin|end)\b.*\b(?:video|audio|clip|tape)")
-# What Otter, Teams and Hansard write between the turns.
-_NOT_SPOKEN = regex.compile(
-    r"Transcribed by https://otter\.ai/?|[^.!?]{1,60} (?:(?:started|stopped) transcription|(?:joined|left) the meeting)"
-    rf"|\d\d?\.\d\d ?[ap]m|(?:\d+h )?\d+m(?: \d+s)?|[^.!?:]{{1,60}} \d+ minutes? \d+ seconds?|{SPOKEN_TIME}"
-    r"|Share this specific contribution|Toggle showing location of Column \w+"
-)
-# What the clerks of Hansard and of the Congressional Record write in their own voice.
-_NARRATION = regex.compile(
-    r"There (?:was|being) no objection|The (?:[a-z]+ ){0,3}[Cc]lerk (?:read|proceeded|called|redesignated|designated)"
-    r"|The (?:question|vote|motion|amendment|bill|resolution)(?: \([^()]+\))? was (?:taken|agreed to|rejected|passed)"
-    r"|Question (?:put|proposed|accordingly)|The House divided|Motion made, and Question|Sitting suspended"
-)
+_TIME_IN_WORDS = regex.compile(SPOKEN_TIME)
 _INNER_STAMP = regex.compile(rf"^{BRACKETED_STAMP}:?\s*|\s\[\d\d:\d\d:\d\d\]")
 _LONGEST_DIRECTION, _MOST_LINES_A_DIRECTION, _SHORTEST_WRAPPED_LINE = 43, 8, 50
 
@@ -54,15 +45,16 @@ def turns(lines: Sequence[str]) -> list[Turn]:
     filled = _filled(lines)
     labels = find_labels(filled)
     if is_timed(lines) and not names_speakers(filled, labels):
-        return rejoin(sentences(read_cues(lines)))
+        return rejoin(sentences(read_cues([line for line in lines if not NOT_SPOKEN.fullmatch(line.strip())])))
     return rejoin(passage for speech in _speeches(filled, labels) for passage in speech.passages())
 
 
 def _filled(lines: Sequence[str]) -> list[Line]:
     """Give the lines that hold something. A remark in brackets that takes several lines becomes one."""
     plain = without_page_marks(without_line_numbers([line.replace("\xa0", " ") for line in lines]))
+    margin = min((_indent(line) for line in plain if line.strip()), default=0)
     filled = [
-        Line(number, line.strip(), not before.strip() or _indent(line) > _indent(before))
+        Line(number, line.strip(), _is_fresh(before, line, margin))
         for number, (before, line) in enumerate(pairwise(["", *plain]), start=1)
         if line.strip()
     ]
@@ -74,17 +66,22 @@ def _filled(lines: Sequence[str]) -> list[Line]:
         count, text = _lines_in_brackets(filled, at)
         if kept and _completes_a_name(kept[-1].text, text):
             kept[-1] = kept[-1]._replace(text=f"{kept[-1].text} {text}")
-        elif not _NOT_SPOKEN.fullmatch(text):
+        elif not NOT_SPOKEN.fullmatch(text) and not _TIME_IN_WORDS.fullmatch(text):
             kept.append(filled[at]._replace(text=text))
         at += count
     return kept
 
 
 def _completes_a_name(before: str, text: str) -> bool:
-    """Hansard's pages put a member's constituency and party, or a minister's name, on the line after the label."""
+    """Tell whether a line holds a member's seat and party, or a minister's name, which Hansard puts under a label."""
     groups = _ASIDES.fullmatch(text)
     expected = groups and (len(groups.captures(1)) > 1 or before.startswith(("The ", "Lord ", "Baroness ")))
     return bool(expected) and before[-1].isalpha() and likeness(before) >= Likeness.NAME
+
+
+def _is_fresh(before: str, line: str, margin: int) -> bool:
+    """Tell whether a blank line or an indent opens a paragraph. Paragraphs of one line are indented alike."""
+    return not before.strip() or _indent(line) > (margin if ends_sentence(before) else _indent(before))
 
 
 def _indent(line: str) -> int:
@@ -122,7 +119,9 @@ class _Speech:
         if fresh and goes_on and (self.labelled or len(last) > _SHORTEST_WRAPPED_LINE):
             self.lines[-1] = resumed(last, text)
             return
-        wrapped = self.labelled or (len(last) > _SHORTEST_WRAPPED_LINE and (goes_on or last[-1].islower()))
+        wrapped = self.labelled or (
+            len(last) > _SHORTEST_WRAPPED_LINE and (goes_on or last.rpartition(" ")[2].islower())
+        )
         self.lines += ["", text] if self.lines and (fresh or not wrapped) else [text]
 
     def passages(self) -> Iterator[Turn]:
@@ -148,14 +147,14 @@ class _Speech:
 def _speeches(lines: Sequence[Line], labels: dict[int, Label]) -> Iterator[_Speech]:
     speech, time, gap = _Speech(Turn(1, ""), labelled=False), None, False
     offices: dict[str, str | None] = {}
-    stamped = 2 * sum(label.layout == Layout.STAMP for label in labels.values()) > len(labels)
+    stamped = 2 * sum(label.kind == Kind.STAMP for label in labels.values()) > len(labels)
     for at, (number, text, fresh) in enumerate(lines):
         label, stamp = labels.get(at), stamp_alone(text)
         if not label and stamp and stamped and text[0].isdigit():  # Otter leaves out a name that it does not know.
             label = Label(None, "", stamp)
         elif not label and _is_direction(text) and _CLIP_EDGE.search(text):
             label, gap = Label(None, ""), True
-        elif not label and fresh and _NARRATION.match(text):
+        elif not label and fresh and NARRATION.match(text):
             label = Label(None, text)
         if label and (label.speaker or label.time or speech.labelled):
             yield speech

@@ -14,11 +14,16 @@ LONG_PASSAGE = 1500
 BULLET = regex.compile(r"(?:[•◦▪■●○‣∙·*–-]|\(?(?:\d{1,2}|[a-z])\)|\d{1,2}\.)\s+\S")
 _WIDEST, _NARROWEST = 140, 20
 _TIGHT = regex.compile(rf"[{UNSPACED}\u3000-\u303f\u30fc\uff00-\uffef]")
+_NUMBER_IN_CHINESE = regex.compile(r"[\d%][\u3000-\u9fff\uff00-\uffef]|[\u3000-\u9fff\uff00-\uffef]\d")
 _HYPHENATED = regex.compile(r"(?r)(\w*)(?<=[^\s-])[-‐\xad]\Z")
 _WORD = regex.compile(r"\w+(?:-\w+)*")
 _AFTER_LOOSE_HYPHEN = frozenset({"and", "or", "to", "und", "oder", "bzw", "en", "og", "och"})
 _OF_A_POST = regex.compile(r"(?<!\w)[@#]\p{L}|https?://|pic\.twitter\.com|\p{Emoji_Presentation}")
-_PAGE_MARK = regex.compile(r"\[\[Page \w+\]\]|Column \d+\w{0,2}|Page \d+(?: of \d+)?|\{time\}\s+\d+|_{5,}")
+_PAGE_MARK = regex.compile(
+    r"\[\[Page \w+\]\]|(?:\d+ \w+ \d{4} ?: )?Column \d+\w{0,2}|Page \d+(?: of \d+)?|\{time\}\s+\d+|_{5,}"
+)
+_FIELD = regex.compile(r"(?:From|To|Cc|Bcc|Sent|Date|Subject|Reply-To): ")
+_QUOTING = regex.compile(r"^(?:>+(?: |$))+")
 _FIRST_WORD = regex.compile(rf"[{UNSPACED}]|\S*")
 
 
@@ -35,7 +40,7 @@ def vocabulary(lines: Iterable[str]) -> set[str]:
 def gap_between(before: str, after: str) -> str:
     """Give the space that a line break stands for. Chinese, Japanese and Thai are written without one."""
     tight = [_TIGHT.match(letter) is not None for letter in (before[-1:], after[:1])]
-    return "" if all(tight) or (any(tight) and (before[-1:].isdigit() or after[:1].isdigit())) else " "
+    return "" if all(tight) or _NUMBER_IN_CHINESE.fullmatch(before[-1:] + after[:1]) else " "
 
 
 def join_lines(lines: Sequence[str], words: Collection[str] = (), hyphenated: bool = False) -> str:
@@ -72,7 +77,7 @@ def _is_one_word(first: str, rest: str, words: Collection[str], hyphenated: bool
 
 def is_wrapped(lines: Sequence[str]) -> bool:
     """Tell whether sentences run on from line to line. In a list of posts, a line says nothing about the next."""
-    lines = [line.strip() for line in lines]
+    lines = [_unquoted(line)[1].strip() for line in lines if not _FIELD.match(line)]
     filled = [line for line in lines if line]
     if len(filled) < 2 or any("\t" in line for line in filled[:3]) or look_like_posts(filled):
         return False
@@ -101,7 +106,7 @@ def _are_even(broken: Sequence[tuple[str, str]], width: int) -> bool:
 
 
 def _is_prose(broken: Sequence[tuple[str, str]], filled: Sequence[str]) -> bool:
-    """Whisper breaks lines at pauses. They end on a word or a comma, and a sentence closes every few lines."""
+    """Tell whether lines were broken at pauses, as Whisper breaks them, with a sentence closing every few lines."""
     on_words = sum(line[-1].isalnum() or line[-1] in ",%-" for line, _ in broken) >= 0.9 * len(broken)
     return on_words and 4 * sum(". " in line or ends_sentence(line) for line in filled) >= len(filled)
 
@@ -141,15 +146,21 @@ def unwrap(lines: Sequence[str]) -> list[str]:
     width, words = _width(filled), vocabulary(filled)
     paragraphs: list[list[str]] = []
     length = 0
-    for before, line in pairwise(["", *lines]):
+    for (quoted_before, before), (quoted, line) in pairwise(map(_unquoted, ["", *lines])):
         if not (text := line.strip()):
             continue
-        if _opens_paragraph(before, line, width, length):
+        if quoted != quoted_before or _FIELD.match(text) or _opens_paragraph(before, line, width, length):
             paragraphs.append([])
-            length = 0
+            length, text = 0, "> " * quoted + text
         paragraphs[-1].append(text)
         length += len(text)
     return [join_lines(paragraph, words) for paragraph in paragraphs]
+
+
+def _unquoted(line: str) -> tuple[int, str]:
+    """Give how deeply an email quotes a line, and the line without those marks."""
+    text = _QUOTING.sub("", line)
+    return line.count(">") - text.count(">"), text
 
 
 def _opens_paragraph(before: str, line: str, width: int, length: int) -> bool:

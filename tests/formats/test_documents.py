@@ -8,6 +8,8 @@ import docx
 import pytest
 from PIL import Image, ImageDraw, ImageFont
 from reportlab.lib.styles import getSampleStyleSheet
+from reportlab.lib.utils import ImageReader
+from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Paragraph, SimpleDocTemplate, Spacer
 
 from claimscan_core import ClaimScanError
@@ -54,7 +56,7 @@ def make_pdf(paragraphs, **options):
 
 
 def make_picture(*lines, kind="PNG", font=None):
-    picture = Image.new("RGB", (900, 60 + 70 * len(lines)), "white")
+    picture = Image.new("RGB", (900, 740), "white")
     for at, line in enumerate(lines):
         ImageDraw.Draw(picture).text((30, 30 + 70 * at), line, "black", font or ImageFont.load_default(32))
     picture.save(stream := io.BytesIO(), kind)
@@ -162,3 +164,35 @@ def test_a_picture_that_is_too_large_or_lacks_its_reader_is_refused(monkeypatch)
     monkeypatch.setattr(pictures, "MAX_PIXELS", 1000)
     with pytest.raises(ClaimScanError, match="Crop or shrink"):
         read(make_picture("Taxes rose"))
+
+
+def test_a_scanned_page_is_reported_although_it_carries_a_stamp():
+    canvas = Canvas(stream := io.BytesIO(), pagesize=(600, 800))
+    canvas.drawString(72, 700, "Taxes rose by 40% last year.")
+    canvas.showPage()
+    canvas.drawImage(ImageReader(io.BytesIO(make_picture("Rents fell"))), 0, 0, 600, 800)
+    canvas.drawString(72, 20, "Released under the Act")
+    canvas.showPage()
+    canvas.showPage()
+    canvas.save()
+    assert [(one.place, "scanned" in one.remark) for one in entries(stream.getvalue()) if not one.post] == [
+        ("page 2", True)
+    ]
+
+
+def test_every_document_in_an_archive_is_read():
+    with zipfile.ZipFile(packed := io.BytesIO(), "w") as archive:
+        for name, content in {"a.txt": "Wages rose", "b.pdf": make_pdf([FIRST]), "c.srt": SRT}.items():
+            archive.writestr(name, content)
+    assert {"Wages rose", FIRST, "Rents fell."} <= set(texts(packed.getvalue()))
+
+
+def test_a_scrolling_screenshot_is_cut_into_slices_that_read_each_line_once():
+    slices = list(pictures._slices(1170, 25_320))
+    assert [row for _, owned in slices for row in owned] == list(range(25_320))
+    assert max(len(rows) for rows, _ in slices) <= 1600
+
+
+def test_a_picture_from_an_iphone_is_refused_with_its_format_and_the_remedy():
+    with pytest.raises(ClaimScanError, match=r"HEIC format.*JPEG or PNG"):
+        read(b"\0\0\0\x18ftypheic\0\0\0\0mif1heic", "IMG_0001.HEIC")

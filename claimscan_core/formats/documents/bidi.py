@@ -16,6 +16,7 @@ _KINDS = {
 # Latin words with what stands between them, and numbers with their separators, read forwards in any line.
 _FORWARDS = regex.compile(r"L(?:[^R]*L)?(?:,?1+(?:,1+)*%?)?|1+(?:,1+)*%?")
 _BACKWARDS = regex.compile(r"R(?:[^L]*R)?")
+_OPENING, _CLOSING = regex.compile(r"(?<!\S)[)\]»](?=\w)"), regex.compile(r"(?<=\S)[(\[«](?![\w(\[«])")
 
 
 def is_right_to_left(text: str) -> bool:
@@ -40,8 +41,8 @@ def in_reading_order(glyphs: Sequence[str], right_to_left: bool) -> str:
 
 
 def with_brackets_facing(text: str) -> str:
-    """Turn a paragraph's brackets round if they close before they open. PDFs differ on which of a pair they store."""
-    for pair in ("()", "[]", "«»"):
-        if RIGHT_TO_LEFT.search(text) and -1 < text.find(pair[1]) < text.find(pair[0]):
-            text = text.translate(str.maketrans(pair, pair[::-1]))
-    return text
+    """Make each bracket face the word that it touches. PDFs differ on which of a pair they store."""
+    if not RIGHT_TO_LEFT.search(text):
+        return text
+    text = _OPENING.sub(lambda bracket: bracket[0].translate(str.maketrans(")]»", "([«")), text)
+    return _CLOSING.sub(lambda bracket: bracket[0].translate(str.maketrans("([«", ")]»")), text)

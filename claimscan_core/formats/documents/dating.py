@@ -13,6 +13,7 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er|\.)?"
 _DATE = regex.compile(
     rf"\b(?:{_DAY}(?: de| of)? {_MONTH},?(?: de)? (?P<year>\d{{4}})|{_MONTH} {_DAY},? (?P<year>\d{{4}})"
     r"|(?P<year>\d{4})-(?P<month>\d\d)-(?P<day>\d\d)|(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4}))\b"
+    r"|(?P<year>\d{4})[年년] ?(?P<month>\d\d?)[月월] ?(?P<day>\d\d?)[日일]"
 )
 _CLOCK = regex.compile(r"\d\d?:\d\d(?::\d\d)? (?:[-+]\d{4}|GMT|UTC?|Z)")
 _PUBLISHED = regex.compile(r"(?i)\b(?:publi|posted|dated?\b|datum|release|issued|veröffentlicht|pubblicat)")

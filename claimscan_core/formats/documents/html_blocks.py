@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from selectolax.lexbor import LexborHTMLParser, LexborNode, SelectolaxError
 
 from claimscan_core.formats.documents.raised import CLOSE, OPEN, lower_raised
+from claimscan_core.text.wrapping import gap_between
 
 _BLOCKS = frozenset(
     """address article aside blockquote body caption center dd details div dl dt fieldset figcaption figure footer form
@@ -26,9 +27,11 @@ _SIMPLE_SELECTOR = re.compile(r"[a-z]*[.#][\w-]+")
 _NOTE_LINKS = 'a[role="doc-noteref"], a[role="doc-backlink"], sup > a[href*="#"], a[href*="#"] > sup'
 _BARE_NOTE_LINK = re.compile(r"\[\w{1,4}\]|[↑↩^]\ufe0e?")
 _RAISED_STYLE = re.compile(r"vertical-align\s*:\s*super", re.IGNORECASE)
+_WHITE_SPACE = re.compile(r"[ \t\r\n\f]{2,}|[\t\r\n\f]")
 _SURROUNDINGS = re.compile(
     r"(?<![a-z])(?:comments?|related|promo|newsletter|subscri\w+|share|sharing|sidebar|cookies?|consent|ads?|advert\w*"
-    r"|teasers?|recommend\w*|menu|nav|footer|modal|popup|paywall|trending|bio|breadcrumbs?|outbrain|taboola)(?![a-z])"
+    r"|teasers?|recommend\w*|menu|nav|footer|modal|popup|paywall|trending|bio|breadcrumbs?|outbrain|taboola"
+    r"|onetrust|gdpr)(?![a-z])"
 )
 
 
@@ -93,7 +96,9 @@ def blocks(page: LexborHTMLParser) -> list[Block]:
         tag = node.tag
         if node.is_text_node:
             text = node.text_content or ""
-            parts.append(text if in_pre else re.sub(r"[ \t\r\n\f]+", " ", text))
+            if parts and parts[-1][-1:].islower() and text[:1].isupper() and text[1:2].islower():
+                parts.append(" ")  # Only the page's styles set these two elements apart.
+            parts.append(text if in_pre else _WHITE_SPACE.sub(_collapsed, text))
             linked += len(text.strip()) * bool(in_links)
             continue
         if tag in _BLOCKS:
@@ -116,6 +121,11 @@ def blocks(page: LexborHTMLParser) -> list[Block]:
     return found
 
 
+def _collapsed(space: re.Match[str]) -> str:
+    text, (start, end) = space.string, space.span()
+    return gap_between(text[start - 1 : start], text[end : end + 1]) if "\n" in space[0] else " "
+
+
 def _walk(root: LexborNode) -> Iterator[tuple[LexborNode, bool]]:
     """Yield each element as it opens and as it closes, and each text once. Pages nest too deeply for recursion."""
     waiting = [(root, True)]
@@ -131,7 +141,8 @@ def _text(parts: list[str], preformatted: bool) -> str:
     text = lower_raised("".join(parts)).replace("\xad", "")
     if preformatted:
         return text.strip("\n") if text.strip() else ""
-    text = " | ".join(filter(None, map(str.strip, text.split("\x1f"))))
+    cells = list(filter(None, map(str.strip, text.split("\x1f"))))
+    text = ("\n\n" if any("\n" in cell for cell in cells) else " | ").join(cells)  # Old pages are laid out in tables.
     return re.sub(r" ?\n ?", "\n", re.sub(" +", " ", text)).strip()
 
 

@@ -7,7 +7,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import closing
 from dataclasses import replace
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 import pypdfium2
 import regex
@@ -23,7 +23,7 @@ from claimscan_core.formats.documents.pdf_furniture import Sheet
 from claimscan_core.formats.documents.pdf_paragraphs import PrintedLine, line_of, paragraphs_of
 from claimscan_core.formats.documents.pdf_pieces import pieces_of
 from claimscan_core.formats.documents.pdf_visible import read_page
-from claimscan_core.formats.documents.raised import lower_raised
+from claimscan_core.formats.documents.raised import lower_raised, raised
 from claimscan_core.formats.reading import Choices, Entry, Reading, left_out
 from claimscan_core.text.speakers import label_of
 from claimscan_core.text.types import Post
@@ -44,6 +44,15 @@ _NO_WORD = regex.compile(
 _one_at_a_time = threading.Lock()  # PDFium is not safe from two threads.
 
 
+class _Page(NamedTuple):
+    """What is kept of a page once its glyphs are joined."""
+
+    sheet: Sheet
+    turned: str
+    unseen: str
+    scanned: bool
+
+
 def read_pdf(stream: BinaryIO, about: Post, choices: Choices) -> Reading:
     """Read the paragraphs and then the footnotes, and report pages that have no text or whose text is scrambled."""
     with _one_at_a_time:
@@ -59,36 +68,34 @@ def _contents(content: bytes) -> Contents:
         with closing(pypdfium2.PdfDocument(content)) as document:
             if len(document) > MAX_PAGES:
                 raise ClaimScanError(f"A PDF may have {MAX_PAGES:,} pages, and this has more. Save a part of it.")
-            facts, pages = document.get_metadata_dict(), [_read_sheet(page) for page in document]
+            facts, pages = document.get_metadata_dict(), [_read_page(page) for page in document]
     except pypdfium2.PdfiumError as error:
         if "password" in str(error).lower():
             raise ClaimScanError("This PDF is locked with a password. Open it, and save a copy without.") from error
         raise ClaimScanError("This PDF is damaged. Download or save it again.") from error
-    sheets = [sheet for sheet, _, _ in pages]
+    sheets = [page.sheet for page in pages]
     if not any(sheet.pieces for sheet in sheets):
         raise ClaimScanError(f"This PDF is scanned: it holds pictures of its pages, and no text. {_USE_SCREENSHOTS}")
     paragraphs, notes = _paragraphs_and_notes(sheets, f"{facts['Creator']} {facts['Producer']}")
-    turned = Counter(text for _, texts, _ in pages for text in texts)
+    turned = Counter(page.turned for page in pages)
     notes += [text for text, count in turned.items() if count == 1 and len(text.split()) > 3]
     about = Post(
         "",
         title=None if _NO_TITLE.fullmatch(facts["Title"]) else facts["Title"],
         date=dateline(paragraphs) or _day_made(facts),
     )
-    omissions = list(_omissions(sheets, [unseen for _, _, unseen in pages]))
-    return Contents(about, list(paragraphs), notes, omissions)
+    return Contents(about, list(paragraphs), notes, list(_omissions(pages)))
 
 
-def _read_sheet(page: Any) -> tuple[Sheet, list[str], str]:
-    """Give a page's text, that which runs in another direction, and that which is hidden or struck out."""
+def _read_page(page: Any) -> _Page:
     with closing(page):
         found = read_page(page)
     turned = " ".join(lower_raised(piece.text) for piece in pieces_of(found.turned))
-    return Sheet(pieces_of(found.glyphs), found.top, found.bottom), [turned], found.unseen
+    return _Page(Sheet(pieces_of(found.glyphs), found.top, found.bottom), turned, found.unseen, found.scanned)
 
 
 def _day_made(facts: dict[str, str]) -> str | None:
-    """The day on which a page was printed from a browser says nothing of when it was published."""
+    """Give the day on which a PDF was made, unless a browser printed it, which may be years after its publication."""
     made = re.match(r"(?:D:)?(\d{4})(\d\d)(\d\d)", facts.get("CreationDate", ""))
     return "-".join(made.groups()) if made and not _BROWSER.search(f"{facts['Creator']} {facts['Producer']}") else None
 
@@ -99,13 +106,14 @@ def _paragraphs_and_notes(sheets: Sequence[Sheet], maker: str) -> tuple[list[str
         sizes[piece.size] += len(piece.text)
     lines: list[PrintedLine] = []
     notes: list[list[str]] = []
-    marks: set[str] = set()
     counted = [sheet._replace(pieces=pdf_furniture.without_line_numbers(sheet.pieces)) for sheet in sheets]
     for number, pieces in enumerate(pdf_furniture.without_heads(counted)):
         body, own = pdf_furniture.split_notes(top_down(by_columns(rows_of(pieces))), sizes.most_common(1)[0][0])
-        lines += (line_of(row, number) for row in body)
-        notes += own.values()
-        marks.update(own)
+        found = [line_of(row, number) for row in body]
+        page = "\n".join(line.text for line in found)
+        marks = {mark for mark in own if page.count(raised(mark)) < 2}  # One of several may be an exponent.
+        lines += (line._replace(text=lower_raised(line.text, marks)) for line in found)
+        notes += ([lower_raised(text) for text in note] for note in own.values())
     texts = without_line_numbers([line.text for line in lines])
     lines = [line._replace(text=text) for line, text in zip(lines, texts, strict=True) if text.strip()]
     words, broken = vocabulary(texts), broken_words(texts)
@@ -114,21 +122,22 @@ def _paragraphs_and_notes(sheets: Sequence[Sheet], maker: str) -> tuple[list[str
     hyphenated = typeset or sum(word in words for word in broken) > max(1, len(broken) / 5)
 
     def joined(parts: Sequence[str]) -> str:
-        text = with_brackets_facing(lower_raised(join_lines(list(filter(None, parts)), words, hyphenated), marks))
+        text = with_brackets_facing(join_lines(list(filter(None, parts)), words, hyphenated))
         return text if (label := label_of(text)) and label.time else " ".join(text.split())
 
     paragraphs = [text for text in map(joined, paragraphs_of(lines)) if any(map(str.isalnum, text))]
     return paragraphs, list(map(joined, notes))
 
 
-def _omissions(sheets: Sequence[Sheet], unseen: Sequence[str]) -> Iterator[Entry]:
-    if blank := [number for number, sheet in enumerate(sheets, start=1) if not sheet.pieces]:
-        yield left_out(_pages(blank), f"There is no text here, so it may be scanned. {_USE_SCREENSHOTS}")
-    if scrambled := [number for number, sheet in enumerate(sheets, start=1) if _is_scrambled(sheet)]:
+def _omissions(pages: Sequence[_Page]) -> Iterator[Entry]:
+    numbered = dict(enumerate(pages, start=1))
+    if scanned := [number for number, page in numbered.items() if page.scanned]:
+        yield left_out(_pages(scanned), f"This is a picture or is scanned, and was not read. {_USE_SCREENSHOTS}")
+    if scrambled := [number for number, page in numbered.items() if _is_scrambled(page.sheet)]:
         remedy = "Check the posts against the PDF, or add the Word document or web page that it was made from."
         yield left_out(_pages(scrambled), f"The text looks scrambled: its font does not name its letters. {remedy}")
-    if hidden := [number for number, text in enumerate(unseen, start=1) if any(map(str.isalnum, text))]:
-        reason = f"Hidden or struck-out text was left out, starting with {opening_of(unseen[hidden[0] - 1])}."
+    if hidden := [number for number, page in numbered.items() if any(map(str.isalnum, page.unseen))]:
+        reason = f"Hidden or struck-out text was left out, starting with {opening_of(numbered[hidden[0]].unseen)}."
         yield left_out(_pages(hidden), reason)
 
 

@@ -8,9 +8,10 @@ from typing import NamedTuple
 
 from claimscan_core.formats.documents.bidi import is_right_to_left
 from claimscan_core.formats.documents.layout import Row, is_tabular
+from claimscan_core.text.conventions import Kind
 from claimscan_core.text.names import Likeness
 from claimscan_core.text.sentences import ends_sentence
-from claimscan_core.text.speakers import Layout, label_of
+from claimscan_core.text.speakers import label_of
 from claimscan_core.text.stamps import stamp_alone
 from claimscan_core.text.wrapping import BULLET, LONG_PASSAGE
 
@@ -103,13 +104,12 @@ def _room(lines: Sequence[PrintedLine], at: int) -> float:
 
 
 def _is_closed(text: str) -> bool:
-    """Tell whether a line ends a sentence, perhaps before a footnote's mark."""
-    return ends_sentence(text.rpartition("\x02")[0] if text.endswith("\x03") else text) or text.endswith(":")
+    return ends_sentence(text) or text.endswith(":")
 
 
 def _opens_turn(text: str) -> bool:
     label = label_of(text)
-    return bool(stamp_alone(text) or (label and label.layout != Layout.OWN_LINE and label.likeness >= Likeness.NAME))
+    return bool(stamp_alone(text) or (label and label.kind != Kind.OWN_LINE and label.likeness >= Likeness.NAME))
 
 
 def _is_header(text: str) -> bool:
@@ -146,7 +146,7 @@ def _parts(lines: Sequence[PrintedLine], at: int, leading: float, length: int) -
 def _is_a_name(text: str, room: float) -> bool:
     """Tell whether a line holds only a speaker's name, as in Hansard."""
     label = label_of(text) if room > 0.3 or text.endswith(")") else None
-    return label is not None and label.layout == Layout.OWN_LINE
+    return label is not None and label.kind == Kind.OWN_LINE
 
 
 def _left_open(lines: Sequence[PrintedLine], earlier: Sequence[list[int]], at: int) -> list[int] | None:

@@ -94,7 +94,9 @@ def _merged(runs: Sequence[_Run]) -> list[_Run]:
 
 def _text(run: _Run, backwards: bool) -> str:
     line = _measured(run)
-    if bidirectional := any(RIGHT_TO_LEFT.search(glyph.text) for glyph in run):
+    bidirectional = any(RIGHT_TO_LEFT.search(glyph.text) for glyph in run)
+    # LibreOffice leaves room for the letters that a font lacks, and draws them after the line.
+    if bidirectional or any(glyph.right < before.left - glyph.size / 2 for before, glyph in pairwise(run)):
         run = [replace(glyph, spaced=None) for glyph in sorted(run, key=lambda glyph: glyph.left)]
     parts = []
     for lifted, found in groupby(pairwise([run[0], *run]), key=lambda pair: _is_raised(pair[1], line)):
@@ -108,7 +110,7 @@ def _text(run: _Run, backwards: bool) -> str:
 
 
 def _with_accents(text: str, run: _Run) -> str:
-    """TeX draws an accent by itself, and then its letter under it."""
+    """Put back on its letter an accent that was drawn by itself, as TeX does."""
     if not _LOOSE_ACCENT.search(text) or not any(other.left < one.right - one.size / 5 for one, other in pairwise(run)):
         return text
     return _LOOSE_ACCENT.sub(lambda pair: (pair[2] + pair[1]).translate(_ACCENTS), text)
@@ -122,5 +124,7 @@ def _is_spaced(before: Glyph, glyph: Glyph) -> bool:
     if before is glyph or (glyph.spaced and not glyph.guessed):
         return before is not glyph
     gap = (glyph.left - before.right) / max(before.size, glyph.size)
-    wide = gap > (_NARROWEST_SPACE if glyph.spaced is None else 0.6)
-    return (wide or bool(glyph.spaced)) and not (_CHINESE.match(before.text) and _CHINESE.match(glyph.text))
+    chinese = [_CHINESE.match(one.text) is not None for one in (before, glyph)]
+    if any(chinese):
+        return gap > 0.6 and not all(chinese)
+    return bool(glyph.spaced) or gap > (_NARROWEST_SPACE if glyph.spaced is None else 0.6)

@@ -13,7 +13,7 @@ from claimscan_core.formats.documents.pdf_glyphs import Glyph, objects_of
 
 _SHAPED = regex.compile(r"[\u0590-\u109f\u1780-\u17ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _SIGNS = regex.compile(r"\p{Mn}+")
-_BACKWARD_LIGATURE = regex.compile(r"[اأإآ]ل$|هللا?$|\p{M}")
+_BACKWARD_LIGATURE = regex.compile(r"[اأإآ]ل$|هللا?$|[\p{M}\u200c]")
 _REACH = 60  # How many glyphs before or after a vowel sign PDFium may list its letter.
 
 
@@ -32,7 +32,7 @@ def mended(page: Any, glyphs: list[Glyph]) -> list[Glyph]:
 
 
 def _is_reversed(before: Glyph | None, ligature: Glyph, after: Glyph | None) -> bool:
-    """Where PDFium turns a word round, it turns the letters of a ligature round too."""
+    """Tell whether PDFium turned a ligature's letters round, as it does wherever it turns a word round."""
     if _BACKWARD_LIGATURE.match(ligature.text) or _BACKWARD_LIGATURE.match(ligature.text[::-1]):
         return _BACKWARD_LIGATURE.match(ligature.text) is not None
     steps = [(one, other) for one, other in ((before, ligature), (ligature, after)) if one and other]
@@ -62,7 +62,7 @@ def _with_signs_on_letters(glyphs: Sequence[Glyph]) -> list[Glyph]:
 
 
 def _with_whole_syllables(page: Any, glyphs: Sequence[Glyph]) -> list[Glyph]:
-    """A syllable may be drawn in several objects, under one span that gives its text.
+    """Mend the syllables that are drawn in several objects, under one span that gives their text.
 
     PDFium measures only the first of them, may repeat the text for the others, and drops an object that holds a space.
     """

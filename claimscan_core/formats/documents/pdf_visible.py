@@ -10,7 +10,7 @@ from pypdfium2 import raw as pdfium
 from claimscan_core.formats.documents.pdf_glyphs import Glyph, glyphs_of, objects_of, turned
 from claimscan_core.formats.documents.pdf_scripts import mended
 
-_LEAST_CONTRAST = 24
+_LEAST_CONTRAST, _FEW_GLYPHS = 24, 150
 
 
 class Page(NamedTuple):
@@ -21,6 +21,8 @@ class Page(NamedTuple):
     """Those that run in another direction, such as a watermark's."""
     unseen: str
     """The text that is hidden or struck out."""
+    scanned: bool
+    """Whether a picture fills it, or drawings do, and there is next to no text."""
     top: float
     bottom: float
 
@@ -40,8 +42,17 @@ def read_page(page: Any) -> Page:
     left, bottom, right, top = page.get_bbox()
     edges = sorted(turned(x, y, angle)[1] for x, y in ((left, bottom), (right, top)))
     unseen = "".join(" " * bool(glyph.spaced) + glyph.text for glyph in glyphs if id(glyph) in hidden)
+    scanned = len(shown) < _FEW_GLYPHS and _is_pictured(page)
     upright = [glyph for glyph in shown if abs(glyph.angle - angle) <= 5]
-    return Page(upright, [glyph for glyph in shown if abs(glyph.angle - angle) > 5], unseen, *edges)
+    return Page(upright, [glyph for glyph in shown if abs(glyph.angle - angle) > 5], unseen, scanned, *edges)
+
+
+def _is_pictured(page: Any) -> bool:
+    kinds = (pdfium.FPDF_PAGEOBJ_IMAGE, pdfium.FPDF_PAGEOBJ_FORM)
+    boxes = [box for kind in kinds for _, box in objects_of(page, kind)]
+    covered = sum((right - left) * (top - bottom) for left, bottom, right, top in boxes)
+    outlines = sum(1 for _ in objects_of(page, pdfium.FPDF_PAGEOBJ_PATH))
+    return bool(covered > 0.5 * page.get_width() * page.get_height()) or outlines > _FEW_GLYPHS
 
 
 def _invisible(page: Any, glyphs: Sequence[Glyph]) -> Iterator[Glyph]:

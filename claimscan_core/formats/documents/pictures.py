@@ -87,7 +87,8 @@ def read_picture(stream: BinaryIO) -> Iterator[Entry]:
     check_size(stream, "A picture", MAX_PICTURE_BYTES)
     picture = _open(content := stream.read())
     with _one_at_a_time:
-        found = [piece for top, owned in _slices(picture.width, picture.height) for piece in _read(picture, top, owned)]
+        slices = _slices(picture.width, picture.height)
+        found = [piece for rows, owned in slices for piece in _read(_engine(), picture, rows, owned)]
     pieces = [piece for piece in found if piece.text]
     text = "\n".join(_paragraphs(by_columns(rows_of(sorted(pieces, key=lambda piece: piece.y)))))
     remark = "No writing was found in the picture." * (not pieces)
@@ -113,22 +114,23 @@ def _slices(width: int, height: int) -> Iterator[tuple[range, range]]:
         yield range(top, bottom), range(top and top + overlap // 2, bottom - overlap // 2 * (bottom < height))
 
 
-def _read(picture: Any, rows: range, owned: range) -> Iterator[Piece]:
+def _read(engine: Any, picture: Any, rows: range, owned: range) -> Iterator[Piece]:
     """Yield a piece for each place that has writing. Its text is empty if it could not be read."""
+    import numpy as np
     from PIL import Image
+    from rapidocr.utils.process_img import get_rotate_crop_image
 
     part = picture.crop((0, rows.start, picture.width, rows.stop)).convert("RGBA")
     part = Image.alpha_composite(Image.new("RGBA", part.size, "white"), part).convert("RGB")
-    places = _engine()(part, use_det=True, use_rec=False).boxes
+    places = engine(part, use_det=True, use_rec=False).boxes  # In one step, it would drop what it cannot read.
     if places is None:
         return
-    found = _engine()(part, use_det=True, use_rec=True)
-    results = zip(found.boxes, found.txts, found.scores, strict=True) if getattr(found, "txts", 0) else ()
-    texts = {box.tobytes(): text.strip() for box, text, score in results if score >= _LEAST_SCORE}
-    for box in places:
-        (left, top), (right, bottom), text = box.min(axis=0), box.max(axis=0), texts.get(box.tobytes(), "")
+    pixels = np.ascontiguousarray(np.asarray(part)[..., ::-1])
+    found = engine.recognize_txt([get_rotate_crop_image(pixels, box.astype("float32")) for box in places])
+    for box, read, score in zip(places, found.txts, found.scores, strict=True):
+        (left, top), (right, bottom), text = box.min(axis=0), box.max(axis=0), read.strip()
         height, middle = max(1, float(bottom - top)), rows.start + float(top + bottom) / 2
-        whole = len(text) >= _LEAST_LETTERS_A_HEIGHT * (right - left) / height
+        whole = score >= _LEAST_SCORE and len(text) >= _LEAST_LETTERS_A_HEIGHT * (right - left) / height
         if int(middle) in owned:
             yield Piece(text if whole else "", float(left), float(right), middle, height)
 

@@ -41,7 +41,7 @@ _FRAMED_POST = re.compile(r"twitter|tweet|x\.com|facebook|instagram|tiktok|truth
 _SIGNATURE = re.compile(r"[—–-]\s*(?P<name>.{1,80}?) \(@(?P<handle>[\w.-]+)\)")
 _PLACEHOLDER = re.compile(r"View this post on|View on |A post shared by")
 _BYLINE = re.compile(r"(?i:by|von|par|por|door|di):? (?P<name>[^\n|•·]{3,60}?)\s*(?:[,|•·\n].*)?", re.DOTALL)
-_KEY_LETTERS, _PROSE_CHARACTERS, _STANDFIRST_CHARACTERS, _MOST_BLOCKS_IN_A_HEADER = 40, 60, 25, 12
+_KEY_LETTERS, _PROSE_BYTES, _STANDFIRST_CHARACTERS, _MOST_BLOCKS_IN_A_HEADER = 40, 60, 25, 12
 
 
 def is_page(head: str, name: str) -> bool:
@@ -91,7 +91,8 @@ def _key(text: str) -> str:
 
 
 def _is_prose(text: str) -> bool:
-    return len(text) >= _PROSE_CHARACTERS and (ends_sentence(text) or len(text) > 3 * _PROSE_CHARACTERS)
+    length = len(text.encode(errors="replace"))  # A Chinese character says as much as several letters.
+    return length >= _PROSE_BYTES and (ends_sentence(text) or length > 3 * _PROSE_BYTES)
 
 
 def _style_of(block: Block) -> tuple[str | None, ...]:
@@ -104,6 +105,7 @@ class _Article:
 
     def __init__(self, page: LexborHTMLParser, found: Sequence[Block], title: str, description: str) -> None:
         self.page, self.blocks = page, found
+        self.menus = {node.mem_id for node in page.css("nav, footer")}
         self.embeds = {node.mem_id: node for node in page.css(_EMBEDDED)}
         anchors = self._anchors()
         body = [at for at in anchors if _is_prose(found[at].text)] or anchors
@@ -119,22 +121,15 @@ class _Article:
         styles = {style for at in body if any((style := _style_of(found[at]))[1:])}
         for at, block in enumerate(found):
             inside = self.container in block.path or first <= at <= body[-1]
+            declared = at == headline or (at >= first and _key(block.text) == _key(description) != "")
+            standfirst = first < at < body[0] and len(block.text) >= _STANDFIRST_CHARACTERS and " " in block.text
+            reads_on = inside and (standfirst or ends_sentence(block.text) or _is_prose(block.text))
+            styled_alike = at > first and _style_of(block) in styles
             own = not self._is_aside(block) and 2 * block.linked < len(block.text)
-            standfirst = first < at < body[0] and (len(block.text) >= _STANDFIRST_CHARACTERS and " " in block.text)
-            if (
-                at == headline
-                or (inside and self._embed(block))
-                or (at >= first and _key(block.text) == _key(description) != "")
-            ) or (
-                own
-                and (
-                    (inside and (ends_sentence(block.text) or _is_prose(block.text) or standfirst))
-                    or (at > first and _style_of(block) in styles)
-                )
-            ):
+            if declared or (inside and self._embed(block)) or (own and (reads_on or styled_alike)):
                 self.chosen.add(at)
         self.chosen |= {at for at in anchors if not self._is_aside(found[at])}
-        self.chosen |= self._between(first, max(self.chosen))
+        self.chosen |= self._between(first, max(self.chosen, default=first))
         self.chosen -= {at for at in range(first, body[0]) if at != headline and self._byline_in(found[at])}
 
     def _anchors(self) -> list[int]:
@@ -144,7 +139,7 @@ class _Article:
         text = trafilatura.extract(self.page.html, include_comments=False) or ""
         keys = {_key(line) for line in text.splitlines()} - {""}
         openings = [{_key(block.text), _key(block.text.lstrip().partition("\n")[0])} for block in self.blocks]
-        anchors = [at for at, own in enumerate(openings) if own & keys]
+        anchors = [at for at, own in enumerate(openings) if own & keys and not self._is_furniture(self.blocks[at])]
         plain = [
             at for at, block in enumerate(self.blocks) if block.aside is None and 2 * block.linked < len(block.text)
         ]
@@ -152,7 +147,8 @@ class _Article:
 
     def _container(self, body: Sequence[Block]) -> int:
         """Give the id of the article or main element around the anchors, or of whatever holds them all."""
-        shared = [ids[0] for ids in zip(*(block.path for block in body), strict=False) if len(set(ids)) == 1]
+        others = [set(block.path) for block in body]
+        shared = [holder for holder in body[0].path if all(holder in path for path in others)]
         for selector in ("article", 'main, [role="main"]'):
             marked = {node.mem_id for node in self.page.css(selector)}
             if holders := [holder for holder in shared if holder in marked]:
@@ -170,10 +166,15 @@ class _Article:
         """Find the subheadings, and in a transcript the speakers' names, which are often links."""
         inner = {at: self.blocks[at] for at in range(max(0, first - 1), last) if not self._is_aside(self.blocks[at])}
         labels = {at for at, block in inner.items() if label_of(block.text.partition("\n")[0])}
+        labels |= {at for at, block in inner.items() if at - 1 in labels and block.text.startswith("(")}
         if is_transcript("\n\n".join(self.blocks[at].text for at in sorted(self.chosen | labels))):
             return labels
         headings = {at for at, block in inner.items() if block.node.tag in ("h2", "h3", "h4") and not block.linked}
         return {at for at in headings if at > first and at + 1 in self.chosen}
+
+    def _is_furniture(self, block: Block) -> bool:
+        """Tell whether a block is in a menu, a footer or a notice about cookies, which nobody would miss."""
+        return not self.menus.isdisjoint(block.path) or (block.aside is not None and "cookie" in block.text.lower())
 
     def _is_aside(self, block: Block) -> bool:
         return block.aside is not None and block.aside not in self.around
@@ -208,10 +209,8 @@ class _Article:
     def omissions(self, unseen: Sequence[str]) -> list[Entry]:
         """Report the prose that is not read, and the embedded posts whose text is not in the file."""
         taken = {_key(self.blocks[at].text) for at in self.chosen}
-        menus = {node.mem_id for node in self.page.css("nav, footer")}
-        others = [
-            block.text for block in self.blocks if menus.isdisjoint(block.path) and block.linked < len(block.text) / 2
-        ]
+        plain = [one for one in self.blocks if not self._is_furniture(one) and 2 * one.linked < len(one.text)]
+        others = [block.text for block in sorted(plain, key=self._is_aside)]
         entries = []
         for where, texts in (("outside the article", others), ("hidden or struck out", unseen)):
             if lost := [text for text in texts if _is_prose(text) and _key(text) not in taken]:
@@ -235,7 +234,7 @@ class _Article:
 
 
 def _embedded_post(node: LexborNode, parts: Sequence[str], about: Post) -> Post:
-    """X and Bluesky close an embedded post with a line such as `— Name (@handle) March 4, 2025`."""
+    """Read an embedded post, which X and Bluesky close with a line such as `— Name (@handle) March 4, 2025`."""
     text = "\n\n".join(part for part in parts if not _PLACEHOLDER.match(part))
     signature = next(reversed(list(_SIGNATURE.finditer(text))), None)
     links = [link.attributes.get("href") for link in node.css("a[href]")]
