@@ -26,7 +26,7 @@ def retrain_panel() -> None:
         if run.model and state.get("announced") != run.id:
             state.announced, state.version = run.id, run.model
         show_error(f"Last run: {run.message}", "error" if run.state == runs.State.FAILED else "note")
-    short = 0 if dataset.has_enough_choices(workspace()) else dataset.missing(workspace())
+    short = dataset.reviews_lacking(workspace())
     with st.container(horizontal=True, vertical_alignment="center"):
         st.button("Retrain", type="primary", disabled=bool(short), on_click=attempt, args=(runs.start,))
         st.markdown(
@@ -68,6 +68,7 @@ def details(version: Version, in_use: bool) -> None:
         st.write(version.about)
     if version.key and version.facts:
         scores.proof(version.reason, version.facts)
+        scores.figures(version.facts)
         if examples := versions.examples(workspace(), version.key):
             st.subheader("Before and after")
             editor.before_and_after(examples)

@@ -21,7 +21,7 @@ from claimscan_core.training.data.brown import unigram_tags
 from claimscan_core.training.data.corpora import Example, Reported, is_held_out, read_examples
 from claimscan_core.training.fitting.distilling import teach
 from claimscan_core.training.fitting.language_model import MaskedLanguageModel, opinion_batches
-from claimscan_core.training.fitting.loop import fit, keeping
+from claimscan_core.training.fitting.loop import WeightChange, fit
 from claimscan_core.training.fitting.tagger import tagger_batches, tagger_losses
 from claimscan_core.training.fitting.tuning import choose_least_doubt, tune
 from claimscan_core.training.recipe import Recipe, claim_folder
@@ -61,8 +61,9 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
         lessons = teach(lessons, teacher, device, run / "teacher", lambda done, total: reading(done, total, 0.0))
     losses = partial(tagger_losses, network, batcher)
     report = partial(on_progress, "Span and sentence heads")
-    with keeping(recipe.kept_change, network):
-        fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
+    change = WeightChange(network)
+    fit(network, lessons, losses, recipe.tagger, seed=recipe.seed, checkpoint=run / "tagger.pt", on_step=report)
+    change.keep(recipe.kept_change)
 
     weights = {name: corpus.span_weight for name, corpus in recipe.corpora.items() if not corpus.marked_only}
     decoding, reports = tune(network, batcher, {name: held_out.get(name, []) for name in weights}, weights)

@@ -1,13 +1,14 @@
 """Collects what Retrain learns from. Copies count once, and a text that is held out for testing stays held out."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.store.reviews import runs
 from claimscan_core.text.copies import copy_key
 from claimscan_core.text.spans import Spans, says_the_same
-from claimscan_core.text.types import Span
+from claimscan_core.text.types import TOPICS, Span
+from claimscan_core.training.data.corpora import Example
 
 MIN_LEARNED, MIN_HELD_OUT = 30, 10
 HELD_OUT_SHARE = 0.25
@@ -27,13 +28,27 @@ class Label(NamedTuple):
     accepted: bool
     """The spans are those that were suggested."""
 
+    def example(self) -> Example:
+        """Return the review in the form that training takes."""
+        return Example(self.text, bool(self.spans), self.spans)
+
 
 class Choice(NamedTuple):
-    """A claim in its post, and whether the desk found it worth checking."""
+    """A claim that the desk has worked on, in one of its posts."""
 
     text: str
     span: Span
     taken: bool
+    """The desk found it worth checking."""
+    topic: str
+    refiled: bool
+    """A person chose the topic, and did not merely leave it as it was."""
+
+
+def reviews_lacking(workspace: Workspace) -> int:
+    """Return how many more reviews Retrain needs before it can start. Enough choices of claims or topics do as well."""
+    short = missing(workspace)
+    return 0 if not short or has_enough_choices(workspace) or has_enough_topics(workspace) else short
 
 
 def missing(workspace: Workspace) -> int:
@@ -50,6 +65,16 @@ def has_enough_choices(workspace: Workspace) -> bool:
     return not _shortfall(sides) and len({(side, choices[key].taken) for key, side in sides.items()}) == 4
 
 
+def has_corrected_topics(workspace: Workspace) -> bool:
+    """Say whether a person has changed the topic of any claim."""
+    return any(choice.refiled for choice in _filed(workspace).values())
+
+
+def has_enough_topics(workspace: Workspace) -> bool:
+    """Say whether enough claims were filed, and some of them under other topics, to learn and to test the topics."""
+    return has_corrected_topics(workspace) and not _shortfall(_sides(workspace, _filed(workspace)))
+
+
 def split(workspace: Workspace) -> tuple[list[Label], list[Label]]:
     """Return the reviewed posts to learn from, and those held out for testing."""
     return _split(workspace, _labels(workspace, None))
@@ -58,6 +83,11 @@ def split(workspace: Workspace) -> tuple[list[Label], list[Label]]:
 def split_choices(workspace: Workspace) -> tuple[list[Choice], list[Choice]]:
     """Return the desk's choices of claims to learn from, and those held out for testing."""
     return _split(workspace, _choices(workspace))
+
+
+def split_filed(workspace: Workspace) -> tuple[list[Choice], list[Choice]]:
+    """Return the claims whose topics are learned from, and those held out for testing."""
+    return _split(workspace, _filed(workspace))
 
 
 def assign_sides(keys: Collection[int], stored: Mapping[int, bool]) -> dict[int, bool]:
@@ -98,9 +128,19 @@ def _labels(workspace: Workspace, limit: int | None) -> dict[int, Label]:
 
 def _choices(workspace: Workspace) -> dict[int, Choice]:
     with workspace.database.read() as connection:
-        rows = runs.choices(connection, MAX_CHOICES)
+        return _placed(runs.choices(connection, MAX_CHOICES))
+
+
+def _filed(workspace: Workspace) -> dict[int, Choice]:
+    """A topic that was left alone on a claim that the desk worked on counts too, or any change would seem a gain."""
+    with workspace.database.read() as connection:
+        return _placed([row for row in runs.filed(connection, MAX_CHOICES) if row.topic in TOPICS])
+
+
+def _placed(rows: Sequence[runs.Chosen]) -> dict[int, Choice]:
     choices = {}
     for row in reversed(rows):
         start = (text := row.text if row.words in row.text else row.words).index(row.words)
-        choices[copy_key(row.words)] = Choice(text, Span(start, start + len(row.words)), bool(row.taken))
+        span = Span(start, start + len(row.words))
+        choices[copy_key(row.words)] = Choice(text, span, bool(row.taken), row.topic or "", "topic" in row.chosen)
     return choices

@@ -1,37 +1,23 @@
 """One run of Retrain: train a candidate, test it against the active model, and switch if it is better."""
 
-import gc
 import shutil
 import sys
-from collections.abc import Sequence
+from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import asdict, replace
-from functools import partial
+from dataclasses import asdict
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from claimscan_core.desk.background import lower_priority
-from claimscan_core.desk.retrain import dataset, runs, versions
-from claimscan_core.desk.retrain.dataset import Label
-from claimscan_core.desk.retrain.progress import READING, TESTING, CancelledError, OnProgress, Reporter
+from claimscan_core.desk.retrain import dataset, runs, testing, versions
+from claimscan_core.desk.retrain.progress import CancelledError, OnProgress, Reporter
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.store.reviews import runs as stored_runs
 from claimscan_core.store.reviews.runs import State
 from claimscan_core.store.tables import now
-from claimscan_core.text.spans import to_stored
-from claimscan_core.text.types import Scan
-from claimscan_core.training.data.corpora import Example
-from claimscan_core.training.judging.metrics import claims_right, token_f1, word_marks
-from claimscan_core.training.judging.promotion import Outcome, Trial, Verdict, judge, judge_worth
-
-if TYPE_CHECKING:
-    from claimscan_core.models.nn.batching import Batcher
-    from claimscan_core.models.nn.network import ClaimNetwork
-
-_TESTED_AT_ONCE = 8
-_GAINS_SHOWN, _LOSSES_SHOWN = 3, 2
+from claimscan_core.training.judging.promotion import Outcome, Verdict
 
 
 def retrain(workspace: Workspace, run_id: int, on_progress: OnProgress = lambda _: None) -> runs.Run:
@@ -54,132 +40,65 @@ def retrain(workspace: Workspace, run_id: int, on_progress: OnProgress = lambda 
 
 
 def _attempt(workspace: Workspace, draft: Path, reporter: Reporter) -> dict[str, Any]:
-    """What is worth checking is learned on top of whichever model marks claims better."""
+    """Learn the reviews, and then the desk's choices on top of whichever model highlights better."""
     reporter.store("Loading the model", 0.0, None)
     rival, models = workspace.models.active, workspace.models
     facts: dict[str, Any] = {"parent": workspace.base_model, "rival": rival or workspace.base_model}
-    verdict, worth, examples = None, None, list[dict[str, Any]]()
+    verdicts, examples = list[Verdict](), list[dict[str, Any]]()
     if not dataset.missing(workspace):
         learned, held_out = dataset.split(workspace)
-        _train(workspace, learned, draft, reporter)
-        verdict, examples = _test(workspace, models.bundle(rival), draft, held_out, reporter)
-        facts |= {"learned": len(learned), "no_claim": sum(not label.spans for label in learned)}
-    marks_better = verdict is not None and verdict.outcome == Outcome.BETTER
-    if dataset.has_enough_choices(workspace):
-        reporter.store("Learning what is worth checking", 0.99, None)
-        worth = _learn_worth(workspace, draft if marks_better else models.bundle(rival), draft)
-    if worth and not marks_better and (verdict is None or worth.outcome == Outcome.BETTER):
-        verdict, worth, examples = worth, None, []
-        facts |= {"learned": len(dataset.split_choices(workspace)[0]), "no_claim": 0}
-    if verdict is None:
+        kept = _learn_reviews(workspace, learned, draft, reporter)
+        on_reviews, examples = testing.compare(workspace, models.bundle(rival), draft, held_out, reporter)
+        verdicts.append(on_reviews)
+        facts |= {"learned": len(learned), "no_claim": sum(not one.spans for one in learned), "kept_change": kept}
+    marks_better = bool(verdicts) and verdicts[0].outcome == Outcome.BETTER
+    verdicts += _learn_choices(workspace, draft if marks_better else models.bundle(rival), draft, reporter)
+    if not verdicts:
         raise ClaimScanError("There are too few reviews for this model to learn from. Review more posts.")
 
-    facts |= {"finished": f"{now():%Y-%m-%dT%H:%M:%S}Z", "verdict": asdict(verdict), "worth": worth and asdict(worth)}
+    verdict = next((one for one in verdicts if one.outcome == Outcome.BETTER), verdicts[0])
+    if split := {"worth": dataset.split_choices, "topics": dataset.split_filed}.get(verdict.measure):
+        facts, examples = facts | {"learned": len(split(workspace)[0]), "no_claim": 0, "kept_change": None}, []
+    facts |= {one.measure: asdict(one) for one in verdicts if one is not verdict and one.measure in ("worth", "topics")}
+    facts |= {"finished": f"{now():%Y-%m-%dT%H:%M:%S}Z", "verdict": asdict(verdict)}
     version = versions.add_retrained(workspace, draft, facts)
     message = versions.describe(workspace, version).reason
     if verdict.outcome == Outcome.BETTER and models.active == rival:
         models.activate(version)
         message += " ClaimScan switched to it."
     else:
-        message += " ClaimScan did not switch to it. You can still choose it on the Models page."
+        message += " ClaimScan did not switch to it, but you can choose it on the Models page."
     return {"state": State.FINISHED, "message": message, "model": version, "examples": examples}
 
 
-def _example(label: Label) -> Example:
-    return Example(label.text, bool(label.spans), label.spans)
+def _learn_reviews(workspace: Workspace, labels: list[dataset.Label], draft: Path, reporter: Reporter) -> float:
+    """Make the draft from the shipped model. Corrected topics are part of it, however few they are."""
+    from claimscan_core.desk.retrain.learning import Learner  # Importing torch takes seconds, so progress comes first.
+
+    learner = Learner(workspace, start := workspace.models.bundle(workspace.models.parent))
+    kept = learner.learn_reviews(labels, reporter)
+    if Manifest.read(start).architecture.aspects and dataset.has_corrected_topics(workspace):
+        learner.learn_topics()
+    learner.save(draft)
+    return kept
 
 
-def _load(workspace: Workspace, bundle: Path) -> "tuple[Manifest, ClaimNetwork, Batcher]":
-    from claimscan_core.models.bundle.weights import load_bundle
-    from claimscan_core.models.runtime.device import choose_device
+def _learn_choices(workspace: Workspace, start: Path, draft: Path, reporter: Reporter) -> Iterator[Verdict]:
+    """Learn what is worth checking, and the topics. Each becomes the draft if it is better, or if there is no other."""
+    from claimscan_core.desk.retrain.learning import Learner
 
-    manifest, network, batcher = load_bundle(bundle, workspace.settings.folder_for(Manifest.read(bundle).backbone))
-    return manifest, network.to(choose_device(workspace.settings.device)), batcher
-
-
-def _save(draft: Path, manifest: Manifest, network: "ClaimNetwork") -> None:
-    from claimscan_core.models.bundle.weights import save_bundle
-
-    shutil.rmtree(draft, ignore_errors=True)
-    save_bundle(draft, replace(manifest, architecture=network.shape, training={}, scores={}), network)
-
-
-def _train(workspace: Workspace, learned: Sequence[Label], draft: Path, reporter: Reporter) -> None:
-    from claimscan_core.training.fitting.adapting import adapt, adaptation_for
-
-    manifest, network, batcher = _load(workspace, workspace.models.bundle(workspace.models.parent))
-    examples = [_example(label) for label in learned]
-    adapt(network, batcher, examples, partial(reporter.advance, READING), reporter.step, adaptation_for(manifest))
-    _save(draft, manifest, network)
-
-
-def _test(
-    workspace: Workspace, rival: Path, draft: Path, held_out: Sequence[Label], reporter: Reporter
-) -> tuple[Verdict, list[dict[str, Any]]]:
-    before, after = _scan_with(workspace, [rival, draft], held_out, reporter)
-    trials = []
-    for label, old, new in zip(held_out, before, after, strict=True):
-        (gold, active), (_, candidate) = (word_marks(_example(label), scan) for scan in (old, new))
-        whole = claims_right(label.text, label.spans, old.spans), claims_right(label.text, label.spans, new.spans)
-        trials.append(Trial(gold, active, candidate, label.accepted, whole))
-    return judge(trials), _examples(held_out, before, after, trials)
-
-
-def _learn_worth(workspace: Workspace, start: Path, draft: Path) -> Verdict | None:
-    """The result becomes the draft if it is better, or if there is no other. None for a model without worth."""
-    from claimscan_core.training.fitting.traits import claim_states, learn_worth, worth_logits
-
-    if not Manifest.read(start).architecture.starts:
-        return None
-    manifest, network, batcher = _load(workspace, start)
-    learned, held_out = sides = dataset.split_choices(workspace)
-    known, unseen = (claim_states(network, batcher, [(one.text, one.span) for one in side]) for side in sides)
-    before = worth_logits(network, unseen)
-    learn_worth(network, known, [choice.taken for choice in learned])
-    verdict = judge_worth([choice.taken for choice in held_out], before, worth_logits(network, unseen))
-    if verdict.outcome == Outcome.BETTER or not draft.exists():
-        _save(draft, manifest, network)
-    return verdict
-
-
-def _scan_with(
-    workspace: Workspace, bundles: Sequence[Path], held_out: Sequence[Label], reporter: Reporter
-) -> list[list[Scan]]:
-    """Each model is loaded from its files, so that what is tested is what the desk would get."""
-    from claimscan_core.scanner import Scanner
-
-    results: list[list[Scan]] = []
-    for bundle in bundles:
-        gc.collect()  # Only one network at a time is in memory.
-        scanner = Scanner(bundle, device=workspace.settings.device)
-        results.append(scans := [])
-        for start in range(0, len(held_out), _TESTED_AT_ONCE):
-            scans += scanner.scan(label.text for label in held_out[start : start + _TESTED_AT_ONCE])
-            reporter.advance(TESTING, sum(map(len, results)), len(bundles) * len(held_out))
-        del scanner
-    return results
-
-
-def _examples(
-    held_out: Sequence[Label], before: Sequence[Scan], after: Sequence[Scan], trials: Sequence[Trial]
-) -> list[dict[str, Any]]:
-    """The posts that gained most, and those that lost most."""
-    gains = [
-        token_f1(one.gold, one.candidate) - token_f1(one.gold, one.active) + one.claims[1] - one.claims[0]
-        for one in trials
-    ]
-    ranked = sorted(range(len(gains)), key=gains.__getitem__)
-    chosen = [at for at in ranked[::-1][:_GAINS_SHOWN] if gains[at] > 0]
-    chosen += [at for at in ranked[:_LOSSES_SHOWN] if gains[at] < 0]
-    return [
-        {
-            "post": held_out[at].post_id,
-            "better": gains[at] > 0,
-            "before": to_stored(before[at].spans),
-            "after": to_stored(after[at].spans),
-        }
-        for at in chosen
-    ]
+    shape = Manifest.read(start).architecture
+    lessons = {
+        Learner.learn_worth: shape.starts and dataset.has_enough_choices(workspace),
+        Learner.learn_topics: shape.aspects and start != draft and dataset.has_enough_topics(workspace),
+    }
+    for learn in filter(lessons.get, lessons):
+        reporter.store("Learning from your choices of claims", 0.99, None)
+        if verdict := learn(learner := Learner(workspace, start)):
+            if verdict.outcome == Outcome.BETTER or not draft.exists():
+                learner.save(draft)
+            start = draft if verdict.outcome == Outcome.BETTER else start
+            yield verdict
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from claimscan_core.store.reviews.runs import State
 OnProgress = Callable[[dict[str, Any]], None]
 
 # Each stage's share of the time, as measured on a CPU.
-_STAGES = {"Reading the reviews": 0.22, "Learning": 0.62, "Testing on held-out posts": 0.16}
+_STAGES = {"Reading the reviews": 0.22, "Learning": 0.62, "Testing on the posts that were kept back": 0.16}
 READING, _LEARNING, TESTING = _STAGES
 _REPORT_SECONDS, _CURVE_POINTS = 1.0, 60
 

@@ -86,7 +86,7 @@ def _is_dead(workspace: Workspace, row: runs.StoredRun) -> bool:
 def register(workspace: Workspace) -> int | None:
     """Add a run and return its id, or None if one is going already."""
     workspace.require_lead("retrain")
-    if (short := dataset.missing(workspace)) and not dataset.has_enough_choices(workspace):
+    if short := dataset.reviews_lacking(workspace):
         raise ClaimScanError(f"Retrain needs {short} more reviewed post{'s' * (short > 1)}. Copies count as one.")
     if is_full(workspace):
         raise ClaimScanError(DISK_FULL)

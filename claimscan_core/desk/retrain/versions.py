@@ -12,6 +12,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from claimscan_core.desk import apart
+from claimscan_core.desk.retrain import reasons
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.backbone import downloaded
@@ -23,7 +24,7 @@ from claimscan_core.store.posts import posts
 from claimscan_core.store.reviews import runs
 from claimscan_core.text.spans import to_stored
 from claimscan_core.training.judging.metrics import matched_claims
-from claimscan_core.training.judging.promotion import Outcome, Verdict
+from claimscan_core.training.judging.promotion import Verdict
 
 _PREFIX = "desk-"
 _FEWEST_REVIEWS, _LATEST_REVIEWS = 10, 300
@@ -54,7 +55,10 @@ class Facts(BaseModel):
     no_claim: int
     verdict: Verdict
     worth: Verdict | None = None
-    """The test on the desk's choices, if the one on its reviews decided."""
+    topics: Verdict | None = None
+    """These two are the tests on the desk's choices of claims and of topics, where another test decided."""
+    kept_change: float | None = None
+    """The share of what the reviews changed in the weights that was kept."""
 
 
 @dataclass(frozen=True)
@@ -75,30 +79,14 @@ class Version:
 
     @property
     def reason(self) -> str:
-        """Retrain's verdict on the model, in plain words."""
-        if not self.facts:
+        """Say in plain words how the model did in Retrain's test, and what the desk that made it can do next."""
+        if not (facts := self.facts):
             return ""
-        verdict = self.facts.verdict
-        tested = max((group.posts for group in verdict.groups.values()), default=0)
         whose = "your" if self.origin == "retrained" else "that desk's"
-        posts = f"{tested} of {whose} {'choices' if verdict.measure == 'worth' else 'reviewed posts'}"
-        posts += " that it never learned from"
-        bounds = f"probably between {100 * verdict.low:+.1f} and {100 * verdict.high:+.1f}"
-        gain = f"{100 * verdict.gain:+.1f} points on {verdict.measure}, {bounds}"
-        verdicts = {
-            Outcome.BETTER: f"{self.title} did better than the model before it on {posts} ({gain}).",
-            Outcome.WORSE: f"{self.title} did worse than the model before it on {posts} ({gain}).",
-            Outcome.UNSURE: f"{self.title} was not clearly better than the model before it on {posts} ({gain}). "
-            "More corrections would settle it.",
-            Outcome.GUESSING: f"{self.title} scored higher on {posts}, but no higher than guessing would have. "
-            "The reviews may contradict one another, or be too few.",
-        }
-        if not (worth := self.facts.worth):
-            return verdicts[verdict.outcome]
-        taught = f"{whose.capitalize()} choices did not clearly improve its ranking, which stays as it was"
-        if worth.outcome == Outcome.BETTER:
-            taught = f"It also ranks claims more in line with {whose} choices"
-        return f"{verdicts[verdict.outcome]} {taught} ({100 * worth.gain:+.1f} points)."
+        parts = [reasons.tell_result(self.title, facts.verdict, whose)]
+        parts += [reasons.tell_side_result(verdict, whose) for verdict in (facts.worth, facts.topics) if verdict]
+        parts += [reasons.advise(facts.verdict, facts.learned)] * (self.origin == "retrained")
+        return " ".join(filter(None, parts))
 
 
 def describe(workspace: Workspace, key: str | None) -> Version:
@@ -142,8 +130,10 @@ def standing(workspace: Workspace) -> str:
             f"marked, and you kept {right / found:.0%} of its highlights."
         )
     facts = _own_facts(workspace)
-    if facts and facts.verdict.measure != "worth" and (tested := facts.verdict.groups.get("all")):
-        return f"On {tested.posts:,} of your posts that it never learned from, it scored {tested.candidate:.0%}."
+    tested = facts.verdict.groups.get("all") if facts and facts.verdict.is_on_reviews else None
+    if tested and tested.counts:
+        right = tested.counts.candidate_right
+        return f"Of {tested.posts:,} of your posts that it never learned from, it got {right:,} right."
     return f"Once you have reviewed {_FEWEST_REVIEWS} posts that it has read, this says how good it is on them."
 
 

@@ -10,7 +10,7 @@ import torch
 from torch import Tensor
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.models.nn.batching import Batcher, pad_pieces
+from claimscan_core.models.nn.batching import Batch, Batcher, pad_pieces
 from claimscan_core.models.nn.encoder import AdaptedEncoder
 from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.nn.pooling import Pooling, pool
@@ -86,9 +86,13 @@ class TorchRuntime:
 
     def _run(self, posts: Sequence[Pieces]) -> tuple[Tensor, Tensor]:
         batch = self._batcher.collate(posts).to(self._device)
-        pieces, sentences = self._network(batch)
-        channels = torch.cat([pieces[..., :WORTH].sigmoid(), pieces[..., WORTH:]], dim=-1)
-        return pool(channels, batch.words, batch.word_count, self._pooling), sentences.sigmoid()
+        return word_scores(*self._network(batch), batch, self._pooling)
+
+
+def word_scores(pieces: Tensor, sentences: Tensor, batch: Batch, pooling: Pooling = "mean") -> tuple[Tensor, Tensor]:
+    """Turn a network's logits into the words' channels and the sentences' chances that `Scores` takes."""
+    channels = torch.cat([pieces[..., :WORTH].sigmoid(), pieces[..., WORTH:]], dim=-1)
+    return pool(channels, batch.words, batch.word_count, pooling), sentences.sigmoid()
 
 
 class TorchSummaries:

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, func, insert, select, update
+from sqlalchemy import ColumnElement, Connection, func, insert, select, update
 
 from claimscan_core.domain.claims import ClaimStatus
 from claimscan_core.store.records import fetch, fetch_one
@@ -48,11 +48,13 @@ class Reviewed(NamedTuple):
 
 
 class Chosen(NamedTuple):
-    """A claim's words in a post, and whether the desk found it worth checking."""
+    """A claim's words in a post, whether the desk found it worth checking, and its topic."""
 
     text: str
     words: str
     taken: bool
+    topic: str | None
+    chosen: dict[str, str]
 
 
 def create(connection: Connection) -> int:
@@ -89,13 +91,23 @@ def reviewed(connection: Connection, limit: int | None = None, shown_by: str | N
     return fetch(connection, Reviewed, query.where(TEACHES).order_by(reviews.c.number.desc()).limit(limit))
 
 
-def choices(connection: Connection, limit: int | None) -> list[Chosen]:
-    """The newest claims that the desk has taken up or passed over, each in one of its posts."""
+def choices(connection: Connection, limit: int) -> list[Chosen]:
+    """Return the newest claims that the desk has taken up or passed over, each in one of its posts."""
+    return _chosen(connection, claims.c.status != ClaimStatus.NEW, limit)
+
+
+def filed(connection: Connection, limit: int) -> list[Chosen]:
+    """Return the newest claims that have a topic and that a person has worked on, each in one of its posts."""
+    return _chosen(connection, claims.c.curated & claims.c.topic.is_not(None), limit)
+
+
+def _chosen(connection: Connection, condition: ColumnElement[bool], limit: int) -> list[Chosen]:
     first = select(func.min(mentions.c.post_id)).where(mentions.c.claim_id == claims.c.id).correlate(claims)
+    taken = (claims.c.status != ClaimStatus.NOT_WORTH).label("taken")
     query = (
-        select(posts.c.text, mentions.c.text.label("words"), (claims.c.status != ClaimStatus.NOT_WORTH).label("taken"))
+        select(posts.c.text, mentions.c.text.label("words"), taken, claims.c.topic, claims.c.chosen)
         .select_from(claims.join(mentions).join(posts))
-        .where(claims.c.status != ClaimStatus.NEW, mentions.c.post_id == first.scalar_subquery())
+        .where(condition, mentions.c.post_id == first.scalar_subquery())
     )
     return fetch(connection, Chosen, query.order_by(claims.c.id.desc()).limit(limit))
 

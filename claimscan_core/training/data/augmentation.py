@@ -10,7 +10,7 @@ from claimscan_core.training.data.corpora import Example
 
 _DISGUISED_SHARE = 0.3
 _MOST_JOINED, _JOINED_CHARACTERS = 8, 1000
-_EXCERPT_CHARACTERS = 70
+_EXCERPT_CHARACTERS, _PASSAGE_CHARACTERS = 70, 1500
 
 
 def disguise(example: Example, rng: random.Random) -> Example:
@@ -63,3 +63,19 @@ def excerpts(example: Example, rng: random.Random) -> Iterator[Example]:
         if clear and sentence.end - sentence.start <= _EXCERPT_CHARACTERS:
             text = example.text[sentence.start : sentence.end]
             yield Example(text.rstrip(".") or text if rng.random() < 0.25 else text, False, ())
+
+
+def passages(example: Example) -> Iterator[Example]:
+    """Cut a long post, at a sentence's end if there is one, since training on it whole would take gigabytes."""
+    text, start = example.text, 0
+    while start < len(text):
+        end = start + _PASSAGE_CHARACTERS
+        if end < len(text):
+            cuts = (text.rfind(mark, start + _PASSAGE_CHARACTERS // 2, end) for mark in ("\n", ". ", " "))
+            end = next((cut + 1 for cut in cuts if cut > 0), end)
+        inside = [span for span in example.spans or () if span.start < end and span.end > start]
+        spans = tuple(
+            replace(span, start=max(span.start, start) - start, end=min(span.end, end) - start) for span in inside
+        )
+        yield Example(text[start:end], bool(spans), spans)
+        start = end

@@ -6,7 +6,6 @@ import re
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
@@ -57,14 +56,22 @@ def shuffled_batches(
     return rng.sample(batches, len(batches))
 
 
-@contextmanager
-def keeping(share: float, model: nn.Module) -> Iterator[None]:
-    """Weight averaging: keep only this share of the change that the block makes to each weight."""
-    origins = [(weights, weights.detach().clone()) for weights in model.parameters() if weights.requires_grad]
-    yield
-    with torch.no_grad():
-        for weights, origin in origins:
-            weights.lerp_(origin, 1 - share)
+class WeightChange:
+    """Weight averaging: remembers a model's weights before training, so that only a share of their change is kept."""
+
+    def __init__(self, model: nn.Module) -> None:
+        self._weights = [weights for weights in model.parameters() if weights.requires_grad]
+        self._before = self._copies()
+        self._after: list[Tensor] = []
+
+    def keep(self, share: float) -> None:
+        """Set each weight to this share of the way from before the training to after it. Several can be tried."""
+        self._after = self._after or self._copies()
+        for weights, before, after in zip(self._weights, self._before, self._after, strict=True):
+            weights.data.copy_(before.lerp(after, share))
+
+    def _copies(self) -> list[Tensor]:
+        return [weights.detach().clone() for weights in self._weights]
 
 
 def fit(

@@ -21,7 +21,8 @@ from claimscan_core.models.nn.precision import mixed_precision, packed_weights
 from claimscan_core.models.pieces import by_length
 from claimscan_core.models.runtime.base import STANCE, TOPIC
 from claimscan_core.text.sentences import segment
-from claimscan_core.text.types import KINDS, STANCES, TOPICS, Span
+from claimscan_core.text.types import ASSERTS, KINDS, STANCES, TOPICS, Span
+from claimscan_core.training.data.corpora import Example
 
 Marked = tuple[str, Span]
 """A text, and a claim in it."""
@@ -30,7 +31,7 @@ LEAST_OF_A_KIND = 10
 """A desk's own kind is learned once so many of the claims that Retrain learns from have it."""
 # How far a claim's logit is expected to move.
 KIND_SPREAD, TOPIC_SPREAD, WORTH_SPREAD = 3.0, 3.0, 1.5
-_CONTEXT_CHARACTERS, _PIECES_AT_ONCE = 300, 2048
+_CONTEXT_CHARACTERS, _PIECES_AT_ONCE, _MOST_CLAIMS = 300, 2048, 1000
 
 
 @torch.no_grad()
@@ -55,6 +56,16 @@ def claim_states(network: ClaimNetwork, batcher: Batcher, claims: Sequence[Marke
         ]
         means.append(words[inside].mean(dim=0))
     return torch.stack(means)
+
+
+def learn_labels(network: ClaimNetwork, batcher: Batcher, reviews: Sequence[Example]) -> None:
+    """Fit the kinds to these reviews, and the stances too if any claim in them is denied or supposed."""
+    claims = [(review.text, span) for review in reviews for span in review.spans or ()]
+    with_kind = [claim for claim in claims if claim[1].kind]
+    learn_kinds(network, batcher, sorted(with_kind, key=lambda claim: claim[1].kind in KINDS)[:_MOST_CLAIMS])
+    if doubted := [claim for claim in claims if claim[1].stance not in (None, ASSERTS)]:
+        plain = [(text, replace(span, stance=ASSERTS)) for text, span in with_kind if span.stance in (None, ASSERTS)]
+        learn_stances(network, batcher, [*doubted, *plain][:_MOST_CLAIMS])
 
 
 def learn_kinds(network: ClaimNetwork, batcher: Batcher, claims: Sequence[Marked]) -> None:

@@ -3,8 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
+from itertools import compress
 from statistics import fmean
-from typing import Literal, NamedTuple
+from typing import Literal, NamedTuple, Self
 
 import numpy as np
 
@@ -15,7 +16,7 @@ CONFIDENCE = 0.9
 _RESAMPLES, _CONTROLS = 2000, 20
 
 Part = Literal["all", "edited", "accepted"]
-Measure = Literal["words", "whole claims", "worth"]
+Measure = Literal["words", "whole claims", "worth", "topics"]
 
 
 class Trial(NamedTuple):
@@ -29,6 +30,11 @@ class Trial(NamedTuple):
     claims: tuple[float, float] = (0.0, 0.0)
     """The active model's and the candidate's `claims_right`."""
 
+    @property
+    def gain(self) -> float:
+        """Return how much closer to the review the candidate came, on words and on whole claims together."""
+        return token_f1(self.gold, self.candidate) - token_f1(self.gold, self.active) + self.claims[1] - self.claims[0]
+
 
 class Outcome(StrEnum):
     """Only a BETTER candidate becomes active."""
@@ -40,6 +46,22 @@ class Outcome(StrEnum):
 
 
 @dataclass(frozen=True)
+class Counts:
+    """How many posts each model got right, and on how many the candidate came closer or moved further away."""
+
+    active_right: int
+    candidate_right: int
+    closer: int
+    further: int
+
+    @classmethod
+    def of(cls, credits: Sequence[tuple[float, float]], gains: Sequence[float]) -> Self:
+        """Count from each post's gain, and from the two models' credits for it. A credit of 1 is right."""
+        active, candidate = (sum(pair[side] == 1 for pair in credits) for side in (0, 1))
+        return cls(active, candidate, sum(gain > 0 for gain in gains), sum(gain < 0 for gain in gains))
+
+
+@dataclass(frozen=True)
 class Group:
     """Both models' mean token F1 on some posts, and their mean on whole claims."""
 
@@ -48,6 +70,7 @@ class Group:
     candidate: float
     active_claims: float | None = None
     candidate_claims: float | None = None
+    counts: Counts | None = None
 
 
 @dataclass(frozen=True)
@@ -61,6 +84,11 @@ class Verdict:
     groups: dict[Part, Group]
     """Those that have any posts."""
     measure: Measure = "words"
+
+    @property
+    def is_on_reviews(self) -> bool:
+        """Say whether highlights were tested, and not the desk's choices of claims or of topics."""
+        return self.measure in ("words", "whole claims")
 
 
 def judge(trials: Sequence[Trial]) -> Verdict:
@@ -87,13 +115,27 @@ def judge(trials: Sequence[Trial]) -> Verdict:
     else:
         outcome = Outcome.WORSE if sure else Outcome.UNSURE
     parts: dict[Part, np.ndarray] = {"all": accepted | ~accepted, "edited": ~accepted, "accepted": accepted}
-    groups = {
-        name: Group(int(among.sum()), *scores[among].mean(axis=0).tolist())
-        for name, among in parts.items()
-        if among.any()
-    }
+    groups = {name: _group([*compress(trials, among)], scores[among]) for name, among in parts.items() if among.any()}
     measure = sure[0] if sure else "words"
     return Verdict(outcome, gains[measure], *bounds[measure], groups, measure)
+
+
+def _group(trials: Sequence[Trial], scores: np.ndarray) -> Group:
+    active, candidate, active_claims, candidate_claims = scores.mean(axis=0).tolist()
+    counts = Counts.of([trial.claims for trial in trials], [trial.gain for trial in trials])
+    return Group(len(trials), active, candidate, active_claims, candidate_claims, counts)
+
+
+def judge_topics(filed: Sequence[str], active: Sequence[str], candidate: Sequence[str]) -> Verdict:
+    """Apply the same rule to held-out claims. A model scores by how often it gives the topic that the desk did."""
+    right = [
+        (float(topic == old), float(topic == new)) for topic, old, new in zip(filed, active, candidate, strict=True)
+    ]
+    gains = [new - old for old, new in right]
+    low, high = _interval(np.array(gains), np.ones(len(gains)))
+    before, after = np.mean(right, axis=0).tolist()
+    group = Group(len(filed), before, after, counts=Counts.of(right, gains))
+    return Verdict(_outcome(low, high), fmean(gains), low, high, {"all": group}, "topics")
 
 
 def judge_worth(chosen: Sequence[bool], active: Sequence[float], candidate: Sequence[float]) -> Verdict:
@@ -103,9 +145,12 @@ def judge_worth(chosen: Sequence[bool], active: Sequence[float], candidate: Sequ
     rng, changes = np.random.default_rng(0), wins[1] - wins[0]
     rows, columns = (rng.multinomial(size, [1 / size] * size, _RESAMPLES) / size for size in changes.shape)
     low, high = _bounds((rows @ changes * columns).sum(axis=1))
-    outcome = Outcome.BETTER if low > 0 else Outcome.WORSE if high < 0 else Outcome.UNSURE
     group = Group(len(taken), float(wins[0].mean()), float(wins[1].mean()))
-    return Verdict(outcome, float(changes.mean()), low, high, {"all": group}, "worth")
+    return Verdict(_outcome(low, high), float(changes.mean()), low, high, {"all": group}, "worth")
+
+
+def _outcome(low: float, high: float) -> Outcome:
+    return Outcome.BETTER if low > 0 else Outcome.WORSE if high < 0 else Outcome.UNSURE
 
 
 def _interval(differences: np.ndarray, weights: np.ndarray) -> tuple[float, float]:

@@ -1,4 +1,4 @@
-// A running Retrain: its stage, the time left and the loss curve.
+// A running Retrain: its stage and the time left, with the loss curve under Details.
 
 import { el, percent, plural, setText } from "./dom.js";
 
@@ -25,7 +25,7 @@ export function retrainView({ root, desk, onBeat, rerun }, { runId }) {
   for (const [name, value] of Object.entries(shape)) chart.setAttribute(name, value);
   chart.append(line);
   const caption = el("p", { class: "muted" });
-  const curve = el("div", { class: "stack", hidden: true }, chart, caption);
+  const curve = el("details", { hidden: true }, el("summary", { class: "muted" }, "Details"), chart, caption);
   root.append(el("div", { class: "row spaced" }, label, bar, left), curve);
 
   onBeat(() => {

@@ -3,6 +3,7 @@ import io
 import json
 import os
 import random
+import re
 import zipfile
 from concurrent.futures import ThreadPoolExecutor
 
@@ -21,8 +22,8 @@ from claimscan_core.desk.worker.loop import score_next
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.domain.shortlist import ClaimFilters
 from claimscan_core.settings import Settings
+from claimscan_core.training.data import augmentation
 from claimscan_core.training.data.corpora import Example
-from claimscan_core.training.fitting.adapting import _passages
 from tests import tiny
 from tests.helpers import add, add_texts, claims, lines, save, score_all, sort_all, stand_in_scan
 from tests.server import wait_for
@@ -58,7 +59,7 @@ def test_retrain_learns_the_desks_judgement_keeps_the_rest_and_can_be_undone(tin
     before, stages = claims(tiny_desk), []
     run = retrain(tiny_desk, stages.append)
     assert (run.state, tiny_desk.model) == ("finished", run.model), run.message
-    assert "did better" in run.message
+    assert re.search(r"did better.* on 40 of your reviewed posts.* It got \d\d right, .* before it 0\.", run.message)
     assert "love my" in " ".join(highlights(DOG))
     assert highlights("Wow. Taxes rose 40%") == ["Taxes rose 40%"]
     assert (stages[-1]["share"], len(stages[-1]["losses"]) > 5) == (pytest.approx(1), True)
@@ -85,7 +86,8 @@ def test_retrain_learns_the_desks_kinds(tiny_desk):
         for span in record["spans"]:
             span["kind"] = "local-politics" if span["kind"] == "event" else span["kind"]
     review(tiny_desk, records)
-    assert "on whole claims" in retrain(tiny_desk).message
+    facts = versions.describe(tiny_desk, retrain(tiny_desk).model).facts
+    assert (facts.verdict.measure, facts.kept_change < 0.5) == ("whole claims", True), "the highlights were right"
     [scan] = Scanner(device="cpu").scan(["Wow. Taxes rose 40%. The mayor resigned."])
     assert [span.kind for span in scan.spans] == ["number", "local-politics"]
 
@@ -108,6 +110,21 @@ def test_the_desks_choices_teach_worth_and_count_only_if_that_proves_better(tiny
     assert (tiny_desk.models.active == run.model, "choices" in run.message) == (consistent, True), run.message
     taxes, cases = (scan.spans[0] for scan in Scanner(device="cpu").scan(["Taxes rose 61%", "Cases rose 61%"]))
     assert taxes.worth > cases.worth or not consistent
+
+
+def test_retrain_learns_the_topics_that_the_desk_corrected(tiny_desk):
+    rng = random.Random(0)
+    review(tiny_desk, [{"text": text} for text in dict.fromkeys(tiny.claim(rng) for _ in range(100))])
+    while score_next(tiny_desk, tiny_desk.model, Scanner(device="cpu").scan):
+        pass
+    sort_all(tiny_desk)
+    for claim in listing.each(tiny_desk, ClaimFilters(view="all")):
+        changes = {"topic": "health"} if claim.text.startswith(("Cases", "Rents")) else {"owner": "Desk"}
+        curation.edit(tiny_desk, [claim.id], curation.ClaimChanges(**changes))
+    run = retrain(tiny_desk)
+    assert (tiny_desk.models.active, "of your claims' topics" in run.message) == (run.model, True), run.message
+    scans = Scanner(device="cpu").scan(["Cases rose 61%", "Taxes rose 61%"])
+    assert [scan.spans[0].topic for scan in scans] == ["health", "economy"]
 
 
 @pytest.mark.sqlite_only
@@ -157,7 +174,7 @@ def test_passages_cover_a_long_post_and_its_spans(unit, times, data):
     text = (unit + "x") * times
     start = data.draw(st.integers(0, len(text) - 1))
     span = Span(start, data.draw(st.integers(start + 1, len(text))))
-    passages = list(_passages(Example(text, True, (span,))))
+    passages = list(augmentation.passages(Example(text, True, (span,))))
     assert "".join(one.text for one in passages) == text
     assert "".join(one.text[s.start : s.end] for one in passages for s in one.spans) == text[span.start : span.end]
     assert max(len(one.text) for one in passages) <= 1500
@@ -206,6 +223,7 @@ def test_a_loaded_model_rescores_only_unreviewed_posts_and_a_rollback_scans_noth
         versions.delete(tiny_desk, downloaded[0])
 
     assert cards.load_cards(tiny_desk, ids[2:])[0].suggestion is None
+    cards.score_first(tiny_desk, ids[2:])
     scanned = []
     while score_next(tiny_desk, tiny_desk.model, lambda texts: scanned.append(texts) or stand_in_scan(texts)):
         pass
