@@ -5,9 +5,11 @@ import re
 import uuid
 import zlib
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
+from argon2 import PasswordHasher
 from hypothesis import strategies as st
 
 from claimscan_core import ClaimScanError, Scan, Span
@@ -25,6 +27,7 @@ from claimscan_core.retrieval.judge import Chances, Judge
 
 ROOT = Path(__file__).parent.parent
 PASSWORD = "correct horse battery"
+_QUICK_HASHER = PasswordHasher(time_cost=1, memory_cost=64, parallelism=1)  # A real hash takes a fifth of a second.
 SHARED = ROOT.parent / "shared" / "data"
 needs_shared = pytest.mark.skipif(not SHARED.is_dir(), reason="the corpora in ../shared/data are absent")
 
@@ -121,7 +124,8 @@ def score_all(workspace):
 
 def hire(workspace, name, role="reviewer"):
     """Make an account, and return the workspace as that person."""
-    accounts.add(workspace, name, PASSWORD, Role(role))
+    with mock.patch.object(accounts, "_hasher", _QUICK_HASHER):
+        accounts.add(workspace, name, PASSWORD, Role(role))
     return workspace.acting_as(User(name, Role(role)))
 
 

@@ -1,13 +1,18 @@
 """No edit on the pages under Manage is lost while the top line says that everything is saved."""
 
+import re
+from urllib.parse import urlencode
+
 import psutil
 from playwright.sync_api import expect
 
 from claimscan_core.desk import rules
+from claimscan_core.desk.claims import links, watchlists
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.reviewing import team
-from tests.browser.actions import check_accessibility, click, sign_in, wait_until_saved
-from tests.helpers import PASSWORD, add_texts, hire
+from claimscan_core.domain.shortlist import ClaimFilters
+from tests.browser.actions import check_accessibility, click, go, sign_in, wait_until_saved
+from tests.helpers import PASSWORD, add_texts, hire, sort_all
 
 
 def test_rules_and_settings_outlast_a_reload_an_outage_and_a_colleagues_change(page, server, desk):
@@ -109,10 +114,20 @@ def test_a_half_filled_form_is_not_called_saved_and_a_signed_out_tab_offers_to_s
 
 
 def test_a_link_still_leads_to_its_place_after_signing_in(page, own_server, workspace):
-    add_texts(workspace, "Taxes rose in Genève", "Rents fell")
+    add_texts(workspace, "TAXES ROSE in Genève", "RENTS FELL")
+    sort_all(workspace)
     hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
-    sign_in(page, f"{own_server.url}/posts?words=%22rose+in%22+genève", "reviewer")
-    expect(page.locator(".card")).to_contain_text(["Taxes rose"])
+    with workspace.database.write() as connection:
+        watchlists.add(connection, "lead", name := "Taxes & dues (Genève)", ClaimFilters(text="taxes"))
+    for link in (links.to_claim(2), "/posts?post=2", "/posts?words=%22rose+in%22*"):
+        form = own_server.request(link).getheader("location")
+        answer = own_server.request(form, urlencode({"name": "reviewer", "password": PASSWORD}))
+        assert answer.getheader("location") == link
+    sign_in(page, own_server.url + links.to_watchlist(name, "lead"), "reviewer")
+    expect(page.locator("tbody tr")).to_have_text([re.compile("TAXES ROSE")])
+
+    go(page, "Find posts")
+    expect(page.locator(".card")).to_have_count(2)
     accounts.sign_out_everywhere(workspace, "reviewer")
     page.get_by_label("Search").fill("rents fell")
     page.keyboard.press("Enter")

@@ -19,7 +19,7 @@ _LOOKED_AT_FIRST = 400
 _Item = TypeVar("_Item")
 
 
-class Label(NamedTuple):
+class ReviewedPost(NamedTuple):
     """A post with the spans that a person saved."""
 
     post_id: int
@@ -54,15 +54,15 @@ def reviews_lacking(workspace: Workspace) -> int:
 def missing(workspace: Workspace) -> int:
     """Return how many more posts must be reviewed before Retrain can learn from reviews."""
     for limit in (_LOOKED_AT_FIRST, None):
-        if not (short := _shortfall(_sides(workspace, _labels(workspace, limit)))):
+        if not (short := _shortfall(_planned_split(workspace, _labels(workspace, limit)))):
             break
     return short
 
 
 def has_enough_choices(workspace: Workspace) -> bool:
     """Say whether enough claims were taken up and turned down to learn, and to test, what is worth checking."""
-    sides = _sides(workspace, choices := _choices(workspace))
-    return not _shortfall(sides) and len({(side, choices[key].taken) for key, side in sides.items()}) == 4
+    is_held_out = _planned_split(workspace, choices := _choices(workspace))
+    return not _shortfall(is_held_out) and len({(held, choices[key].taken) for key, held in is_held_out.items()}) == 4
 
 
 def has_corrected_topics(workspace: Workspace) -> bool:
@@ -72,10 +72,10 @@ def has_corrected_topics(workspace: Workspace) -> bool:
 
 def has_enough_topics(workspace: Workspace) -> bool:
     """Say whether enough claims were filed, and some of them under other topics, to learn and to test the topics."""
-    return has_corrected_topics(workspace) and not _shortfall(_sides(workspace, _filed(workspace)))
+    return has_corrected_topics(workspace) and not _shortfall(_planned_split(workspace, _filed(workspace)))
 
 
-def split(workspace: Workspace) -> tuple[list[Label], list[Label]]:
+def split(workspace: Workspace) -> tuple[list[ReviewedPost], list[ReviewedPost]]:
     """Return the reviewed posts to learn from, and those held out for testing."""
     return _split(workspace, _labels(workspace, None))
 
@@ -90,38 +90,40 @@ def split_filed(workspace: Workspace) -> tuple[list[Choice], list[Choice]]:
     return _split(workspace, _filed(workspace))
 
 
-def assign_sides(keys: Collection[int], stored: Mapping[int, bool]) -> dict[int, bool]:
-    """Keep the stored sides, and hold out as many new texts as bring the share back, chosen by their digests."""
-    sides = {key: stored[key] for key in keys if key in stored}
-    wanted = min(MAX_HELD_OUT, int(len(keys) * HELD_OUT_SHARE)) - sum(sides.values())
-    return sides | {key: rank < wanted for rank, key in enumerate(sorted(set(keys) - sides.keys()))}
+def choose_held_out(keys: Collection[int], stored: Mapping[int, bool]) -> dict[int, bool]:
+    """Say of each text whether it is held out. Known texts stay as they are, and new ones make up the share."""
+    is_held_out = {key: stored[key] for key in keys if key in stored}
+    wanted = min(MAX_HELD_OUT, int(len(keys) * HELD_OUT_SHARE)) - sum(is_held_out.values())
+    return is_held_out | {key: rank < wanted for rank, key in enumerate(sorted(set(keys) - is_held_out.keys()))}
 
 
-def _sides(workspace: Workspace, keys: Collection[int]) -> dict[int, bool]:
+def _planned_split(workspace: Workspace, keys: Collection[int]) -> dict[int, bool]:
     with workspace.database.read() as connection:
-        return assign_sides(keys, runs.held_out(connection))
+        return choose_held_out(keys, runs.held_out(connection))
 
 
-def _shortfall(sides: Mapping[int, bool]) -> int:
-    held_out = sum(sides.values())
-    return max(0, MIN_HELD_OUT - held_out) + max(0, MIN_LEARNED - (len(sides) - held_out))
+def _shortfall(is_held_out: Mapping[int, bool]) -> int:
+    held_out = sum(is_held_out.values())
+    return max(0, MIN_HELD_OUT - held_out) + max(0, MIN_LEARNED - (len(is_held_out) - held_out))
 
 
 def _split(workspace: Workspace, items: Mapping[int, _Item]) -> tuple[list[_Item], list[_Item]]:
-    """Divide items into those to learn from and those held out. A new text's side is stored for good."""
+    """Divide items into those to learn from and those held out. A new text keeps its part for good."""
     with workspace.database.write() as connection:
-        sides = assign_sides(items, stored := runs.held_out(connection))
-        runs.add_sides(connection, {key: side for key, side in sides.items() if key not in stored})
-    learned, held_out = ([items[key] for key in sorted(items) if sides[key] == side] for side in (False, True))
+        is_held_out = choose_held_out(items, stored := runs.held_out(connection))
+        runs.record_held_out(connection, {key: held for key, held in is_held_out.items() if key not in stored})
+    learned, held_out = ([items[key] for key in sorted(items) if is_held_out[key] == held] for held in (False, True))
     return learned, held_out
 
 
-def _labels(workspace: Workspace, limit: int | None) -> dict[int, Label]:
+def _labels(workspace: Workspace, limit: int | None) -> dict[int, ReviewedPost]:
     """Return the reviewed posts. Among copies, only the newest review is taken."""
     with workspace.database.read() as connection:
         rows = runs.reviewed(connection, limit)
     return {
-        row.copy_key: Label(row.id, row.text, row.spans, row.shown is not None and says_the_same(row.spans, row.shown))
+        row.copy_key: ReviewedPost(
+            row.id, row.text, row.spans, row.shown is not None and says_the_same(row.spans, row.shown)
+        )
         for row in reversed(rows)
     }
 

@@ -71,7 +71,7 @@ def _attempt(workspace: Workspace, draft: Path, reporter: Reporter) -> dict[str,
     return {"state": State.FINISHED, "message": message, "model": version, "examples": examples}
 
 
-def _learn_reviews(workspace: Workspace, labels: list[dataset.Label], draft: Path, reporter: Reporter) -> float:
+def _learn_reviews(workspace: Workspace, labels: list[dataset.ReviewedPost], draft: Path, reporter: Reporter) -> float:
     """Make the draft from the shipped model. Corrected topics are part of it, however few they are."""
     from claimscan_core.desk.retrain.learning import Learner  # Importing torch takes seconds, so progress comes first.
 

@@ -9,7 +9,7 @@ from pathlib import Path
 from torch import Tensor
 
 from claimscan_core.desk.retrain import dataset
-from claimscan_core.desk.retrain.dataset import Choice, Label
+from claimscan_core.desk.retrain.dataset import Choice, ReviewedPost
 from claimscan_core.desk.retrain.progress import READING, Reporter
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.models.bundle.manifest import Manifest
@@ -29,7 +29,7 @@ class Learner:
         self._manifest, self._network, self._batcher = load_bundle(bundle, backbone)
         self._network.to(choose_device(settings.device))
 
-    def learn_reviews(self, labels: Sequence[Label], reporter: Reporter) -> float:
+    def learn_reviews(self, labels: Sequence[ReviewedPost], reporter: Reporter) -> float:
         """Learn to highlight as these reviews do, and return the share of the change that was kept."""
         examples, on_read = [label.example() for label in labels], partial(reporter.advance, READING)
         return adapt(self._network, self._batcher, examples, on_read, reporter.step, adaptation_for(self._manifest))

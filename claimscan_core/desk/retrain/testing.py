@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from claimscan_core.desk.retrain.dataset import Label
+from claimscan_core.desk.retrain.dataset import ReviewedPost
 from claimscan_core.desk.retrain.progress import TESTING, Reporter
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.text.spans import to_stored
@@ -18,7 +18,7 @@ _POSTS_SHOWN = 3
 
 
 def compare(
-    workspace: Workspace, rival: Path, draft: Path, held_out: Sequence[Label], reporter: Reporter
+    workspace: Workspace, rival: Path, draft: Path, held_out: Sequence[ReviewedPost], reporter: Reporter
 ) -> tuple[Verdict, list[dict[str, Any]]]:
     """Return the verdict on the draft, and a few posts on which the two models differ."""
     before, after = _scan_with(workspace, [rival, draft], held_out, reporter)
@@ -49,7 +49,7 @@ def most_changed(gains: Sequence[float]) -> list[int]:
 
 
 def _scan_with(
-    workspace: Workspace, bundles: Sequence[Path], held_out: Sequence[Label], reporter: Reporter
+    workspace: Workspace, bundles: Sequence[Path], held_out: Sequence[ReviewedPost], reporter: Reporter
 ) -> list[list[Scan]]:
     """Each model is loaded from its files, so that what is tested is what the desk would get."""
     from claimscan_core.scanner import Scanner

@@ -150,14 +150,17 @@ def outgrown(workspace: Workspace) -> bool:
     """Say whether an upgrade has replaced the model that the desk retrained from, and nobody has been told."""
     facts = _own_facts(workspace)
     with workspace.database.read() as connection:
-        return facts is not None and workspace.base_model not in (facts.parent, preferences.load(connection).told_of)
+        return facts is not None and workspace.base_model not in (
+            facts.parent,
+            preferences.load(connection).announced_base,
+        )
 
 
 def acknowledge_base(workspace: Workspace) -> None:
     """Note that the desk has been told of the new base model."""
     workspace.require_lead("manage models")
     with workspace.database.write() as connection:
-        preferences.change(connection, told_of=workspace.base_model)
+        preferences.change(connection, announced_base=workspace.base_model)
 
 
 def add_retrained(workspace: Workspace, draft: Path, facts: dict[str, Any]) -> str:

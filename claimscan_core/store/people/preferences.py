@@ -13,13 +13,13 @@ class Preferences(NamedTuple):
     """The desk's settings. Each has a row of its own once it differs from its default."""
 
     organisation: str = ""
-    """Whose name verdicts are published under."""
-    told_of: str = ""
+    """The name under which verdicts are published."""
+    announced_base: str = ""
     """The last new base model that the desk has been told of."""
     guideline: str = ""
-    """The desk's own, in place of ours."""
+    """The desk's own guideline, which replaces the one that ships."""
     kinds: Sequence[str] = ()
-    """The desk's own, beside ours."""
+    """The kinds of claim that the desk has added to those that ship."""
     embedder: str = ""
     """The model that made the stored vectors, unless it is the English one."""
     archive_edition: int = 0

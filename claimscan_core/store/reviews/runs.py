@@ -117,7 +117,7 @@ def held_out(connection: Connection) -> dict[int, bool]:
     return {row.copy_key: row.held_out for row in connection.execute(select(splits))}
 
 
-def add_sides(connection: Connection, new: Mapping[int, bool]) -> None:
+def record_held_out(connection: Connection, new: Mapping[int, bool]) -> None:
     """Record for good whether these texts are held out."""
     if new:
-        connection.execute(insert(splits), [{"copy_key": key, "held_out": side} for key, side in new.items()])
+        connection.execute(insert(splits), [{"copy_key": key, "held_out": held} for key, held in new.items()])

@@ -2,7 +2,7 @@ from claimscan_core import Span
 from claimscan_core.desk.posts import browse, raw_reviews
 from claimscan_core.desk.retrain import dataset
 from claimscan_core.desk.reviewing import cards, queues
-from claimscan_core.domain.cards import CopysReview
+from claimscan_core.domain.cards import OfferedReview
 from tests.helpers import add_texts, claims, save, score_all
 
 TEXTS = ["Wow TAXES ROSE 4%", "RT @a: wow taxes rose 4% 🚨", "Wow. Taxes rose 4% http://a.b/c", "Wow TAXES ROSE 40%"]
@@ -38,7 +38,7 @@ def test_unasked_a_review_is_only_offered(workspace):
     first = save(workspace, ids[0], [[4, 17]])
     assert (len(claims(workspace)), queue(workspace)) == (1, [ids[1], ids[3]])
     offers = [card.offer for card in cards.load_cards(workspace, [ids[1], ids[3]])]
-    assert offers == [CopysReview(first["id"], (Span(11, 24),)), None]
+    assert offers == [OfferedReview(first["id"], (Span(11, 24),)), None]
     save(workspace, ids[1], [[11, 24]], offer=first["id"])
     save(workspace, ids[2], [[5, 10]], offer=first["id"])
     assert [bool(card.review.carried_from) for card in cards.load_cards(workspace, ids[:3])] == [False, True, False]
