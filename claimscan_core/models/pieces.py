@@ -63,7 +63,7 @@ class BatchLayout(Generic[Array]):
     words: Array
     """(posts, pieces): each piece's word; -1 for BOS, EOS and padding."""
     sentences: Array
-    """(posts, pieces): likewise its sentence."""
+    """(posts, pieces): each piece's sentence; -1 for BOS, EOS and padding."""
     keys: Array
     """(posts, pieces)"""
     word_count: int

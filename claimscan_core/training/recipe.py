@@ -53,7 +53,7 @@ class Corpus(_Section):
 
     path: Path
     claims: NonNegativeInt | None = None
-    """In a corpus that says what is worth checking, the posts that are."""
+    """In a corpus that says what is worth checking, this counts the posts that are worth it."""
     others: NonNegativeInt | None = None
     disguise: bool = False
     """Give some posts a mention or a link, where the source has none and the model could tell it by that."""

@@ -1,6 +1,7 @@
 import json
 import random
 from dataclasses import replace
+from pathlib import Path
 
 import pytest
 import torch
@@ -124,11 +125,20 @@ def test_a_reported_post_or_a_sentence_of_one_is_never_learned():
     assert [Example(text, True) in reported for text in texts] == [True, True, False]
 
 
-def test_the_papers_tagger_needs_no_sentence_head_and_carries_its_parts_of_speech(recipe, data, tmp_path, monkeypatch):
+def test_the_authors_recipe_tunes_the_whole_encoder_and_carries_parts_of_speech(recipe, data, tmp_path, monkeypatch):
     monkeypatch.setattr("claimscan_core.training.train.unigram_tags", lambda: {"rose": "VBD", "dog": "NN"})
-    shape = replace(recipe.architecture, starts=False, aspects=False, sentence_width=0)
-    changes = {"architecture": shape, "parts_of_speech": True, "language_model": None}
-    paper = train(recipe.model_copy(update=changes), data, tmp_path, lambda *_: None, "cpu")
+    authors = read_recipe("curt-authors")
+    tiny_sizes = {
+        "backbone": recipe.backbone,
+        "architecture": replace(authors.architecture, window=32),
+        "tagger": authors.tagger.model_copy(update={"epochs": 6, "rate": 2e-3, "head_rate": 2e-2}),
+        "corpora": {"curt": authors.corpora["curt"].model_copy(update={"path": Path("spans.jsonl")})},
+        "reported": [],
+    }
+    paper = train(authors.model_copy(update=tiny_sizes), data, tmp_path, lambda *_: None, "cpu")
+    words = "embeddings.word_embeddings.weight"
+    before = load_file(Path(recipe.backbone, "model.safetensors"))[f"roberta.{words}"]
+    assert (load_file(paper / "adapters.safetensors")[words] - before).abs().max() > 0.01
     (scan,) = Scanner(paper).scan(["Wow. Taxes rose 40%"])
     assert [(span.start, span.end, span.kind) for span in scan.spans] == [(5, 19, None)]
     assert [sentence.score > 0.5 for sentence in scan.sentences] == [False, True]

@@ -27,7 +27,7 @@ class Pinned(NamedTuple):
     """A manifest pins its weights' digest, so a later upload must not be taken."""
     megabytes: int
     setting: str
-    """The field of the settings that names a copy of it."""
+    """This field of the settings can name a folder with a copy of the model."""
     files: tuple[str, ...] = FILES
 
 
@@ -74,7 +74,7 @@ def fetch_backbone(name: str, on_download: OnDownload | None = None, like: str |
 
 
 def downloaded(name: str, like: str | None = None) -> Path | None:
-    """A model's folder in the cache, if all its files are there."""
+    """Return a model's folder in the cache, if all its files are there."""
     from huggingface_hub import try_to_load_from_cache  # A model that is built already need not wait for this import.
 
     pin = pinned(name, like)
@@ -133,7 +133,7 @@ def _reporter(on_download: OnDownload) -> Any:
             self.refresh()
 
         def set_transfer_postfix_str(self, *_: Any, **__: Any) -> None:
-            """Xet's word on its speed."""
+            """Ignore the speed that Xet reports."""
 
         def display(self, msg: str | None = None, pos: int | None = None) -> None:
             total = int(self.total or 0)
@@ -143,6 +143,6 @@ def _reporter(on_download: OnDownload) -> Any:
 
 
 def weights_digest(folder: Path) -> str:
-    """The SHA-256 of a backbone's weights."""
+    """Return the SHA-256 of a backbone's weights."""
     with (folder / WEIGHTS).open("rb") as weights:
         return hashlib.file_digest(weights, "sha256").hexdigest()

@@ -35,13 +35,15 @@ class Architecture:
     """With 0 there is no sentence head, and a sentence's score is that of its surest piece."""
     dropout: float = 0.1
     window: int = 192
-    """Pieces that the encoder reads at once. A longer post is read in windows that overlap by a quarter."""
+    """The encoder reads this many pieces at once, and a longer post in windows that overlap by a quarter."""
     whole_layers: int = 0
     """A student keeps only so many of the backbone's layers, and learns them whole, in place of adapters."""
+    whole_embeddings: bool = False
+    """A model with whole layers also tunes its embeddings, and so the whole encoder."""
     starts: bool = False
     """The span head also marks where a claim starts, so that two can touch, and each claim gets a kind and a worth."""
     kinds: tuple[str, ...] = KINDS
-    """Those that it tells apart, if it marks starts. A desk's own follow ours."""
+    """A model that marks starts tells these kinds apart. A desk's own kinds follow the built-in ones."""
     tagged_words: int = 0
     """The size of the table of parts of speech that the span head reads, if it has one."""
     aspects: bool = False
@@ -117,7 +119,7 @@ class Manifest(BaseManifest):
 
     decoding: Decoding = Decoding()
     languages: tuple[str, ...] = ENGLISH
-    """ISO 639 codes. A post that is clearly in none of them gets no highlight."""
+    """These are ISO 639 codes. A post that is clearly in none of these languages gets no highlight."""
 
 
 @dataclass(frozen=True)

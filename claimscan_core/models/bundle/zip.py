@@ -14,7 +14,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.models.bundle.manifest import ADAPTERS, HEADS, MANIFEST, Manifest
 
 MAX_BYTES = 200_000_000
-"""Unpacked. The default model takes 4 MB."""
+"""This limits the unpacked size. The default model takes 4 MB."""
 _FILES = (MANIFEST, ADAPTERS, HEADS)
 _LARGEST_SETTING, _MOST_TAGGED_WORDS = 1024, 1_000_000
 _REMEDY = "Use the file that Download gave you on a Models page."

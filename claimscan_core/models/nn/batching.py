@@ -15,7 +15,7 @@ from claimscan_core.models.pieces import BatchLayout, Pieces, Specials, Splitter
 
 
 class Batch(BatchLayout[Tensor]):
-    """A layout in tensors."""
+    """Holds a `Layout` of several posts as tensors."""
 
     def to(self, device: torch.device) -> "Batch":
         """Return a copy on another device. A CUDA card takes it without waiting for the work that it already has."""
@@ -36,7 +36,7 @@ class Batcher(Splitter):
         super().__init__(tokenizer.backend_tokenizer, specials, shape)
 
     def collate(self, posts: Sequence[Pieces]) -> Batch:
-        """`lay_out`, for the network."""
+        """Lay posts out as `lay_out` does, in tensors."""
         fields = vars(self.lay_out(posts))
         fields.update({name: torch.from_numpy(one) for name, one in fields.items() if isinstance(one, np.ndarray)})
         return Batch(**fields)

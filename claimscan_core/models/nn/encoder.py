@@ -40,7 +40,7 @@ def run_layers(layers: Any, states: Tensor, attention: Tensor) -> Tensor:
 def _trainable(encoder: Any, shape: Architecture) -> Any:
     if shape.whole_layers:
         encoder.encoder.layer = encoder.encoder.layer[: shape.whole_layers]
-        encoder.embeddings.requires_grad_(False)
+        encoder.embeddings.requires_grad_(shape.whole_embeddings)
         return encoder
     adapters = LoraConfig(
         r=shape.adapter_rank,
@@ -52,7 +52,7 @@ def _trainable(encoder: Any, shape: Architecture) -> Any:
 
 
 class AdaptedEncoder(nn.Module):
-    """The base of every network. It takes BERT and RoBERTa backbones, whose embeddings never learn."""
+    """The base of every network. It takes BERT and RoBERTa backbones."""
 
     heads: nn.ModuleDict
 
@@ -77,7 +77,7 @@ class AdaptedEncoder(nn.Module):
     def learned(self) -> dict[str, Tensor]:
         """Return the encoder's weights that are not the backbone's: its adapters, or its whole layers."""
         if not isinstance(self.encoder, PeftModel):
-            return self.layers.state_dict()
+            return self._tuned_whole().state_dict()
         # Left at "auto", peft asks the hub whether the vocabulary has changed.
         adapters: dict[str, Tensor] = get_peft_model_state_dict(self.encoder, save_embedding_layers=False)
         return adapters
@@ -89,7 +89,10 @@ class AdaptedEncoder(nn.Module):
         if isinstance(self.encoder, PeftModel):
             set_peft_model_state_dict(self.encoder, learned)
         else:
-            self.layers.load_state_dict(learned)
+            self._tuned_whole().load_state_dict(learned)
+
+    def _tuned_whole(self) -> nn.Module:
+        return cast(nn.Module, self.encoder) if self.shape.whole_embeddings else self.layers
 
     def merge_adapters(self) -> None:
         """Fold the adapters into the encoder. It then runs faster, but can no longer be trained or saved."""

@@ -29,7 +29,7 @@ _Launched = list[tuple[dict[int, Pieces], Tensor, Tensor]]
 
 
 def turn_on(device: torch.device) -> AbstractContextManager[object]:
-    """Held for any work on a device. Apple's GPU is not safe from two threads, and the worker has two."""
+    """Return the lock to hold while using a device. Apple's GPU is not safe from the worker's two threads."""
     return _MPS_TURN if device.type == "mps" else nullcontext()
 
 
@@ -86,7 +86,8 @@ class TorchRuntime:
 
     def _run(self, posts: Sequence[Pieces]) -> tuple[Tensor, Tensor]:
         batch = self._batcher.collate(posts).to(self._device)
-        return word_scores(*self._network(batch), batch, self._pooling)
+        pieces, sentences = self._network(batch)
+        return word_scores(pieces, sentences, batch, self._pooling)
 
 
 def word_scores(pieces: Tensor, sentences: Tensor, batch: Batch, pooling: Pooling = "mean") -> tuple[Tensor, Tensor]:

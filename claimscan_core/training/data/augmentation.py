@@ -27,7 +27,7 @@ def disguise(example: Example, rng: random.Random) -> Example:
 
 
 def join(examples: Sequence[Example], separator: str) -> Example:
-    """Several posts as one. It has spans if each of them has, or is known to hold no claim."""
+    """Join several posts into one. It has spans if each of them has, or is known to hold no claim."""
     spans: list[Span] = []
     offset = 0
     for example in examples:

@@ -23,12 +23,12 @@ class Example:
 
     text: str
     has_claim: bool | None
-    """None in a file without labels."""
+    """This is None in a file without labels."""
     spans: tuple[Span, ...] | None = None
     tokens: tuple[Span, ...] | None = None
     """The corpus's own tokens, over which its span metrics are defined."""
     worth: float | None = None
-    """Of the post's claims together, in a corpus that says only whether it is worth checking."""
+    """A corpus that says only whether a post is worth checking gives one worth for all its claims."""
 
 
 def read_examples(path: Path) -> list[Example]:

@@ -27,7 +27,7 @@ class Target:
     words: Sequence[float]
     sentences: Sequence[float]
     starts: Sequence[float]
-    """Counts as far as the word is in a claim."""
+    """Whether a word opens a claim counts only as far as the word is in one."""
     claims: Sequence[ClaimTarget] = ()
     span_weight: float = 1.0
     sentence_weight: float = 0.25

@@ -33,6 +33,7 @@ def slanted_triangle(step: int, steps: int, warm_up: float, ratio: float = 32.0)
 def layer_wise_groups(parameters: dict[str, nn.Parameter], schedule: Schedule) -> list[dict[str, Any]]:
     """Give each encoder layer `layer_decay` times the rate of the one above it, as ULMFiT does."""
     layers = {name: int(match[1]) for name in parameters if (match := re.search(r"encoder\.layer\.(\d+)\.", name))}
+    layers |= {name: -1 for name in parameters if "encoder.embeddings." in name}
     top = max(layers.values(), default=0)
     groups = defaultdict(list)
     for name, parameter in parameters.items():

@@ -20,7 +20,7 @@ def _f1(gold: Sequence[bool], predicted: Sequence[bool], label: bool) -> float |
 
 
 def token_f1(gold: Sequence[bool], predicted: Sequence[bool]) -> float:
-    """Macro F1 over the classes (inside, outside) that occur in the gold or the prediction."""
+    """Return the macro F1 over the classes (inside, outside) that occur in the gold or the prediction."""
     scores = [score for label in (True, False) if (score := _f1(gold, predicted, label)) is not None]
     return fmean(scores) if scores else 1.0
 
@@ -62,7 +62,7 @@ def claims_right(text: str, gold: Sequence[Span], found: Sequence[Span]) -> floa
 
 
 def krippendorff_alpha(units: Sequence[Sequence[bool]]) -> float | None:
-    """Agreement beyond chance on yes-or-no labels, given each unit's labels. None if they are all the same."""
+    """Return the agreement beyond chance on each unit's yes-or-no labels, or None if they are all the same."""
     paired = [labels for labels in units if len(labels) > 1]
     total, yes = sum(map(len, paired)), sum(map(sum, paired))
     if yes in (0, total):
@@ -96,7 +96,7 @@ def measure(examples: Sequence[Example], scans: Sequence[Scan]) -> dict[str, flo
 
 
 def _whole_claims(pairs: Sequence[tuple[Example, Scan]]) -> dict[str, float]:
-    """Over all the claims of all the posts."""
+    """Measure over all the claims of all the posts together."""
     matches = [pair for example, scan in pairs for pair in matched_claims(scan.text, example.spans or (), scan.spans)]
     claims, found = sum(len(example.spans or ()) for example, _ in pairs), sum(len(scan.spans) for _, scan in pairs)
     report = {

@@ -82,7 +82,7 @@ class Verdict:
     low: float
     high: float
     groups: dict[Part, Group]
-    """Those that have any posts."""
+    """A group without posts is left out."""
     measure: Measure = "words"
 
     @property
@@ -139,7 +139,7 @@ def judge_topics(filed: Sequence[str], active: Sequence[str], candidate: Sequenc
 
 
 def judge_worth(chosen: Sequence[bool], active: Sequence[float], candidate: Sequence[float]) -> Verdict:
-    """The same rule for held-out choices. A model scores by how often it ranks a chosen claim above one passed over."""
+    """Judge held-out choices. A model scores by how often it ranks a chosen claim above one that was passed over."""
     taken = np.array(chosen)
     wins = [np.sign(np.subtract.outer(one[taken], one[~taken])) / 2 + 0.5 for one in map(np.array, (active, candidate))]
     rng, changes = np.random.default_rng(0), wins[1] - wins[0]
@@ -154,7 +154,7 @@ def _outcome(low: float, high: float) -> Outcome:
 
 
 def _interval(differences: np.ndarray, weights: np.ndarray) -> tuple[float, float]:
-    """A percentile bootstrap over posts, of the weighted mean."""
+    """Return the interval of the weighted mean, by a percentile bootstrap over posts."""
     draws = np.random.default_rng(0).integers(len(weights), size=(_RESAMPLES, len(weights)))
     return _bounds(np.average(differences[draws], axis=1, weights=weights[draws]))
 
@@ -165,7 +165,7 @@ def _bounds(means: np.ndarray) -> tuple[float, float]:
 
 
 def _control(trials: Sequence[Trial]) -> list[float]:
-    """Each post's score under the marks that the candidate gave to other posts, stretched to fit."""
+    """Score each post with the marks that the candidate gave to other posts, stretched to fit."""
     scores = []
     for number, trial in enumerate(trials):
         others = (trials[(number + step) % len(trials)] for step in range(1, min(_CONTROLS + 1, max(2, len(trials)))))

@@ -19,9 +19,9 @@ from claimscan_core.models.runtime.torch import TorchRuntime, TorchSummaries
 from claimscan_core.text.types import Document
 
 MAX_MEAN_ERROR = 0.04
-"""In a word's or a sentence's probability. The shipped models are off by about 0.01."""
+"""This limits the error in a word's or a sentence's probability. The shipped models are off by about 0.01."""
 LEAST_LIKENESS = 0.95
-"""The mean cosine between a summary in int8 and in torch."""
+"""A summary in int8 must have at least this mean cosine with the one from torch."""
 _PIECES_AT_ONCE = 512
 
 

@@ -17,7 +17,7 @@ from claimscan_core.models.bundle.manifest import ADAPTERS, HEADS, BaseManifest
 
 T = TypeVar("T")
 KEPT = 8
-"""The default model's takes 170 MB, and the multilingual one's 490 MB."""
+"""The default model takes 170 MB in the cache, and the multilingual one 490 MB."""
 _SEAL = "checksums"
 _REVISION = 2  # Raise it when the built files change.
 
