@@ -49,7 +49,7 @@ def _scratch() -> Iterator[Workspace]:
 
 
 def _share(part: int, whole: int) -> str:
-    return f"{part / whole:.2f} ({part}/{whole})" if whole else "-"
+    return f"{part / whole:.3f} ({part}/{whole})" if whole else "-"
 
 
 @app.command()
@@ -116,19 +116,22 @@ def backlog(data: Path, posts: int = 2000, model: str = "default", baseline: Pat
     drawn = random.Random(0).sample(records(data / "unlabelled/en.jsonl"), posts + _WARM_UP)
     for checkout in filter(None, [baseline, Path(__file__).parent.parent]):
         _list_claims(checkout, model, drawn[posts:])
-        print(f"{checkout}: {posts / _list_claims(checkout, model, drawn[:posts]):.1f} posts a second", flush=True)
+        seconds = _list_claims(checkout, model, drawn[:posts])
+        print(f"{checkout}: {posts / seconds:.1f} posts in a second of one core", flush=True)
 
 
 def _list_claims(checkout: Path, model: str, posts: Sequence[dict[str, Any]]) -> float:
-    """Import posts into a new workspace, and return the seconds that listing their claims takes."""
+    """Import posts into a new workspace, and return the processor's seconds that listing their claims takes."""
     with tempfile.TemporaryDirectory() as folder:
         (file := Path(folder, "posts.jsonl")).write_text("".join(json.dumps(post) + "\n" for post in posts))
         settings = {"CLAIMSCAN_HOME": folder, "CLAIMSCAN_MODEL": model, "PYTHONPATH": str(checkout.absolute())}
+        settings["OMP_NUM_THREADS"] = "1"
         run = partial(subprocess.run, cwd=checkout, env=os.environ | settings, check=True, capture_output=True)
         run([sys.executable, "-m", "claimscan_core", "import", file])
-        start = time.perf_counter()
+        before = os.times()
         run([sys.executable, "-m", "claimscan_core", "claims", "list", "--limit", "1"])
-        return time.perf_counter() - start
+        after = os.times()
+        return after.children_user + after.children_system - before.children_user - before.children_system
 
 
 def _invented_vectors(texts: Sequence[str]) -> np.ndarray:

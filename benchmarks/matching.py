@@ -71,11 +71,11 @@ def main(data: Path, world: bool = False, tune: bool = False, runs: Path = Path(
     workspace = Workspace(Settings(home=runs / f"{prefix}matching", model="multilingual" if world else None))
     with next((data / "matching").glob(f"{prefix}fact-checks.*")).open("rb") as stream:
         fact_checks.import_checks(workspace, stream, stream.name)
-    matcher, start = Matcher(workspace, embedding := Embedding(workspace)), time.perf_counter()
+    matcher, start = Matcher(workspace, embedding := Embedding(workspace)), time.process_time()
     while matcher.embed_some(1024):
         pass
     matcher.refresh()
-    print(f"{len(matcher.checks):,} fact-checks ready in {time.perf_counter() - start:.0f} s")
+    print(f"{len(matcher.checks):,} fact-checks ready in {time.process_time() - start:.0f} s of one core")
 
     scale, words = embedding.scale, 2 if embedding.scale is WORLD else 1
     places, weights = np.arange(len(scale.weights)), scale.vector

@@ -95,6 +95,10 @@ def debate(data: Path) -> None:
             ]
         print(f"{len(hits)} claims, of which {fmean(hits):.2f} were checked; {sum(hits[:20])} of the first 20")
         _show("shortlist", hits)
+        scans = Scanner("default").scan(turn.text for turn in turns)
+        found = [(span, turn) for turn, scan in zip(turns, scans, strict=True) for span in scan.spans]
+        bare = _hits([span.worth or 0 for span, _ in found], [turn.was_checked(span) for span, turn in found])
+        print(f"  the bare highlights by their worth: {sum(bare[:20])} of the first 20")
 
 
 if __name__ == "__main__":
