@@ -162,7 +162,7 @@ def _peak_megabytes(model: str, path: Path) -> float:
 
 
 @app.command()
-def memory(folder: Folder, model: str = SPEECH_MODEL, hours: int = 2) -> None:
+def memory(folder: Folder, model: str = SPEECH_MODEL, hours: int = 1) -> None:
     """Compare the peak for a minute of speech with that for hours, of which every tenth minute is speech."""
     sound = _read(folder / "spoken.wav")
     spoken = cycle(np.split(sound[: len(sound) // (minute := 60 * SAMPLE_RATE) * minute], len(sound) // minute))

@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
     from claimscan_core.models.speech.whisper import Whisper
 
-NO_SPEECH = "No speech was found in this recording. Silence and music yield no text."
+NO_SPEECH = "No speech could be made out in this recording. Silence and music yield no text."
 _PAUSE_THAT_ENDS_A_SENTENCE = 3 * SAMPLE_RATE
 
 

@@ -117,6 +117,7 @@ def describe(one: Import) -> None:
 
 
 st.title("Imports")
+editor.recordings()
 if not (found := imports.every(workspace())):
     empty_state("Every paste and every file will be listed here.")
     st.stop()

@@ -8,13 +8,16 @@ from typing import Any
 import pandas as pd
 import streamlit as st
 
-from claimscan_core.desk.posts import imports, ingest
+from claimscan_core.desk.posts import imports, ingest, recordings
 from claimscan_core.desk.posts.choices import as_chosen, restore
 from claimscan_core.desk.posts.uploads import Preview, Upload, preview
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.documents import pictures
 from claimscan_core.formats.reading import Choices, Entry
+from claimscan_core.formats.recordings import is_recording
+from claimscan_core.text.cleaning import clean
+from claimscan_core.text.provenance import Provenance
 from claimscan_core.text.types import MAX_POST_LENGTH, Post
 from claimscan_core.ui import editor, file_choices, forms
 from claimscan_core.ui.widgets import attempt, show_error, show_report, workspace
@@ -90,6 +93,32 @@ def offer_picture(content: bytes, name: str, file_id: str) -> None:
         st.form_submit_button("Add the post", type="primary", on_click=attempt, args=(add_picture, entry.post, name))
 
 
+def add_recording(desk: Workspace, content: bytes, name: str, file_id: str) -> None:
+    """Hand the recording to the worker with what the form says of it, unless a first click has done so."""
+    if state.get("added-recording") != file_id:
+        day, speaker, link = (state[f"recording-{field}"] for field in ("date", "author", "url"))
+        about = Provenance(date=day and day.isoformat(), author=clean(speaker) or None, url=clean(link) or None)
+        recordings.add(desk, io.BytesIO(content), name, about)
+        state.update({"uploads": state.get("uploads", 0) + 1, "added-recording": file_id})
+        state.pop("upload", None)
+
+
+def offer_recording(content: bytes, name: str, file_id: str) -> None:
+    """Ask for what a recording does not say about itself."""
+    st.write(
+        "This recording will be transcribed on the machine that runs ClaimScan, and each sentence becomes a post. "
+        "You can leave the page meanwhile."
+    )
+    with st.form("recording", border=False):
+        with st.container(horizontal=True):
+            st.date_input("When was it said?", None, file_choices.EARLIEST_DAY, key="recording-date", width=200)
+            box: dict[str, Any] = {"max_chars": 2000, "width": 280}
+            st.text_input("Speaker, if only one speaks", key="recording-author", placeholder="Unknown", **box)
+            st.text_input(ROLES["url"], key="recording-url", placeholder="If it is published", **box)
+        arguments = (add_recording, content, name, file_id)
+        st.form_submit_button("Transcribe", type="primary", on_click=attempt, args=arguments)
+
+
 def offer(content: bytes, name: str, file_id: str) -> None:
     """Show how a file would be read, ask what is unclear, and offer to import it."""
     recognise(content, file_id)
@@ -155,16 +184,18 @@ if "pictured" in state:
 st.title("Upload a file")
 editor.clipboard()
 file = st.file_uploader("File", key=f"file-{state.get('uploads', 0)}", label_visibility="collapsed")
+offered = st.container()
+editor.recordings()  # It comes before an import is followed, which takes until that ends.
 if file:
-    with st.container():
-        (offer_picture if pictures.picture_type(file.getvalue()[:12]) else offer)(
-            file.getvalue(), file.name, file.file_id
-        )
+    opening = file.getvalue()[:12]
+    offer_it = offer_picture if pictures.picture_type(opening) else offer_recording if is_recording(opening) else offer
+    with offered:
+        offer_it(file.getvalue(), file.name, file.file_id)
 elif "upload" in state:
-    with st.empty().container(border=True):  # Clears the preview at once, and not when the import ends.
+    with offered.empty().container(border=True):  # Clears the preview at once, and not when the import ends.
         follow(state.upload)
 else:
-    st.caption(
+    offered.caption(
         "A table, a platform's or a scraper's export, a transcript, subtitles, a saved page, a feed, Word, PDF, "
-        "or a screenshot, which you can also paste here. You see how it is read before anything is stored."
+        "a recording, or a screenshot, which you can also paste here. You see how a text is read before it is stored."
     )

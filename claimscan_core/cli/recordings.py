@@ -32,4 +32,4 @@ def import_recording(workspace: "Workspace", source: BinaryIO, name: str, date: 
     report = after and after.import_id and imports.report(workspace, after.import_id)
     if not (after and report and after.state == RecordingState.DONE):
         raise ClaimScanError((after and after.message) or "The transcription was cancelled in the app.")
-    return replace(report, added=after.posts - before.posts, repeated=before.posts)
+    return replace(report, added=after.posts - before.posts, repeated=before.posts, undated=report.undated and not date)

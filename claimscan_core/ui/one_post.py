@@ -18,25 +18,26 @@ def show_post(post_id: int) -> None:
     if not (found := corrections.find(workspace(), post_id)):
         st.info("This post has been deleted, or its text has been corrected. Search for it among all posts.")
         return
-    post, from_picture = found
+    post, read_by_machine = found
     editor.post_list([post.id], version=repr((post.author, post.date, post.url)))
     if workspace().is_lead:
         st.subheader("Correct this post", anchor=False)
-        _offer_correction(post, from_picture)
+        _offer_correction(post, read_by_machine)
         if st.button("Delete this post", icon=":material/delete:"):
             _delete(post)
 
 
-def _offer_correction(post: StoredPost, from_picture: bool) -> None:
-    keys = {name: f"correct-{name}-{post.id}" for name in (*_LABELS, *["text"] * from_picture)}
+def _offer_correction(post: StoredPost, read_by_machine: bool) -> None:
+    keys = {name: f"correct-{name}-{post.id}" for name in (*_LABELS, *["text"] * read_by_machine)}
 
     def save(desk: Workspace) -> None:
         typed = {name: st.session_state[key] for name, key in keys.items()}
         st.query_params["post"] = str(corrections.correct_post(desk, post.id, **typed))
 
     with forms.form("correct"):
-        if from_picture:
-            st.text_area("The screenshot's text", post.text, key=keys["text"], height=160, max_chars=MAX_POST_LENGTH)
+        if read_by_machine:
+            label = "The words that are said" if post.transcription else "The screenshot's text"
+            st.text_area(label, post.text, key=keys["text"], height=160, max_chars=MAX_POST_LENGTH)
         for column, (name, label) in zip(st.columns(len(_LABELS)), _LABELS.items(), strict=True):
             hint = "YYYY-MM-DD" if name == "date" else "Unknown"
             column.text_input(label, getattr(post, name) or "", key=keys[name], placeholder=hint)

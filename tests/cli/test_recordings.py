@@ -15,7 +15,7 @@ def test_import_and_scan_transcribe_a_recording(bundle, speech_model, tmp_path, 
     scanned = run("scan", folder, "--model", bundle)
     [line] = map(json.loads, scanned.stdout.splitlines())
     assert (line["text"], line["time"], line["transcription"]) == (TINY_HEARS, "00:00:05", "machine")
-    assert "quiet.wav: No speech was found" in scanned.stderr
-    assert "1 added, 0 repeated" in run("import", note, "--date", "2025-04-03").stdout
-    assert "0 added, 1 repeated" in run("import", note).stdout
+    assert "quiet.wav: No speech could be made out" in scanned.stderr
+    assert "1 added, 0 repeated" in run("import", note).stdout
+    assert "0 added, 1 repeated" in run("import", note, "--date", "2025-04-03").stdout
     assert [(post["text"], post["date"]) for post in exported(workspace, True)] == [(TINY_HEARS, "2025-04-03")]

@@ -32,6 +32,7 @@ def _record(review: Review, post: posts.StoredPost) -> dict[str, Any]:
         "review": review.id,
         "saved_at": f"{review.created_at.isoformat(timespec='milliseconds')}Z",
         "blind": review.opinion,
+        **jsonl.transcription_of(post),
     } | {name: getattr(review, name) for name in same}
 
 

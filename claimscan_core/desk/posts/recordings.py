@@ -12,10 +12,9 @@ import time
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import replace
 from datetime import timedelta
-from pathlib import Path, PurePosixPath
-from typing import BinaryIO
+from pathlib import Path
+from typing import Any, BinaryIO
 
 from sqlalchemy import Connection
 
@@ -25,6 +24,7 @@ from claimscan_core.domain.declarations import known_fields
 from claimscan_core.domain.recordings import UNFINISHED, Recording, RecordingState
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats import recordings as sound
+from claimscan_core.formats.documents.kinds import untitled
 from claimscan_core.formats.read.archives import check_size, size_of
 from claimscan_core.formats.reading import MAX_FILE_BYTES
 from claimscan_core.store.posts import imports, recordings
@@ -73,12 +73,13 @@ def add(
     """Keep a seekable recording for the worker to transcribe. Its posts will have the details in `about`.
 
     They go into the import whose digest and name are `into`, or else into one of their own. A recording that comes
-    again adds nothing, except that a transcription which was cancelled or failed goes on.
+    again only fills in the details that its posts lack, and goes on if it was cancelled or has failed.
     """
     workspace.require_lead("import")
     check_size(size_of(stream), MAX_FILE_BYTES)
     seconds, name = sound.length(stream), storable(name)
-    about = replace(about, title=about.title or PurePosixPath(name).stem.strip("-") or "Recording")
+    given = {"title": untitled(name).title} | known_fields(about, Provenance)
+    details = {field: storable(value) if isinstance(value, str) else value for field, value in given.items()}
     with draft(workspace) as path:
         stream.seek(0)
         with path.open("w+b") as copy:
@@ -87,23 +88,32 @@ def add(
             content = hashlib.file_digest(copy, "sha256").hexdigest()
             os.fsync(copy.fileno())
         digest, import_name = into or (content, name)
-        values = {"about": known_fields(about, Provenance), "import_digest": digest}
-        values |= {"import_name": storable(import_name), "state": RecordingState.WAITING, "message": ""}
+        queued = {"import_digest": digest, "import_name": storable(import_name), "state": RecordingState.WAITING}
         with workspace.database.write() as connection:
             _tidy(workspace, connection)
-            known = next(iter(recordings.jobs(connection, content=content)), None)
-            if not known or known.state in (RecordingState.CANCELLED, RecordingState.FAILED):
+            if known := next(iter(recordings.jobs(connection, content=content)), None):
+                recording_id, needed = known.id, _add_again(connection, known, details, queued)
+            else:
+                new = {"name": name, "content": content, "seconds": seconds, "about": details, "message": ""}
+                recording_id, needed = recordings.add(connection, **new, **queued), True
+            if needed:
                 path.replace(original(workspace, content))
-                if known:
-                    values["about"] = known.about | known_fields(about, Provenance) | {"title": known.about["title"]}
-                    recordings.change(connection, known.id, **values)
-            elif known.state == RecordingState.DONE:
-                recordings.change(connection, known.id, message="It was added again, and nothing is doubled.")
-            new = {"name": name, "content": content, "seconds": seconds}
-            added = recordings.load(connection, known.id if known else recordings.add(connection, **new, **values))
+            added = recordings.load(connection, recording_id)
     ring(workspace)
     assert added
     return added
+
+
+def _add_again(connection: Connection, job: recordings.Job, details: dict[str, Any], queued: dict[str, str]) -> bool:
+    """Return whether the transcription has to go on, so that the file is needed again."""
+    recordings.fill_in(connection, job.id, {name: details[name] for name in details.keys() - job.about.keys()})
+    recordings.change(connection, job.id, about=details | job.about)
+    if job.state == RecordingState.DONE:
+        recordings.change(connection, job.id, message="It was added again, and nothing is doubled.")
+    elif job.state not in UNFINISHED:
+        recordings.change(connection, job.id, message="", **queued)
+        return True
+    return False
 
 
 def find(workspace: Workspace, recording_id: int) -> Recording | None:

@@ -55,14 +55,14 @@ def transcribe_recording(workspace: Workspace, job: Job, listen: Listener, after
         with source.open("rb") as stream:
             for step in transcribe(listen, stream, place):
                 with workspace.database.write() as connection:
-                    if not _stands_at(connection, job, place):
+                    if not (latest := _if_still_at(connection, job, place)):
                         return
-                    _store(connection, job, place, step)
+                    _store(connection, latest, place, step)
                 place = step.place
                 ring(workspace)
                 after_step()
         with workspace.database.write() as connection:
-            if _stands_at(connection, job, place):
+            if _if_still_at(connection, job, place):
                 _finish(connection, job)
     except RecordingError as error:
         fail(workspace, job, str(error))
@@ -72,8 +72,10 @@ def transcribe_recording(workspace: Workspace, job: Job, listen: Listener, after
         kept.tidy(workspace)
 
 
-def _stands_at(connection: Connection, job: Job, place: Place) -> bool:
-    return any(Place(*one.place) == place for one in recordings.jobs(connection, unfinished=True, id=job.id))
+def _if_still_at(connection: Connection, job: Job, place: Place) -> Job | None:
+    """Return the recording as it is now, unless it has been cancelled or set back to its start meanwhile."""
+    found = recordings.jobs(connection, unfinished=True, id=job.id)
+    return next((one for one in found if Place(*one.place) == place), None)
 
 
 def _make_playable(workspace: Workspace, job: Job) -> None:
@@ -90,9 +92,8 @@ def _make_playable(workspace: Workspace, job: Job) -> None:
 
 def _store(connection: Connection, job: Job, before: Place, step: Step) -> None:
     recordings.change(connection, job.id, place=list(step.place), seconds_done=step.place.sample / SAMPLE_RATE)
-    shown = recordings.load(connection, job.id)
     sentences = [entry.post for entry in step.entries if entry.post]
-    if not (shown and step.entries):
+    if not step.entries:
         return
     import_id = imports.find_or_create(connection, job.import_digest, job.import_name)
     report = Report(**imports.report(connection, import_id) or {"name": job.import_name, "read_as": _READ_AS})

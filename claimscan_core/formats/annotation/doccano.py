@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from typing import Any, BinaryIO
 
-from claimscan_core.formats.annotation.jsonl import dump, read_source, read_span
+from claimscan_core.formats.annotation.jsonl import dump, read_source, read_span, read_transcription, transcription_of
 from claimscan_core.formats.annotation.labels import label_of
 from claimscan_core.formats.annotation.offsets import from_units, to_units
 from claimscan_core.formats.reading import Record, Shape
@@ -43,7 +43,8 @@ def _read(record: Record) -> Post:
     spans = tuple(Span(from_units(text, one.start), from_units(text, one.end), kind=one.kind) for one in units)
     source = _source(record, units)
     unsure = source == Source.MODEL and _SENT not in record  # Earlier releases sent no summary along.
-    return Post(text, as_text(record.get("id")), spans, source, maybe_corrected=unsure)
+    heard = read_transcription(record)
+    return Post(text, as_text(record.get("id")), spans, source, maybe_corrected=unsure, transcription=heard)
 
 
 def _source(record: Record, units: Sequence[Span]) -> Source | None:
@@ -68,4 +69,5 @@ def write(posts: Iterable[Post], stream: BinaryIO) -> None:
         units = [Span(to_units(text, one.start), to_units(text, one.end), kind=one.kind) for one in post.spans or ()]
         label = [[one.start, one.end, label_of(one)] for one in units]
         sent = {} if post.source == Source.REVIEW else {_SENT: _summary(units)}
+        sent |= transcription_of(post)
         stream.write(dump({"id": post.id, "text": text, "label": label, "source": post.source} | sent))

@@ -9,7 +9,7 @@ from claimscan_core.formats.annotation.labels import labelled_span
 from claimscan_core.formats.annotation.offsets import with_spans
 from claimscan_core.formats.reading import Record, Shape
 from claimscan_core.formats.values import as_text, dig, read_fields
-from claimscan_core.text.provenance import Provenance
+from claimscan_core.text.provenance import TRANSCRIPTIONS, Provenance
 from claimscan_core.text.spans import rounded
 from claimscan_core.text.types import Post, Scan, Source, Span
 
@@ -43,7 +43,18 @@ def read_span(span: Any, start: str = "start", end: str = "end") -> Span:
 
 def read_details(record: Record) -> dict[str, Any]:
     """Read the fields of a post that our own formats carry beside its text and spans."""
-    return read_fields(Provenance, record) | {name: as_text(record.get(name)) for name in _REVIEW_FIELDS}
+    fields = read_fields(Provenance, record) | {"transcription": read_transcription(record)}
+    return fields | {name: as_text(record.get(name)) for name in _REVIEW_FIELDS}
+
+
+def transcription_of(post: Provenance) -> Record:
+    """Give the mark of a transcribed post, for a format that carries no other detail of where a post came from."""
+    return {"transcription": post.transcription} if post.transcription else {}
+
+
+def read_transcription(record: Record) -> str | None:
+    """Read that mark. Other tools use the word for the text itself."""
+    return value if (value := record.get("transcription")) in TRANSCRIPTIONS else None
 
 
 def marked(post: Post, marks: Iterable[Any]) -> Post:

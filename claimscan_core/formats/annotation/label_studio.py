@@ -6,7 +6,7 @@ from contextlib import suppress
 from typing import Any, BinaryIO
 
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.formats.annotation.jsonl import dump, marked
+from claimscan_core.formats.annotation.jsonl import dump, marked, read_transcription, transcription_of
 from claimscan_core.formats.annotation.labels import label_of
 from claimscan_core.formats.read.columns import is_text_name, prose_words
 from claimscan_core.formats.reading import Record, Shape
@@ -60,7 +60,8 @@ def _read(task: Record) -> Post:
     values, fields = _annotation(task), task["data"] if isinstance(task.get("data"), dict) else task
     spans = list(filter(_is_span, values or ()))
     source = Source.REVIEW if spans or values == [] else Source.NONE  # Or it only classifies the post.
-    return marked(Post(_text(fields, spans), as_text(dig(task, "data.id", "id")), source=source), spans)
+    source_id, heard = as_text(dig(task, "data.id", "id")), read_transcription(fields)
+    return marked(Post(_text(fields, spans), source_id, source=source, transcription=heard), spans)
 
 
 def _matches(record: Record) -> bool:
@@ -93,7 +94,7 @@ def write(posts: Iterable[Post], stream: BinaryIO) -> None:
         labelled = {"result": [_result(post.text, span) for span in post.spans or ()]}
         predicted = labelled | {"model_version": "ClaimScan", "score": post.claim_score}
         task = {
-            "data": {"id": post.id, "text": post.text, "source": post.source},
+            "data": {"id": post.id, "text": post.text, "source": post.source} | transcription_of(post),
             "annotations": [labelled] if post.source == Source.REVIEW else [],
             "predictions": [predicted] if post.source == Source.MODEL else [],
         }

@@ -1,13 +1,14 @@
 """The recordings, whose rows are also the queue for transcription, and which post was heard in which."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
+from dataclasses import replace
 from datetime import datetime
 from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, delete, exists, func, insert, select, update
 
 from claimscan_core.domain.recordings import UNFINISHED, Recording, RecordingState
-from claimscan_core.store.records import fetch, fetch_one
+from claimscan_core.store.records import Query, fetch
 from claimscan_core.store.tables import imports, now, posts, recording_posts, recordings
 
 _OWN = recording_posts.c.recording_id == recordings.c.id
@@ -49,14 +50,18 @@ def remove(connection: Connection, recording_id: int) -> None:
 
 def load(connection: Connection, recording_id: int) -> Recording | None:
     """Return a recording, unless it has been deleted."""
-    return fetch_one(connection, Recording, _SHOWN.where(recordings.c.id == recording_id))
+    return next(iter(_shown(connection, _SHOWN.where(recordings.c.id == recording_id))), None)
 
 
 def current(connection: Connection, since: datetime, limit: int) -> list[Recording]:
     """Return the unfinished recordings in their turn, and then the failed ones and those that have just ended."""
     ended = ~_UNFINISHED & ((recordings.c.state == RecordingState.FAILED) | (recordings.c.changed_at > since))
     queries = _SHOWN.where(_UNFINISHED).order_by(recordings.c.id), _SHOWN.where(ended).order_by(recordings.c.id.desc())
-    return [one for query in queries for one in fetch(connection, Recording, query.limit(limit))]
+    return [one for query in queries for one in _shown(connection, query.limit(limit))]
+
+
+def _shown(connection: Connection, query: Query) -> list[Recording]:
+    return [replace(one, state=RecordingState(one.state)) for one in fetch(connection, Recording, query)]
 
 
 def jobs(connection: Connection, unfinished: bool = False, **columns: Any) -> list[Job]:
@@ -83,6 +88,13 @@ def add_posts(connection: Connection, recording_id: int, post_ids: Collection[in
         connection.execute(
             insert(recording_posts), [{"recording_id": recording_id, "post_id": one} for one in post_ids]
         )
+
+
+def fill_in(connection: Connection, recording_id: int, details: Mapping[str, Any]) -> None:
+    """Give a recording's posts those of these details that they lack."""
+    own = posts.c.id.in_(select(recording_posts.c.post_id).where(recording_posts.c.recording_id == recording_id))
+    for name, value in details.items():
+        connection.execute(update(posts).where(own, posts.c[name].is_(None)).values({name: value, "group_due": now()}))
 
 
 def content_of_post(connection: Connection, post_id: int) -> str | None:

@@ -1,5 +1,6 @@
 import io
 import json
+from collections import Counter
 from contextlib import closing, suppress
 from multiprocessing import active_children
 
@@ -17,6 +18,7 @@ from claimscan_core.settings import Settings
 from claimscan_core.store.posts import posts
 from claimscan_core.text.provenance import Provenance
 from tests.desk.claims.steps import edit, listed
+from tests.helpers import read
 from tests.server import wait_for
 from tests.sounds import TINY_HEARS, encoded, hearing, silence, speech, talk
 
@@ -81,6 +83,9 @@ def test_a_recording_killed_at_every_step_gives_each_sentence_once_and_is_export
     assert [lines["Taxes rose 0%."].get(name) for name in fields] == ["machine", None, "interview", "2025-04-03"]
     assert [lines["Taxes rose 20%."][name] for name in fields[:2]] == ["corrected", "The minister"]
     assert lines["Taxes rose 20%."]["time"] in ("00:01:12", "00:01:13")
+    for name in ("csv", "xlsx-posts", "doccano", "label-studio"):
+        export.export(workspace, target := io.BytesIO(), name, True)
+        assert Counter(post.transcription for post in read(target.getvalue())) == {"machine": 13, "corrected": 1}, name
 
 
 def test_a_cancel_keeps_the_posts_so_far_and_adding_the_file_again_finishes_it(workspace, stand_in):
