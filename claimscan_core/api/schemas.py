@@ -168,6 +168,6 @@ class Health(BaseModel):
 
 
 class Failure(BaseModel):
-    """The cause and the remedy."""
+    """A refusal, whose message names the cause and the remedy."""
 
     error: str

@@ -32,7 +32,9 @@ Part = Annotated[
     str | None,
     _about_the_file("--sheet", "--list", metavar="NAME", help="A sheet, or a list in JSON such as data.items."),
 ]
-HeaderRow = Annotated[int | None, _about_the_file(min=0, metavar="ROW", help="0 for none.")]
+HeaderRow = Annotated[
+    int | None, _about_the_file(min=0, metavar="ROW", help="The header's row, or 0 if there is none.")
+]
 Transcript = Annotated[
     bool | None, _about_the_file("--transcript/--no-transcript", help="Whether names open its paragraphs.")
 ]

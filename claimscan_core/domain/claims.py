@@ -106,7 +106,7 @@ class MergeRecord(_Record):
     matches: dict[int, StoredMatch | None] = {}
     """For each fact-check on which it took over a person's answer, the match that it had before."""
     dismissed: tuple[datetime | None, datetime] | None = None
-    """Its `dismissed_until` before and after."""
+    """The `dismissed_until` of the claim that stayed, before and after the merge."""
 
 
 class _Kept(Decisions):

@@ -31,7 +31,7 @@ class Candidate(NamedTuple):
     id: int
     cosine: float
     wording: Quote
-    """Its fullest wording."""
+    """The claim's fullest wording."""
     others: Callable[[], Sequence[Quote]]
     """Fetches its other wordings, the oldest first."""
     merged: bool = False
@@ -68,7 +68,10 @@ def choose(quote: Quote, nearest_first: Iterable[Candidate], comparison: Compari
 
 
 def _conflicts(quote: Quote, candidate: Candidate, comparison: Comparison) -> bool:
-    """A wording without a figure must not bridge "300" and "300 million", nor a chain of rewordings drift."""
+    """Say whether one of a claim's other wordings rules a quote out.
+
+    Otherwise a wording without a figure could join "300" to "300 million", and a chain of rewordings could drift.
+    """
     others = [one for one in candidate.others() if one.key != candidate.wording.key]
     # Wordings that clash with the fullest too are there because a person put them there.
     if any(comparison.clash(quote, other) and not comparison.clash(candidate.wording, other) for other in others):

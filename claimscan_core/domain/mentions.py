@@ -95,4 +95,4 @@ class Appearance(Provenance):
     copies: int
     """How many posts it stands for."""
     spread: int
-    """Their reach together."""
+    """The total reach of those posts."""

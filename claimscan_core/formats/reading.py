@@ -8,7 +8,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.text.types import Post
 
 MAX_FILE_BYTES = 4 * 2**30
-"""Also the most that an archive may unpack to."""
+"""No file may be larger, and no archive may unpack to more."""
 MAX_WHOLE_BYTES = 2**30
 """For what cannot be streamed: a workbook, or one JSON object."""
 MAX_ARCHIVE_DEPTH = 3
@@ -34,7 +34,7 @@ class Choices:
     part: str | None = None
     """A workbook's sheet, or the path to a list in JSON."""
     header_row: int | None = None
-    """0 for none."""
+    """The number of the header's row, or 0 if the table has no header."""
     transcript: bool | None = None
     day_first: bool | None = None
     wrapped: bool | None = None

@@ -37,7 +37,7 @@ def write(chunks: Iterable[Sequence[Record]], stream: BinaryIO) -> None:
 
 
 def records(table: pa.Table) -> list[Record]:
-    """The rows as JSONL has them, in which what is unknown is absent."""
+    """Return the rows as JSONL has them, in which what is unknown is absent."""
     return [_known(row) | {"spans": list(map(_known, row["spans"]))} for row in table.to_pylist()]
 
 

@@ -65,5 +65,5 @@ def _is_english(wording: Wording) -> bool:
 
 
 def figures_forbid(one: Wording, other: Wording) -> bool:
-    """Whether two claims' quantities rule out joining them unasked, however sure the model is."""
+    """Say whether two claims' quantities rule out joining them unasked, however sure the model is."""
     return quantities_differ(one.text, other.text, (one.lang, other.lang))

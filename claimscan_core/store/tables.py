@@ -46,7 +46,7 @@ def now() -> datetime:
 
 
 def _sparse_index(table: str, column: str) -> Index:
-    """An index of the few rows in which a column is set."""
+    """Return an index of the few rows in which a column is set."""
     is_set = text(f"{column} IS NOT NULL")
     return Index(f"ix_{table}_{column}", column, sqlite_where=is_set, postgresql_where=is_set)
 
@@ -67,7 +67,7 @@ def outline_of(spans: Spans) -> str:
 
 
 def _outline() -> Column[str]:
-    """The offsets of the row's `spans` as JSON text, so that SQL can compare a review with a suggestion."""
+    """Return the offsets of the row's `spans` as JSON text, so that SQL can compare a review with a suggestion."""
 
     def of_row(context: Any) -> str:
         return outline_of(context.get_current_parameters()["spans"])

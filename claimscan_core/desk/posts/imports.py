@@ -15,7 +15,7 @@ _POSTS_PER_TRANSACTION = 2000
 
 
 def names(workspace: Workspace) -> dict[int, str]:
-    """Each import's name by its id, the newest first. Names that repeat get their time and number."""
+    """Return each import's name by its id, the newest first. Names that repeat get their time and number."""
     with workspace.database.read() as connection:
         rows = imports.newest_first(connection)
     given = Counter(row.name for row in rows)
@@ -39,7 +39,7 @@ def latest_of(workspace: Workspace, content: str) -> imports.Import | None:
 
 
 def report(workspace: Workspace, import_id: int) -> Report | None:
-    """What the import's latest run did, or has done so far. None if it has been deleted."""
+    """Return what the import's latest run did, or has done so far. None if it has been deleted."""
     with workspace.database.read() as connection:
         stored = imports.report(connection, import_id)
     return None if stored is None else Report(**stored)

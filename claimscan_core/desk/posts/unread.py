@@ -10,7 +10,7 @@ from claimscan_core.text.language import name_languages
 
 
 class Unread(NamedTuple):
-    """How many posts, in which languages."""
+    """How many posts the model could not read, and in which languages they are."""
 
     posts: int
     languages: str

@@ -26,7 +26,7 @@ class Preview:
     reading: Reading
     posts: list[Post] = field(default_factory=list)
     remark: str = ""
-    """The first that a row has."""
+    """The first remark that any row has, such as why it is skipped."""
     candidates: list[str] = field(default_factory=list)
     labelled: bool = False
     unclear_date: str = ""

@@ -71,7 +71,7 @@ class Holdings(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Member:
-    """A post in its place."""
+    """A post with its position in an import."""
 
     id: int
     text: str

@@ -15,7 +15,7 @@ from claimscan_core.text.spans import Spans
 
 
 class State(StrEnum):
-    """Where a run stands."""
+    """Whether a run of Retrain is still going, and if not, how it ended."""
 
     STARTING = "starting"
     RUNNING = "running"
@@ -69,18 +69,20 @@ def change(connection: Connection, run_id: int, **values: Any) -> StoredRun:
 
 
 def latest(connection: Connection, model: str | None = None) -> StoredRun | None:
-    """The newest run, or the newest that made this model."""
+    """Return the newest run, or the newest that made this model."""
     query = select(runs) if model is None else select(runs).where(runs.c.model == model)
     return fetch_one(connection, StoredRun, query.order_by(runs.c.id.desc()))
 
 
 def models_made(connection: Connection) -> int:
-    """How many runs have ended with a model."""
+    """Return how many runs have ended with a model."""
     return connection.execute(select(func.count(runs.c.model))).scalar_one()
 
 
 def reviewed(connection: Connection, limit: int | None = None, shown_by: str | None = None) -> list[Reviewed]:
-    """What Retrain learns from, the newest first; or the part of it that was made against one model's suggestions."""
+    """Return what Retrain learns from, the newest first; or the part of it that was made against one model's
+    suggestions.
+    """
     query = (
         select(posts, reviews.c.spans, suggestions.c.spans.label("shown"))
         .join_from(reviews, posts, posts.c.id == reviews.c.post_id)
