@@ -29,6 +29,24 @@ def test_each_claim_gets_its_own_highlight_and_chatter_none(name):
     assert found(scanner, f"Incroyable ! {french}.") == [(french, "number")] * (name == "multilingual")
 
 
+@pytest.mark.parametrize("name", ["default"])
+def test_the_plain_ways_to_deny_or_suppose_a_claim_are_told_from_asserting_it(name):
+    claim, scanner = "the governor sold the city's hospital to a casino", Scanner(name, device="cpu")
+    stances = {
+        "It is a myth that {}.": "denies",
+        "It is a lie that {}.": "denies",
+        "If {}, voters will never forgive her.": "supposes",
+        "Is it true that {}?": "supposes",
+        "It is a fact that {}.": "asserts",
+    }
+    scans = scanner.scan(form.format(claim) for form in stances)
+    assert [[(scan.text[span.start : span.end], span.stance) for span in scan.spans] for scan in scans] == [
+        [(claim, stance)] for stance in stances.values()
+    ]
+    [whole], [leaning] = (scan.spans for scan in scanner.scan(["Vaccines cause autism.", "He cut it by half in 2019."]))
+    assert (whole.alone, whole.topic, leaning.alone) == (True, "health", False)
+
+
 def test_the_papers_tagger_marks_what_a_tweet_argues_and_gives_no_kinds():
     [(words, kind)] = found(Scanner("curt", device="cpu"), "@friend Garlic cures the coronavirus https://t.co/a")
     assert (words, kind) == ("Garlic cures the coronavirus", None)
