@@ -82,8 +82,11 @@ def _leans(said: str, alone: bool | None, opening: str) -> bool:
 
 
 def _says_too_little(said: str) -> bool:
-    """Say whether words that do not stand alone are a scrap, or have a pronoun in place of a name."""
-    return said[:1].islower() or len(said.split()) <= _SCRAP_WORDS or bool(_POINTS_BACK.search(said))
+    """Say whether words that do not stand alone are a scrap, or open with a pronoun in place of a name."""
+    words = said.split()
+    return (
+        said[:1].islower() or len(words) <= _SCRAP_WORDS or bool(_POINTS_BACK.search(" ".join(words[:_OPENING_WORDS])))
+    )
 
 
 @lru_cache(64)

@@ -7,13 +7,12 @@ from difflib import SequenceMatcher
 from functools import lru_cache
 from itertools import combinations
 
-from claimscan_core.retrieval.lexicons import Lexicon, Quantity, lexicon
+from claimscan_core.retrieval.lexicons import YEARS, Lexicon, Quantity, lexicon
 from claimscan_core.text.types import Span
 from claimscan_core.text.words import LINK, has_content, split_words
 
 _LONGEST = 1500
 _SIGNS = frozenset("-−+<>≠%٪$£€₹¥")
-_YEARS = frozenset(range(1900, 2101))
 # The accents of Latin and Greek letters, Arabic's optional marks, a tag's sign, and a space that parts no two figures.
 _OFTEN_LEFT_OUT = re.compile(r"(?<=[a-zα-ω])[\u0300-\u036f]+|[\u0640\u064b-\u065f#]|(?<!\d) | (?!\d)")
 
@@ -47,7 +46,14 @@ def quantities_differ(one: str, other: str, languages: tuple[str | None, str | N
     if not (ours and theirs):
         return False
     first, second = ours.quantities(_fold(texts[0])), theirs.quantities(_fold(texts[1]))
-    return (_lacks(first, second) and _lacks(second, first)) or _changes_places(first, second)
+    names, amounts = (
+        [[one for one in found if one.in_a_name == in_a_name] for found in (first, second)]
+        for in_a_name in (True, False)
+    )
+    # "COVID 19" has the name's figure, although it reads as an amount.
+    return _changes_places(*amounts) or any(
+        _lacks(here, second) and _lacks(there, first) for here, there in (names, amounts)
+    )
 
 
 def _lexicon_for(text: str, lang: str | None) -> Lexicon | None:
@@ -66,7 +72,7 @@ def _changes_places(first: Sequence[Quantity], second: Sequence[Quantity]) -> bo
     return any(
         order.index(early.value) > order.index(late.value)
         and (early.unit == late.unit or None in (early.unit, late.unit))
-        and (early.value in _YEARS) == (late.value in _YEARS)
+        and (early.value in YEARS) == (late.value in YEARS)
         and not _keep_their_words([(one, theirs[one.value]) for one in (early, late)])
         for early, late in combinations([one for one in ours.values() if one.value in theirs], 2)
     )

@@ -1,5 +1,6 @@
 """Reads a claim's quantities, in the languages of lexicons.toml."""
 
+import math
 import tomllib
 from collections.abc import Iterable, Iterator
 from functools import cache
@@ -9,7 +10,9 @@ from typing import Any, NamedTuple
 import regex
 
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,٫٬]\d+)*"
-_LONGEST_NUMBER = 30
+_LONGEST_NUMBER, _ROUNDING = 30, 0.05
+YEARS = frozenset(range(1900, 2101))
+_NAME_BEFORE = regex.compile(r"(?<=[a-z]-?)\d+(?![\d.,]*\d)")
 _FIRST_WORD, _LAST_WORD = regex.compile(r"\w+"), regex.compile(r"(?r)\w+")
 
 
@@ -20,17 +23,23 @@ class Quantity(NamedTuple):
     unit: str | None
     word_before: str = ""
     word_after: str = ""
+    rounded: bool = False
+    in_a_name: bool = False
+    """Whether it is part of a name, such as COVID-19 or F35."""
 
     def fits(self, other: "Quantity") -> bool:
-        """A unit that is left out may be any."""
-        return self.value == other.value and (self.unit == other.unit or not (self.unit and other.unit))
+        """Say whether both can be one quantity. A unit that is left out may be any, and "nearly 50" may be 48."""
+        leeway = _ROUNDING if self.rounded != other.rounded and self.value not in YEARS else 0
+        return math.isclose(self.value, other.value, rel_tol=leeway) and (
+            self.unit == other.unit or not (self.unit and other.unit)
+        )
 
 
 class Lexicon:
     """One language's table, with the signs that all share. It takes text in lower case and in NFKC."""
 
     def __init__(self, own: dict[str, Any], shared: dict[str, Any]) -> None:
-        self._unspaced = own.get("unspaced", False)
+        self._unspaced, self._roughly = own.get("unspaced", False), own.get("roughly", "").split()
         numbers = [(float(value), words) for value, words in own["numbers"].items()]
         numbers += enumerate(own["counting"].split())
         numbers += zip(range(20, 100, 10), own.get("tens", "").split(), strict=False)
@@ -54,10 +63,10 @@ class Lexicon:
         found = []
         for start, end, run in self._runs(text):
             if quantity := _quantity(run):
-                before, after = _LAST_WORD.search(text, 0, start), _FIRST_WORD.search(text, end)
-                found.append(
-                    quantity._replace(word_before=before[0] if before else "", word_after=after[0] if after else "")
-                )
+                around = _LAST_WORD.search(text, 0, start), _FIRST_WORD.search(text, end)
+                before, after = (word[0] if word else "" for word in around)
+                in_a_name = len(run) == 1 and bool(_NAME_BEFORE.match(text, start))
+                found.append(Quantity(quantity.value, quantity.unit, before, after, before in self._roughly, in_a_name))
         return found
 
     def _runs(self, text: str) -> Iterator[tuple[int, int, list[tuple[str, Any]]]]:

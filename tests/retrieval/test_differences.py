@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from claimscan_core.retrieval.differences import are_copies, changes, quantities_differ
-from claimscan_core.retrieval.lexicons import lexicon
+from claimscan_core.retrieval.lexicons import Quantity, lexicon
 from claimscan_core.retrieval.terms import terms
 from tests.helpers import texts
 
@@ -18,6 +18,10 @@ from tests.helpers import texts
         ("en", "Inflation went from 2% to 8%", "Inflation went from 8% to 2%"),
         ("en", "The rate went from 2 to 8 per cent", "The rate went from 8 to 2 per cent"),
         ("en", "3 died and 40 were hurt", "40 died and 3 were hurt"),
+        ("en", "They sent F-16 jets", "They sent F-35 jets"),
+        ("en", "COVID-19 killed 48", "COVID-19 killed 50"),
+        ("en", "Nearly 50% left", "40% left"),
+        ("en", "It began around 2019", "It began in 2020"),
         ("en", "It took 3 years", "It took 3 months"),
         ("es", "Costó 1.000,5 euros", "Costó 1.005 euros"),
         ("ar", "توفي ٣٠٠ شخص", "توفي ٣٠٠ ألف شخص"),
@@ -41,6 +45,9 @@ def test_a_changed_quantity_is_another_claim(lang, one, other):
         ("ar ar", "توفي ٣٠٠ شخص", "توفي 300 شخص"),
         ("ja ja", "3万5000人が死亡", "35,000人が死亡"),
         ("en en", "In 2020, 14 miners died", "14 miners died in 2020"),
+        ("en en", "COVID-19 vaccines are open to those aged 16", "At 16 you can have any of the 3 vaccines"),
+        ("en en", "Nearly 50% left", "48% left"),
+        ("en en", "Half a million left", "500,000 left"),
         ("en en", "Inflation rose from 2% to 8%", "Inflation climbed to 8% from 2%"),
         ("en en", "3 dead and 40 hurt", "There are 40 hurt, 3 dead"),
     ],
@@ -52,7 +59,7 @@ def test_another_spelling_is_the_same_claim(languages, one, other):
 @given(st.integers(-(10**9), 10**9), st.sampled_from([",", ".", " ", ""]))
 def test_a_whole_number_is_read_with_any_separator(number, separator):
     found = lexicon("en").quantities(f"it was {number:,}% up".replace(",", separator))
-    assert found == [(number, "percent", "was", "up")]
+    assert found == [Quantity(number, "percent", "was", "up")]
 
 
 @given(texts, st.sampled_from(["en", "ar", "zh", "sw", None]))
