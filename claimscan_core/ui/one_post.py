@@ -16,7 +16,7 @@ def show_post(post_id: int) -> None:
     """Draw the post's card, and for a lead the form that corrects it."""
     st.page_link("pages/posts.py", label="All posts", icon=":material/west:")
     if not (found := corrections.find(workspace(), post_id)):
-        st.info("This post has been deleted, or its text has been corrected. Search for it among all posts.")
+        st.info("This post has been deleted.")
         return
     post, read_by_machine = found
     editor.post_list([post.id], version=repr((post.author, post.date, post.url)))
@@ -54,5 +54,5 @@ def _delete(post: StoredPost) -> None:
             st.query_params.pop("post", None)
             st.session_state.pop("found", None)
             st.rerun()
-        if st.button("Keep it"):
+        if st.button("Cancel"):
             st.rerun()
