@@ -13,7 +13,7 @@ from claimscan_core.formats.documents.raised import CLOSE, OPEN
 _PAGE_NUMBER = re.compile(
     r"[-–—\[ ]*(?:page |p\. ?)?(?:\d{1,4}|[ivx]{1,5})(?: ?(?:of|/) ?\d+)?[-–—\] ]*", re.IGNORECASE
 )
-_OF_A_PRINTOUT = re.compile(r"\b[Pp]age \d+ of \d+|^\d+/\d+$|^\d\d?[/.]\d\d?[/.]\d{2,4},? \d\d?:\d\d")
+_OF_A_PRINTOUT = re.compile(r"^VerDate |\b[Pp]age \d+ of \d+|^\d+/\d+$|^\d\d?[/.]\d\d?[/.]\d{2,4},? \d\d?:\d\d")
 _NOTE_MARK = re.compile(rf"{OPEN}([^{CLOSE}]{{1,4}}){CLOSE}\s*|(\d{{1,3}}|[*†‡]+)[.)]?(?:\s+|$|(?=[^\W\d_][^\W\d_]))")
 _EDGE_ROWS, _MARGIN, _OUTER_MARGIN = 3, 0.16, 0.06
 
@@ -88,7 +88,7 @@ def _signs(edge: _Edge, page: int) -> set[tuple[object, ...]]:
 
 
 def _is_surely_furniture(edge: _Edge) -> bool:
-    """Tell a page number, and the lines that a browser adds when it prints, even on a single page."""
+    """Tell a page number, and the lines that a browser or the printer of Congress adds, even on a single page."""
     if _PAGE_NUMBER.fullmatch(" ".join(piece.text for piece in edge.row)):
         return True
     return edge.distance < 2 * _OUTER_MARGIN and any(_OF_A_PRINTOUT.search(piece.text) for piece in edge.row)
