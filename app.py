@@ -13,6 +13,8 @@ from claimscan_core import __version__
 from claimscan_core.api import gate, server
 from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.people.auth import SignedOutError
+from claimscan_core.desk.sources.digest import note_address
+from claimscan_core.desk.sources.schedule import Schedule
 from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.ui import editor, navigation, notices
@@ -52,12 +54,13 @@ def main() -> None:
 
 @asynccontextmanager
 async def lifespan(_: st.App) -> AsyncIterator[None]:
-    """Run the worker for as long as the server runs."""
+    """Run the worker, and fetch the sources, for as long as the server runs."""
     gc.freeze()  # Streamlit collects after every click, and would stall each time over all that was imported.
-    with supervisor:
+    with supervisor, Schedule(served()):
         address = st.get_option("server.address")
         host = "127.0.0.1" if address in (None, "", "0.0.0.0", "::") else f"[{address}]" if ":" in address else address
         url = f"http://{host}:{st.get_option('server.port')}"
+        note_address(served(), url)
         print(f"ClaimScan is at {url}. Press Ctrl+C to stop it.", file=sys.stderr)
         if not st.get_option("server.headless"):
             threading.Thread(target=webbrowser.open, args=[url], daemon=True).start()

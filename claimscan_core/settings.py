@@ -37,6 +37,7 @@ class Settings(BaseSettings):
     multilingual_embedder: str | None = None
     speech_model: str | None = None
     database_url: str | None = Field(default=None, repr=False)
+    private_hosts: str = ""
 
     @field_validator("home", "cache")
     @classmethod

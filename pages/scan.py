@@ -7,9 +7,10 @@ import streamlit as st
 
 from claimscan_core.desk.posts import browse, imports
 from claimscan_core.desk.posts.ingest import import_paste
+from claimscan_core.desk.sources.links import import_link
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
-from claimscan_core.text.paste import Split, guess_split, has_turns, split_paste
+from claimscan_core.text.paste import Split, guess_split, has_turns, lone_link, split_paste
 from claimscan_core.ui import editor
 from claimscan_core.ui.examples import EXAMPLES
 from claimscan_core.ui.widgets import attempt, plural, show_error, workspace
@@ -34,11 +35,22 @@ def is_edit(earlier: str, paste: str) -> bool:
     return earlier.strip() in paste or SequenceMatcher(None, old, new).ratio() >= SAME_TEXT
 
 
+def read_link(desk: Workspace, link: str) -> None:
+    """Fetch what a link leads to, and put its import in the page's address."""
+    with st.spinner("Reading the link…"):
+        report = import_link(desk, link)
+    state.update(scanned=None, heard=not report)
+    st.query_params.from_dict({"paste": str(report.import_id)} if report else {})
+
+
 def scan(paste: str, how: Split | None = None) -> None:
     """Store the paste's posts, and put their import in the page's address. If that fails, the page stays as it is.
 
     Another split or an edit of the latest paste replaces it, but for the posts that someone has worked on.
     """
+    if link := lone_link(paste):
+        attempt(read_link, link)
+        return
     # Read first: a second click ends this run at its next look at the session, which must not be half way through.
     earlier, made_here, drafts = state.get("scanned"), state.setdefault("pasted", set()), editor.unsaved_posts()
     split = how or (earlier.how if earlier and earlier.paste == paste else guess_split(paste))
@@ -57,9 +69,11 @@ def scan(paste: str, how: Split | None = None) -> None:
     attempt(store)
 
 
+if state.pop("heard", False):
+    st.switch_page("pages/upload.py")  # That page follows a recording's transcription.
 st.title("Scan posts for claims")
 with st.form("paste-form", border=False):
-    placeholder = "Paste a post, several with a blank line between them, or a transcript"
+    placeholder = "Paste a post, several with a blank line between them, a transcript, or a link"
     st.text_area("Posts", key="paste", height=130, placeholder=placeholder, label_visibility="collapsed")
     with st.container(horizontal=True):
         st.form_submit_button("Scan", type="primary", on_click=lambda: scan(state.paste))
@@ -76,6 +90,8 @@ with st.container():
     if report:
         for place, reason in report.remarks.get("skipped", [])[:3]:
             show_error(f"{place.replace('row', 'Part')} was left out. {reason}", "warning")
+        for place, reason in report.remarks.get("warned", [])[:3] if report.read_as else ():
+            show_error(f"{place.capitalize()}: {reason}", "warning")
         with st.container(horizontal=True, vertical_alignment="center"):
             repeats = f" ({report.repeated:,} seen before)" if report.repeated else ""
             st.markdown(f"**Read as {plural(count, 'post')}**{repeats}", width="stretch")

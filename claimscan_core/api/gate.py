@@ -28,6 +28,12 @@ def _is_loopback(host: str | None) -> bool:
         return False
 
 
+def is_local(request: HTTPConnection) -> bool:
+    """Say whether a request comes from this machine, and calls the server by a name that only works there."""
+    named = urlsplit(f"//{request.headers.get('host', '')}").hostname
+    return _is_loopback(named) and _is_loopback(request.client and request.client.host)
+
+
 def check_address(workspace: Workspace, address: str | None) -> None:
     """Refuse to listen beyond this machine without sign-in."""
     if not _is_loopback(address) and not accounts.exist(workspace):
@@ -79,9 +85,7 @@ class Gate:
         try:
             if origin is not None and urlsplit(origin).netloc != host:
                 return _refusal(403, "ClaimScan answers only its own pages. A proxy must pass on the Host header.")
-            local = _is_loopback(urlsplit(f"//{host}").hostname) and _is_loopback(
-                request.client and request.client.host
-            )
+            local = is_local(request)
             if not local and not accounts.exist(self._workspace):
                 return _refusal(403, "Without accounts, ClaimScan answers only at localhost.")
             for prefix, limit in MAX_BODY_BYTES.items():

@@ -4,7 +4,7 @@ from fastapi import FastAPI, Response
 from fastapi.staticfiles import StaticFiles
 from starlette.types import Scope
 
-from claimscan_core.api import board, claim_files, editor, recordings, rules, status
+from claimscan_core.api import board, claim_files, editor, recordings, rules, sources, status
 from claimscan_core.api.errors import answer_errors
 from claimscan_core.locations import PACKAGE
 
@@ -14,6 +14,7 @@ ROUTERS = [
     editor.router,
     recordings.router,
     rules.router,
+    sources.router,
     status.router,
 ]
 

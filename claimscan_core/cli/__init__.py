@@ -11,7 +11,7 @@ from typing import Annotated
 import typer
 
 from claimscan_core import __version__
-from claimscan_core.cli import checks, claims, models, people, posts, scan, upkeep
+from claimscan_core.cli import checks, claims, models, people, posts, scan, sources, upkeep
 from claimscan_core.cli.terminal import say
 from claimscan_core.errors import ClaimScanError
 
@@ -20,6 +20,8 @@ app.add_typer(scan.app)
 app.add_typer(posts.app)
 app.add_typer(models.app)
 app.add_typer(claims.app, name="claims")
+app.add_typer(sources.digest_app)
+app.add_typer(sources.app, name="sources")
 app.add_typer(checks.app, name="checks")
 app.add_typer(people.users, name="users")
 app.add_typer(people.tokens, name="tokens")

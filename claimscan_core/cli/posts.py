@@ -1,6 +1,8 @@
 """Commands that take posts in and hand them out."""
 
+from contextlib import ExitStack
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -11,7 +13,6 @@ from claimscan_core.cli.options import (
     DateOrder,
     Dates,
     Encoding,
-    File,
     HeaderRow,
     Output,
     Part,
@@ -33,7 +34,7 @@ ExportFormat = StrEnum("ExportFormat", {name: name for name in WRITERS})  # type
 
 @app.command("import")
 def import_(
-    file: File,
+    location: Annotated[str, typer.Argument(metavar="FILE", help="A file or a link; - is standard input.")],
     as_reviews: Annotated[
         bool, typer.Option("--as-reviews", help="Count the file's spans as finished reviews.")
     ] = False,
@@ -56,6 +57,7 @@ def import_(
     """Add a file's posts to the workspace. A file that comes again keeps its flags, and new ones correct its posts."""
     from claimscan_core.desk.posts.corrections import check_date
     from claimscan_core.desk.posts.ingest import import_file
+    from claimscan_core.desk.sources import links
     from claimscan_core.desk.workspace import Workspace
 
     columns = chosen_columns(
@@ -63,15 +65,21 @@ def import_(
     )
     day_first = None if date_order is None else date_order == DateOrder.DAY_FIRST
     choices = Choices(columns, encoding, part, header_row, transcript, day_first, wrapped, date and check_date(date))
-    name = "Standard input" if file.name == "-" else file.name
-    with open_input(file) as source:
+    link = None
+    with ExitStack() as stack:
+        if links.is_address(location):
+            got = stack.enter_context(links.open_link(Workspace(), location))
+            source, name, link = got.stream, links.short_name(location), got.url
+        else:
+            source = stack.enter_context(open_input(Path(location)))
+            name = "Standard input" if location == "-" else Path(location).name
         if opens_with_sound(source):
             report = import_recording(Workspace(), source, name, choices.date)
         else:
-            with counter("posts read") as show:
-                report = import_file(
-                    Workspace(), source, name, choices, as_reviews, lambda done: show(done.added + done.repeated)
-                )
+            show = stack.enter_context(counter("posts read"))
+            report = import_file(
+                Workspace(), source, name, choices, as_reviews, lambda done: show(done.added + done.repeated), link=link
+            )
     say_report(report)
     if report.unclear_date:
         say(

@@ -55,3 +55,10 @@ def split_paste(paste: str, how: Split) -> list[Post]:
 def is_bare_link(text: str) -> bool:
     """Tell whether a text is nothing but web addresses, with or without their `https://`."""
     return all(is_link(word) or _ADDRESS.fullmatch(word) for word in text.split())
+
+
+def lone_link(paste: str) -> str | None:
+    """Return the address in a paste that holds one link and nothing else."""
+    if len(words := clean(paste).split()) != 1 or not is_bare_link(words[0]):
+        return None
+    return words[0] if words[0].lower().startswith(("http://", "https://")) else f"https://{words[0]}"

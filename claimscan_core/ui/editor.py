@@ -15,7 +15,7 @@ from claimscan_core.desk.reviewing.options import DeskOptions
 from claimscan_core.ui.widgets import workspace
 
 _STATIC = Path(__file__).parent / "static"
-_STYLES = ("editor.css", "panels.css", "rules.css", "recordings.css", "claims/claims.css")
+_STYLES = ("editor.css", "panels.css", "rules.css", "sources.css", "recordings.css", "claims/claims.css")
 _ENTRY = """
 export default function ({ parentElement, data: [data], setStateValue, setTriggerValue }) {
   const rerun = () => setTriggerValue("rerun", Date.now());
@@ -100,6 +100,11 @@ def desk_rules() -> None:
 def settings(subject: Literal["sensitivity", "doubleReview"]) -> None:
     """Show the controls for some of the desk's settings. The page is drawn again after each change."""
     _mount("settings", subject=subject)
+
+
+def sources() -> None:
+    """Show the feeds and folders, and the form that adds one."""
+    _mount("sources")
 
 
 def clipboard() -> None:

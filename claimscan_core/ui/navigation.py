@@ -17,7 +17,11 @@ class Entry(NamedTuple):
 
 
 MENU = (
-    Entry("Add posts", "ink_highlighter", {"scan": "Paste", "upload": "Upload", "imports": "Imports"}),
+    Entry(
+        "Add posts",
+        "ink_highlighter",
+        {"scan": "Paste", "upload": "Upload", "sources": "Sources", "imports": "Imports"},
+    ),
     Entry("Review", "fact_check", {"review": "Review"}),
     Entry("Claims", "checklist", {"claims": "Claims"}),
     Entry("Find posts", "search", {"posts": "Posts"}),
@@ -28,12 +32,13 @@ MENU = (
         {"models": "Models", "archive": "Earlier fact-checks", "rules": "Rules", "team": "Team", "people": "People"},
     ),
 )
-FOR_REVIEWERS = ("review", "claims", "posts", "account")
+_UNLISTED = {"account": "Your account", "digest": "Digest"}
+FOR_REVIEWERS = ("review", "claims", "posts", "digest", "account")
 
 
 def choose_page(desk: Workspace) -> StreamlitPage:
     """Draw the menu, and return the page that was asked for."""
-    pages = {"account": st.Page("pages/account.py", title="Your account", visibility="hidden")}
+    pages = {name: st.Page(f"pages/{name}.py", title=title, visibility="hidden") for name, title in _UNLISTED.items()}
     for entry in MENU:
         for place, (name, title) in enumerate(entry.pages.items()):
             pages[name] = st.Page(

@@ -33,6 +33,8 @@ FOR_LEADS = [
     "claim-review",
     "recordings",
     "cancel-recording",
+    "sources",
+    *(f"{action}-source" for action in ("add", "change", "pause", "fetch", "remove")),
     "claims/list.xlsx",
     "claims/meeting.xlsx",
     "claims/reviews.jsonld",
@@ -78,6 +80,7 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         cookie = {"Cookie": answer.getheader("set-cookie").partition(";")[0]} | tab(workspace, "reviewer")
 
         idle = {"saves": [], "recording": 1, "name": "fast", "rule": "guideline", "text": "", "seen": None, "claim": 1}
+        idle |= {"location": "", "source": 1, "paused": True, "settings": {"name": "", "minutes": 1, "keep_days": None}}
         refused = {
             path for path in private if 403 in (server.request(path, body, **cookie).status for body in (idle, None))
         }

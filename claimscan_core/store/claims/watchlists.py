@@ -22,6 +22,11 @@ def of(connection: Connection, owner: str) -> list[Watchlist]:
     return fetch(connection, Watchlist, select(watchlists).filter_by(owner=owner).order_by(watchlists.c.name))
 
 
+def every(connection: Connection) -> list[Watchlist]:
+    """Return everyone's watchlists in the order of their names."""
+    return fetch(connection, Watchlist, select(watchlists).order_by(watchlists.c.name, watchlists.c.owner))
+
+
 def add(connection: Connection, watchlist: Watchlist) -> None:
     """Store a watchlist, in which nothing has been seen yet."""
     connection.execute(insert(watchlists).values(watchlist._asdict()))

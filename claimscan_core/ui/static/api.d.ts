@@ -624,6 +624,126 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/sources": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read
+         * @description List the sources.
+         */
+        post: operations["sources"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/add-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Add
+         * @description Add a feed or a folder, which is then fetched at once.
+         */
+        post: operations["add-source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/change-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Change
+         * @description Set a source's name, its interval and how long it keeps posts.
+         */
+        post: operations["change-source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/pause-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Pause
+         * @description Pause a source, or resume it.
+         */
+        post: operations["pause-source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/fetch-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Fetch Now
+         * @description Have a source fetched at once.
+         */
+        post: operations["fetch-source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/remove-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Remove
+         * @description Remove a source, and keep its posts.
+         */
+        post: operations["remove-source"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/status": {
         parameters: {
             query?: never;
@@ -843,6 +963,12 @@ export interface components {
             /** Recording */
             recording: number;
         };
+        /** Body_change-source */
+        "Body_change-source": {
+            /** Source */
+            source: number;
+            settings: components["schemas"]["SourceSettings"];
+        };
         /** Body_claim */
         Body_claim: {
             /** Claim */
@@ -873,6 +999,11 @@ export interface components {
              */
             limit?: number;
         };
+        /** Body_fetch-source */
+        "Body_fetch-source": {
+            /** Source */
+            source: number;
+        };
         /** Body_findings */
         Body_findings: {
             /** Ids */
@@ -888,10 +1019,22 @@ export interface components {
              */
             reveal?: boolean;
         };
+        /** Body_pause-source */
+        "Body_pause-source": {
+            /** Source */
+            source: number;
+            /** Paused */
+            paused: boolean;
+        };
         /** Body_posts */
         Body_posts: {
             /** Ids */
             ids: number[];
+        };
+        /** Body_remove-source */
+        "Body_remove-source": {
+            /** Source */
+            source: number;
         };
         /** Body_saves */
         Body_saves: {
@@ -1722,6 +1865,16 @@ export interface components {
             words: string;
         };
         /**
+         * NewSource
+         * @description A feed's address or a folder's path. Without a name, it is named after that.
+         */
+        NewSource: {
+            /** Location */
+            location: string;
+            /** Name */
+            name: string;
+        };
+        /**
          * OfferedReview
          * @description The review of one of a post's copies, with its spans found in this post's text.
          */
@@ -2113,6 +2266,115 @@ export interface components {
             text: string;
             /** Spans */
             spans: components["schemas"]["Span-Output"][];
+        };
+        /**
+         * SourceKind
+         * @description Where a source's posts come from.
+         * @enum {string}
+         */
+        SourceKind: "feed" | "folder";
+        /**
+         * SourceList
+         * @description Every source, the newest first.
+         */
+        SourceList: {
+            /** Sources */
+            sources: components["schemas"]["SourceState"][];
+            /** May Add Folders */
+            may_add_folders: boolean;
+        };
+        /**
+         * SourceSettings
+         * @description What a lead chooses for a source.
+         */
+        SourceSettings: {
+            /** Name */
+            name: string;
+            /**
+             * Minutes
+             * @description The interval between two fetches.
+             */
+            minutes: number;
+            /**
+             * Keep Days
+             * @description Posts are dropped so many days after they arrived. Null keeps them.
+             */
+            keep_days: number | null;
+        };
+        /**
+         * SourceState
+         * @description A source with what it has brought.
+         */
+        SourceState: {
+            /** Name */
+            name: string;
+            /**
+             * Minutes
+             * @description The interval between two fetches.
+             */
+            minutes: number;
+            /**
+             * Keep Days
+             * @description Posts are dropped so many days after they arrived. Null keeps them.
+             */
+            keep_days: number | null;
+            /** Id */
+            id: number;
+            kind: components["schemas"]["SourceKind"];
+            /** Location */
+            location: string;
+            /** Paused */
+            paused: boolean;
+            /**
+             * Created At
+             * Format: date-time
+             */
+            created_at: string;
+            /**
+             * Due At
+             * @description It stays in the past until a fetch has ended. Null during a pause.
+             */
+            due_at: string | null;
+            /**
+             * Not Before
+             * @description The time until which the site has asked to be left alone.
+             */
+            not_before: string | null;
+            /** Succeeded At */
+            succeeded_at: string | null;
+            /** Failed At */
+            failed_at: string | null;
+            /**
+             * Error
+             * @description The last error, which is kept after a later success.
+             */
+            error: string;
+            /**
+             * Failures
+             * @description How many fetches have failed since the last success.
+             */
+            failures: number;
+            /**
+             * Dropped
+             * @description How many of its posts have been dropped for their age.
+             */
+            dropped: number;
+            /** Fetching */
+            fetching: boolean;
+            /** Import Id */
+            import_id: number | null;
+            /**
+             * Posts
+             * @description How many posts it has brought, the dropped ones included.
+             */
+            posts: number;
+            /**
+             * Problems
+             * @description The latest files and recordings that could not be read, each with why.
+             */
+            problems: string[];
+            /** Problem Count */
+            problem_count: number;
         };
         /**
          * Span
@@ -3326,6 +3588,191 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["DeskSettings"];
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    sources: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["SourceList"];
+                };
+            };
+        };
+    };
+    "add-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewSource"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "change-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_change-source"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "pause-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_pause-source"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "fetch-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_fetch-source"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
+                };
+            };
+            /** @description Validation Error */
+            422: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HTTPValidationError"];
+                };
+            };
+        };
+    };
+    "remove-source": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["Body_remove-source"];
+            };
+        };
+        responses: {
+            /** @description Successful Response */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": unknown;
                 };
             };
             /** @description Validation Error */

@@ -14,6 +14,7 @@ import { retrainView } from "./retrain.js";
 import { rulesView } from "./rules.js";
 import { scoringView } from "./scoring.js";
 import { settingsView } from "./settings.js";
+import { sourcesView } from "./sources.js";
 import { statusView } from "./status.js";
 import { unreadView } from "./unread.js";
 
@@ -30,6 +31,7 @@ const VIEWS = {
   rules: rulesView,
   scoring: scoringView,
   settings: settingsView,
+  sources: sourcesView,
   status: statusView,
   unread: unreadView,
 };

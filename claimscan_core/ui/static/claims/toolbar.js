@@ -68,6 +68,7 @@ export class Toolbar {
       { class: "row toolbar" },
       [this.#tabs, el("span", { class: "push" }), this.search, order, this.#mine],
       [menu("Filters", el("div", { class: "fields" }, filters)), this.watchlists.element],
+      el("a", { href: "/digest" }, "Digest"),
       page.desk.options.lead && menu("Meeting sheet", this.#files),
     );
     this.showWords();

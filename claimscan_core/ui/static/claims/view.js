@@ -34,8 +34,9 @@ function takeLink() {
   const query = new URLSearchParams(location.search);
   if (!query.has("claim")) history.replaceState(history.state, "", location.pathname);
   const [claim, import_id] = ["claim", "import"].map((name) => Number(query.get(name)?.match(/^\d{1,9}$/)));
+  const view = /** @type {const} */ (["shortlist", "repeated"]).find((name) => name === query.get("view"));
   /** @type {import("./list.js").Filters | null} */
-  const others = query.has("checked") ? { view: "all", status: "checked" } : null;
+  const others = query.has("checked") ? { view: "all", status: "checked" } : view ? { view } : null;
   return { claim, filters: import_id ? { import_id } : others, watchlist: query.get("watchlist"), of: query.get("of") };
 }
 
