@@ -82,7 +82,7 @@ def test_upload_asks_how_a_few_signs_are_to_be_read(workspace):
 
 
 @pytest.mark.parametrize(
-    ("paste", "message"), [("https://x.com/a/status/1", "Paste the post's text"), (" ", "nothing to scan")]
+    ("paste", "message"), [("https://a.test/1 https://a.test/2", "by itself"), (" ", "nothing to scan")]
 )
 def test_a_paste_without_text_is_answered(paste, message):
     page = open_page("scan")
