@@ -123,22 +123,27 @@ def accuracy(folder: Folder, model: list[str] = _SIZES) -> None:
 
 
 @app.command()
-def speed(folder: Folder, model: list[str] = _SIZES, seconds: int = 90) -> None:
-    """Time the way from a file to its sentences beside transformers' pipeline, and also without bfloat16."""
+def speed(folder: Folder, model: list[str] = _SIZES, seconds: int = 90, one_core: bool = False) -> None:
+    """Time the way from a file to its sentences beside transformers' pipeline, and also without bfloat16.
+
+    With `one_core`, this counts the CPU time of a single thread, which other programs disturb less.
+    """
     from unittest.mock import patch
 
     import torch
     from transformers import WhisperFeatureExtractor, pipeline
 
+    clock = time.process_time if one_core else time.perf_counter
+    torch.set_num_threads(1 if one_core else torch.get_num_threads())
     sound = _read(folder / "spoken.wav")[: seconds * SAMPLE_RATE]
     _write(folder / "timed.wav", [sound])
     _write(folder / "warm.wav", [sound[: 2 * SAMPLE_RATE]])
 
     def ours(name: str) -> float:
         _sentences(listen := _listener(name), folder / "warm.wav")
-        began = time.perf_counter()
+        began = clock()
         _sentences(listen, folder / "timed.wav")
-        return seconds / (time.perf_counter() - began)
+        return seconds / (clock() - began)
 
     for name in model:
         place, features = str(fetch_backbone(name, like=SPEECH_MODEL)), WhisperFeatureExtractor()
@@ -146,9 +151,9 @@ def speed(folder: Folder, model: list[str] = _SIZES, seconds: int = 90) -> None:
         # Left to itself it searches with five beams, which is slower.
         greedy = partial(theirs, return_timestamps=True, generate_kwargs={"num_beams": 1})
         greedy(sound[: 2 * SAMPLE_RATE])
-        began = time.perf_counter()
+        began = clock()
         greedy(sound)
-        baseline = seconds / (time.perf_counter() - began)
+        baseline = seconds / (clock() - began)
         with patch("claimscan_core.models.speech.whisper._precision", return_value=torch.float32):
             plain = ours(name)
         print(
