@@ -14,7 +14,7 @@ from claimscan_core.api import gate, server
 from claimscan_core.desk.background import note_activity
 from claimscan_core.desk.people.auth import SignedOutError
 from claimscan_core.desk.sources.digest import note_address
-from claimscan_core.desk.sources.schedule import Schedule
+from claimscan_core.desk.sources.schedule import Scheduler
 from claimscan_core.desk.worker.supervisor import Supervisor
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.ui import editor, navigation, notices
@@ -56,7 +56,7 @@ def main() -> None:
 async def lifespan(_: st.App) -> AsyncIterator[None]:
     """Run the worker, and fetch the sources, for as long as the server runs."""
     gc.freeze()  # Streamlit collects after every click, and would stall each time over all that was imported.
-    with supervisor, Schedule(served()):
+    with supervisor, Scheduler(served()):
         address = st.get_option("server.address")
         host = "127.0.0.1" if address in (None, "", "0.0.0.0", "::") else f"[{address}]" if ":" in address else address
         url = f"http://{host}:{st.get_option('server.port')}"

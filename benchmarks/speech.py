@@ -19,7 +19,7 @@ import numpy as np
 import typer
 
 from benchmarks.corpora import records
-from claimscan_core.desk import apart
+from claimscan_core.desk import child_process
 from claimscan_core.formats.recordings import SAMPLE_RATE, samples
 from claimscan_core.models.bundle.backbone import SPEECH_MODEL, fetch_backbone
 from claimscan_core.models.speech.listening import Listener
@@ -174,7 +174,8 @@ def memory(folder: Folder, model: str = SPEECH_MODEL, hours: int = 1) -> None:
     for minutes in (1, 60 * hours):
         _write(folder / "long.wav", (np.zeros(minute) if at % 10 else next(spoken) for at in range(minutes)))
         print(
-            f"{minutes} minutes: {apart.call(partial(_peak_megabytes, model, folder / 'long.wav')):.0f} MB", flush=True
+            f"{minutes} minutes: {child_process.run(partial(_peak_megabytes, model, folder / 'long.wav')):.0f} MB",
+            flush=True,
         )
     (folder / "long.wav").unlink()
 

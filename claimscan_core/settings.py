@@ -19,7 +19,7 @@ def _login_name() -> str:
 
 
 class Settings(BaseSettings):
-    """docs/reference.md describes each one."""
+    """The settings that come from environment variables. docs/reference.md describes each one."""
 
     model_config = SettingsConfigDict(env_prefix="CLAIMSCAN_", env_ignore_empty=True)
 

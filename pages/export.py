@@ -6,7 +6,7 @@ from functools import partial
 import streamlit as st
 
 from claimscan_core.desk import rules
-from claimscan_core.desk.apart import written_by
+from claimscan_core.desk.child_process import capture_output
 from claimscan_core.desk.claims import publishing
 from claimscan_core.desk.posts import browse, imports, raw_reviews
 from claimscan_core.desk.posts.export import export, fits_excel
@@ -42,7 +42,7 @@ def offer_posts(names: tuple[str, ...]) -> None:
         for name in names:
             download(
                 WRITERS[name].title,
-                partial(written_by, export, workspace(), name, everything, import_id, kinds),
+                partial(capture_output, export, workspace(), name, everything, import_id, kinds),
                 f"claimscan-{date.today()}-{name}{WRITERS[name].suffix}",
                 disabled=not count or (name.startswith("xlsx") and not fits),
             )
@@ -70,7 +70,7 @@ def offer_verdicts() -> None:
         st.page_link("pages/claims.py", label=label, icon=":material/checklist:", query_params={"checked": "1"})
     if not name:
         st.page_link("pages/rules.py", label="First name your organisation", icon=":material/edit:")
-    content = partial(written_by, publishing.write_claim_reviews, workspace())
+    content = partial(capture_output, publishing.write_claim_reviews, workspace())
     download("ClaimReview", content, f"claims-{date.today()}.jsonld", disabled=not (rows and name))
 
 
@@ -85,7 +85,7 @@ if purpose:
             offer_verdicts()
         elif purpose == RECORD:
             st.write("Every review in the workspace, with earlier versions and both sides of a dispute.")
-            content = partial(written_by, raw_reviews.export, workspace())
+            content = partial(capture_output, raw_reviews.export, workspace())
             download("Raw reviews", content, f"claimscan-{date.today()}-raw.jsonl")
         else:
             offer_posts(FORMATS[purpose])

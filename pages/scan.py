@@ -21,7 +21,7 @@ SAME_TEXT = 0.6
 state = st.session_state
 
 
-class Scanned(NamedTuple):
+class LatestPaste(NamedTuple):
     """The latest paste, with the import that holds its posts."""
 
     paste: str
@@ -63,7 +63,7 @@ def scan(paste: str, how: Split | None = None) -> None:
         made_here.update({import_id} - known.keys())
         if earlier and earlier.import_id in made_here - {import_id} and is_edit(earlier.paste, paste):
             imports.delete(desk, earlier.import_id, keep_reviewed=True, keep=drafts)
-        state.scanned = Scanned(paste, split, import_id)
+        state.scanned = LatestPaste(paste, split, import_id)
         st.query_params.from_dict({"paste": str(import_id)})
 
     attempt(store)

@@ -7,7 +7,7 @@ from typing import Annotated, Literal
 from fastapi import APIRouter, Query, Response
 
 from claimscan_core.api.dependencies import LinkWorkspace
-from claimscan_core.desk.apart import written_by
+from claimscan_core.desk.child_process import capture_output
 from claimscan_core.desk.claims import meeting, publishing
 from claimscan_core.domain.shortlist import ClaimFilters
 
@@ -25,7 +25,7 @@ def _download(name: str, content: bytes) -> Response:
 @router.get("/list.{suffix}")
 def claim_list(workspace: LinkWorkspace, suffix: Literal["xlsx", "csv"], filters: _Filters) -> Response:
     """Give every selected claim as a table."""
-    return _download(f"list.{suffix}", written_by(meeting.write_list, workspace, filters, suffix == "xlsx"))
+    return _download(f"list.{suffix}", capture_output(meeting.write_list, workspace, filters, suffix == "xlsx"))
 
 
 @router.get("/meeting.{suffix}")

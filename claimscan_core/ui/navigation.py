@@ -8,7 +8,7 @@ from streamlit.navigation.page import StreamlitPage
 from claimscan_core.desk.workspace import Workspace
 
 
-class Entry(NamedTuple):
+class MenuEntry(NamedTuple):
     """`pages` has each page's file and title. The menu leads to the first."""
 
     title: str
@@ -17,16 +17,16 @@ class Entry(NamedTuple):
 
 
 MENU = (
-    Entry(
+    MenuEntry(
         "Add posts",
         "ink_highlighter",
         {"scan": "Paste", "upload": "Upload", "sources": "Sources", "imports": "Imports"},
     ),
-    Entry("Review", "fact_check", {"review": "Review"}),
-    Entry("Claims", "checklist", {"claims": "Claims"}),
-    Entry("Find posts", "search", {"posts": "Posts"}),
-    Entry("Export", "download", {"export": "Export"}),
-    Entry(
+    MenuEntry("Review", "fact_check", {"review": "Review"}),
+    MenuEntry("Claims", "checklist", {"claims": "Claims"}),
+    MenuEntry("Find posts", "search", {"posts": "Posts"}),
+    MenuEntry("Export", "download", {"export": "Export"}),
+    MenuEntry(
         "Manage",
         "tune",
         {"models": "Models", "archive": "Earlier fact-checks", "rules": "Rules", "team": "Team", "people": "People"},

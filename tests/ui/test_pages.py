@@ -97,9 +97,9 @@ import sys, app
 assert "pandas" not in sys.modules
 from claimscan_core.desk.posts import export, ingest
 from claimscan_core.desk.reviewing import cards
-from claimscan_core.desk.apart import written_by
+from claimscan_core.desk.child_process import capture_output
 ingest.import_paste(app.served(), [ingest.Post("Taxes rose")])
-assert cards.load_cards(app.served(), [1]) and written_by(export.export, app.served(), "docbin", True)
+assert cards.load_cards(app.served(), [1]) and capture_output(export.export, app.served(), "docbin", True)
 from streamlit.testing.v1 import AppTest
 from pathlib import Path
 app.st.page_link = lambda *_, **__: None

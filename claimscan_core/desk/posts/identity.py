@@ -36,7 +36,7 @@ class Origin(NamedTuple):
     """The import that read the same rows with another encoding or header."""
 
 
-class Row(NamedTuple):
+class IncomingPost(NamedTuple):
     """A post on its way in."""
 
     entry: Entry
@@ -87,7 +87,7 @@ def origin_of(connection: Connection, content: "hashlib._Hash", reading: Reading
     return Origin(same, [*earlier, *filter(None, [replaces])], content.hexdigest(), choices, changes, replaces)
 
 
-def edited_from(connection: Connection, rows: Sequence[Row]) -> set[int]:
+def edited_from(connection: Connection, rows: Sequence[IncomingPost]) -> set[int]:
     """Return the import that has nearly the same rows as a file's first ones, so that the file is an edit of it."""
     held, distinct = _held(connection, rows), {row.identity.key: row for row in rows}
     if len({distinct[key].identity.copy_key for key in held}) < 2:  # Many people may post one text.
@@ -97,21 +97,25 @@ def edited_from(connection: Connection, rows: Sequence[Row]) -> set[int]:
     return {import_id} if shared >= _SHARE_OF_A_VERSION * max(size, len(distinct)) else set()
 
 
-def told_apart(connection: Connection, rows: Sequence[Row], correctable: Collection[int]) -> list[Row]:
+def told_apart(
+    connection: Connection, rows: Sequence[IncomingPost], correctable: Collection[int]
+) -> list[IncomingPost]:
     """Give a row without an id a further one, if another file brought its words from someone else or another day."""
     held = _held(connection, [row for row in rows if not row.post.id and (row.post.author or row.post.date)])
 
-    def apart(row: Row) -> Row:
+    def apart(row: IncomingPost) -> IncomingPost:
         other = held.get(row.identity.key)
         if row.post.id or not other or other.first_import in correctable or not disagreements(other, row.post):
             return row
         mark = hashlib.sha256(ascii((row.post.author, row.post.date)).encode()).hexdigest()[:8]
-        return Row(row.entry, row.post, posts.identify(replace(row.post, id=f"{row.identity.source_id}-{mark}")), None)
+        return IncomingPost(
+            row.entry, row.post, posts.identify(replace(row.post, id=f"{row.identity.source_id}-{mark}")), None
+        )
 
     return list(map(apart, rows))
 
 
-def _held(connection: Connection, rows: Sequence[Row]) -> dict[bytes, HeldPost]:
+def _held(connection: Connection, rows: Sequence[IncomingPost]) -> dict[bytes, HeldPost]:
     keys = {post_id: key for key, post_id in posts.find(connection, [row.identity.key for row in rows]).items()}
     return {keys[post.id]: post for post in corrections.load(connection, keys)}
 
@@ -125,18 +129,18 @@ class Identifier:
         self._by_text: dict[bytes, deque[int]] | None = None
         self._met: set[int] = set()
 
-    def identify(self, entry: Entry, post: Post) -> Row:
+    def identify(self, entry: Entry, post: Post) -> IncomingPost:
         """Rows without an id that share a text, but not all their cells, are copies. Each gets a numbered id."""
         identity = posts.identify(post)
         if not post.id:
             cells = entry.cells or map(str, post.provenance().values())
             places = self._alike[identity.key]
             if (place := places.setdefault(hash(tuple(cells)), len(places) + 1)) > 1:
-                return Row(entry, post, posts.identify(post, f"-{place}"), None)
+                return IncomingPost(entry, post, posts.identify(post, f"-{place}"), None)
         former = posts.identify(replace(post, text=post.former_text)).key if post.former_text else None
-        return Row(entry, post, identity, former)
+        return IncomingPost(entry, post, identity, former)
 
-    def recognise(self, connection: Connection, rows: Sequence[Row]) -> dict[bytes, int]:
+    def recognise(self, connection: Connection, rows: Sequence[IncomingPost]) -> dict[bytes, int]:
         """Find these rows' stored posts, by key. An earlier import of the file may have taken other ids."""
         stored = posts.find(connection, [key for row in rows for key in (row.identity.key, row.former_key) if key])
         found = {

@@ -9,7 +9,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from claimscan_core.desk import rules
-from claimscan_core.desk.posts.identity import Row
+from claimscan_core.desk.posts.identity import IncomingPost
 from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.domain.declarations import known_fields
@@ -23,7 +23,7 @@ from claimscan_core.text.spans import Spans, move_spans, outline, says_the_same
 from claimscan_core.text.types import Post, Source, Span
 
 
-def adopt_kinds(workspace: Workspace, rows: Sequence[Row]) -> None:
+def adopt_kinds(workspace: Workspace, rows: Sequence[IncomingPost]) -> None:
     """Give the desk the kinds that the reviews in one of our own exports use, as far as it may have them."""
     used = {span.kind for row in rows if row.post.source == Source.REVIEW for span in row.post.spans or () if span.kind}
     for kind in sorted(used.difference(rules.kinds(workspace))):
@@ -59,7 +59,7 @@ def add_reviews(connection: Connection, arrived: Sequence[tuple[int, Post]], rev
     report.reviews += len(new)
 
 
-def report_lone_notes(rows: Sequence[Row], report: Report) -> None:
+def report_lone_notes(rows: Sequence[IncomingPost], report: Report) -> None:
     """Warn of each note on a post that is not reviewed, since a note is stored with a review."""
     reason = "The note is left out, since the post is not reviewed. If its spans are right, set its source to 'review'."
     for row in rows:

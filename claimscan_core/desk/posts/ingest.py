@@ -14,7 +14,15 @@ from claimscan_core.desk.background import give_way, people_are_saving, ring
 from claimscan_core.desk.posts import browse, imported_reviews
 from claimscan_core.desk.posts.choices import as_chosen, overlay, restore
 from claimscan_core.desk.posts.documents import ANOTHER_VERSION, with_turn_ids
-from claimscan_core.desk.posts.identity import Identifier, Origin, Row, edited_from, hash_file, origin_of, told_apart
+from claimscan_core.desk.posts.identity import (
+    Identifier,
+    IncomingPost,
+    Origin,
+    edited_from,
+    hash_file,
+    origin_of,
+    told_apart,
+)
 from claimscan_core.desk.posts.imports import latest_of, remove
 from claimscan_core.desk.posts.report import Report
 from claimscan_core.desk.posts.updating import Updater
@@ -169,7 +177,7 @@ class _Run:
         self._store_report()
         return report
 
-    def _write(self, connection: Connection, rows: Sequence[Row]) -> None:
+    def _write(self, connection: Connection, rows: Sequence[IncomingPost]) -> None:
         report, updater = self._report, self._updater
         if self._origin.content and not (report.import_id or self._own_export):
             updater.edited = edited_from(connection, rows)
@@ -206,7 +214,7 @@ class _Run:
             first, *later = *runs, last
             report.earlier = [first, *(run | {"remarks": {}} for run in later[1 - _EARLIER_REPORTS :])]
 
-    def _add_posts(self, connection: Connection, rows: Sequence[Row]) -> list[int]:
+    def _add_posts(self, connection: Connection, rows: Sequence[IncomingPost]) -> list[int]:
         """Store or update each row's post, and return their ids. Of several rows for one post, the first counts."""
         stored = self._identifier.recognise(connection, rows)
         new: dict[posts.Identity, Post] = {}

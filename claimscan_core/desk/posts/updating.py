@@ -7,7 +7,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from claimscan_core.desk.posts.choices import Revision
-from claimscan_core.desk.posts.identity import Row
+from claimscan_core.desk.posts.identity import IncomingPost
 from claimscan_core.desk.posts.report import Report
 from claimscan_core.domain.corrections import CORRECTION_BITS, additions, corrections, disagreements
 from claimscan_core.store.posts import corrections as stored
@@ -29,7 +29,7 @@ class Updater:
     edited: set[int] = field(default_factory=set)
     """The imports of which this file is an edited version."""
 
-    def update(self, connection: Connection, again: Mapping[int, Row], report: Report) -> None:
+    def update(self, connection: Connection, again: Mapping[int, IncomingPost], report: Report) -> None:
         """Apply what these rows say of their stored posts, and report each change and each that was not made."""
         for held in stored.load(connection, again):
             entry, post = again[held.id][:2]

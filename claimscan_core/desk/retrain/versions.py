@@ -11,7 +11,7 @@ from typing import Any, Literal
 from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
-from claimscan_core.desk import apart
+from claimscan_core.desk import child_process
 from claimscan_core.desk.retrain import reasons
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.errors import ClaimScanError
@@ -220,7 +220,7 @@ def load(workspace: Workspace, content: bytes) -> str:
         try:
             bases = [Manifest.read(workspace.models.bundle(key)) for key in (None, *workspace.models.shipped)]
             unpack(io.BytesIO(content), draft, bases)
-            apart.call(partial(_try_out, draft))
+            child_process.run(partial(_try_out, draft))
             return workspace.models.add(draft)
         finally:
             shutil.rmtree(draft.parent, ignore_errors=True)

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from contextlib import closing, suppress
 from functools import partial
 
-from claimscan_core.desk import apart
+from claimscan_core.desk import child_process
 from claimscan_core.desk.background import lower_priority
 from claimscan_core.desk.sources import fetching, webhook
 from claimscan_core.desk.workspace import Workspace
@@ -21,7 +21,7 @@ _CATCHING_UP_SECONDS = 600
 """After a start, an overdue digest waits up to this long for the sources to bring what came meanwhile."""
 
 
-class Schedule:
+class Scheduler:
     """A context in which the sources and the webhook are served. What is due follows from what is stored.
 
     Waiting for a site takes a thread. Reading takes a process, so that no file can stall or crash the server.
@@ -49,7 +49,7 @@ class Schedule:
                     due = sources.due(connection)
                 for source_id in due:
                     if len(self._busy) < _FETCHED_AT_ONCE:
-                        self._start(source_id, partial(fetching.fetch, self._workspace, source_id, self._run_apart))
+                        self._start(source_id, partial(fetching.fetch, self._workspace, source_id, self._run_in_child))
                 catching_up = due and time.monotonic() - began < _CATCHING_UP_SECONDS
                 if not catching_up and webhook.is_due(self._workspace):
                     self._start(None, partial(webhook.send_if_due, self._workspace))
@@ -65,10 +65,10 @@ class Schedule:
             self._busy[key] = threading.Thread(target=work, daemon=True)
             self._busy[key].start()
 
-    def _run_apart(self, job: fetching.Job) -> None:
+    def _run_in_child(self, job: fetching.Job) -> None:
         try:
             if not self._stopping.is_set():
-                apart.call(partial(_run, job, self._workspace.settings))
+                child_process.run(partial(_run, job, self._workspace.settings))
         finally:
             if self._stopping.is_set():
                 raise SystemExit  # This ends the thread, and leaves the source due for the next start.

@@ -13,7 +13,7 @@ from functools import cache, partial
 
 from filelock import FileLock, Timeout
 
-from claimscan_core.desk import apart
+from claimscan_core.desk import child_process
 from claimscan_core.desk.background import lower_priority, share_cores
 from claimscan_core.desk.posts import recordings as kept
 from claimscan_core.desk.posts.transcribing import fail, note, transcribe_recording
@@ -87,7 +87,7 @@ def _keep_transcribing(workspace: Workspace, device: str, leaving: threading.Eve
             if time.monotonic() < resting_until or not next_job(workspace):
                 continue
             try:
-                fault = apart.call(partial(_in_child, settings))
+                fault = child_process.run(partial(_in_child, settings))
             except Exception:  # It was killed, or met an unforeseen fault, which it has logged.
                 if job := next_job(workspace):
                     crashes[where := f"{job.id} {job.place}"] += 1

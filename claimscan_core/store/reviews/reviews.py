@@ -78,8 +78,3 @@ def latest_texts(connection: Connection, after: int, limit: int) -> list[Reviewe
     """Return the newest reviews above a number, except those that were carried over from a copy."""
     query = select(reviews, posts.c.text).join(posts).where(reviews.c.number > after, reviews.c.carried_from.is_(None))
     return fetch(connection, ReviewedText, query.order_by(reviews.c.number.desc()).limit(limit))
-
-
-def last_number(connection: Connection) -> int:
-    """Return the highest number that has been given to a review."""
-    return int(connection.execute(select(workspace.c.last_review)).scalar_one())

@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 from claimscan_core import ClaimScanError
-from claimscan_core.desk.apart import written_by
+from claimscan_core.desk.child_process import capture_output
 from claimscan_core.desk.claims import fact_checks, meeting, publishing
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.posts import browse, export, imports, ingest, raw_reviews
@@ -103,7 +103,7 @@ FOR_LEADS = [
     (imports.rename, 1, "other"),
     (imports.delete, 1),
     (export.export, io.BytesIO(), "jsonl"),
-    (partial(written_by, export.export), "jsonl"),
+    (partial(capture_output, export.export), "jsonl"),
     (raw_reviews.export, io.BytesIO()),
     (meeting.write_list, io.BytesIO(), ClaimFilters(), False),
     (meeting.write_sheet, io.BytesIO(), ClaimFilters(), "html"),

@@ -19,7 +19,7 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def call(function: Callable[[], Result]) -> Result:
+def run(function: Callable[[], Result]) -> Result:
     """Return what a picklable function returns in a new process, or raise here what it raises there."""
     with ProcessPoolExecutor(1, multiprocessing.get_context("spawn"), _end_with_parent) as pool:
         try:
@@ -28,14 +28,14 @@ def call(function: Callable[[], Result]) -> Result:
             raise ClaimScanError("That was cut off, perhaps by a lack of memory. Try again, or try less.") from error
 
 
-def written_by(
+def capture_output(
     write: Callable[Concatenate[Workspace, BinaryIO, Arguments], object],
     workspace: Workspace,
     *arguments: Arguments.args,
     **options: Arguments.kwargs,
 ) -> bytes:
     """Return what a function writes to its stream in a new process, which acts with this person's rights."""
-    return call(partial(_write, write, workspace.settings, workspace.user, *arguments, **options))
+    return run(partial(_write, write, workspace.settings, workspace.user, *arguments, **options))
 
 
 def _write(
