@@ -12,7 +12,7 @@ from typing import BinaryIO, TextIO
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation import doccano, jsonl
 from claimscan_core.formats.checking import check_entry
-from claimscan_core.formats.documents import feeds, kinds, paragraphs, pictures, word
+from claimscan_core.formats.documents import feeds, kinds, paragraphs, pictures, whisper, word
 from claimscan_core.formats.platforms import whatsapp
 from claimscan_core.formats.read import accounts, archives, delimited, json_values
 from claimscan_core.formats.read.encoding import open_text, with_encoding
@@ -112,6 +112,8 @@ class _Opener:
             text.seek(0)
         if not head.strip():
             raise ClaimScanError("The file is empty. Check that its export or download finished.")
+        if spoken := whisper.read_segments(text, head, kinds.untitled(name), choices):
+            return spoken
         if json_values.is_json(head) and not feeds.is_feed(head):
             reading = read_records("JSON", json_values.read_values(text, head), choices)
             return _unlabelled(reading) if PurePosixPath(name).name == doccano.UNLABELLED else reading
