@@ -35,7 +35,7 @@ EMBEDDER = "sentence-transformers/all-MiniLM-L6-v2"
 WORLD_EMBEDDER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 JUDGE_BACKBONE = "cross-encoder/nli-MiniLM2-L6-H768"
 WORLD_BACKBONE = "FacebookAI/xlm-roberta-base"
-SPEECH_MODEL = "openai/whisper-small"
+SPEECH_MODEL = "openai/whisper-base"
 _SPEECH_FILES = ("generation_config.json", *FILES)
 _PINNED = {
     "FacebookAI/roberta-base": Pinned("e2da8e2f811d1448a5b465c236feacd80ffbac7b", 500, "backbone"),
