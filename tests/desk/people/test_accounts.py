@@ -35,7 +35,7 @@ def test_the_first_account_is_a_lead_and_turns_sign_in_on(workspace):
     assert who(workspace, secret, "api") == "nobody"
     for name, password, message in [
         ("SECOND", PASSWORD, "already"),
-        ("<b>", PASSWORD, "A name is"),
+        ("<b>", PASSWORD, "A name starts"),
         ("x", "short", "10 to"),
     ]:
         with pytest.raises(ClaimScanError, match=message):
