@@ -75,6 +75,7 @@ def test_a_pasted_screenshot_is_corrected_before_it_becomes_a_post(page, server,
     click(page, "Add the post")
     expect(page.locator(".card .text")).to_have_text("Taxes rose 4%")
     expect(page.locator(".screenshot img")).to_have_js_property("naturalWidth", 900)
+    assert page.locator(".decide").bounding_box()["y"] < page.locator(".screenshot").bounding_box()["y"]
 
 
 def test_another_split_keeps_a_post_with_unsaved_edits_and_a_transcript_has_its_context(page, server, desk):
