@@ -125,6 +125,7 @@ class Queue {
     const [pending, asked] = [this.#pending, { at: Date.now(), changes: desk.pulse.changes }];
     // Copies wait until the server knows what became of the one that was shown.
     const unsettled = new Set([this.card?.post, ...desk.outbox.waiting()].map((one) => one?.group));
+    const unsent = new Set(desk.outbox.waiting().map((save) => save.post)); // An earlier version's save has no group.
     const order = pass === "skipped" ? "skipped" : this.order;
     const wanted = { ...this.scope, order, status: pass, limit, on_screen: pending?.post.id };
     const { cards, last, lost, with_colleagues } = await desk.call("queue", wanted);
@@ -132,7 +133,7 @@ class Queue {
     // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
     const roundAgain = cards.some((post) => this.revisited.has(post.id) && post.id !== pending?.post.id);
     this.fetched = { ...asked, last: last || roundAgain, with_colleagues, size: cards.length };
-    this.upcoming = cards.filter((post) => !unsettled.has(post.group) && this.#isNew(post));
+    this.upcoming = cards.filter((post) => !unsettled.has(post.group) && !unsent.has(post.id) && this.#isNew(post));
     if (!pending || pending !== this.#pending) return;
     this.taken.hidden = !(lost && pending.edited);
     if (!lost || pending.edited) return;
