@@ -4,7 +4,7 @@ from datetime import UTC, date, datetime
 from typing import BinaryIO, Literal
 
 from claimscan_core.desk import rules
-from claimscan_core.desk.claims import listing, narrowing
+from claimscan_core.desk.claims import links, listing, narrowing
 from claimscan_core.desk.workspace import Workspace
 from claimscan_core.domain.claims import Claim, ClaimStatus, EarlierCheck
 from claimscan_core.domain.pairs import Relation
@@ -63,14 +63,15 @@ def _part(workspace: Workspace, title: str, filters: ClaimFilters) -> agenda.Par
 def _sheet_row(workspace: Workspace, claim: Claim) -> agenda.Row:
     with workspace.database.read() as connection:
         posts = appearances.of_claim(connection, claim.id, _POSTS_TRIED_FOR_A_LINK)
-    links = (web_address(post.url) for post in sorted(posts, key=lambda post: post.author != claim.speaker))
+    addresses = (web_address(post.url) for post in sorted(posts, key=lambda post: post.author != claim.speaker))
     days = dict.fromkeys(_in_words(_local(moment)) for moment in (claim.first_seen, claim.last_seen) if moment)
     row = _row(claim)
     if heard := next((post for post in posts if post.transcription and post.words == claim.text), None):
         row["why"] = " · ".join(filter(None, [f"{heard.title}, at {heard.time}", *claim.reasons]))
     return row | {
         "title": row["context"] if claim.context and claim.title == claim.text else claim.title,
-        "post link": next(filter(None, links), None),
+        "post link": next(filter(None, addresses), None),
+        "claim link": links.to_claim(claim.id),
         "when": " to ".join(days),
         "count": f"{claim.posts:,} post{'s' * (claim.posts != 1)}",
         "due by": _in_words(claim.due) if claim.due else None,

@@ -90,5 +90,6 @@ def _line(row: Row) -> str:
         cell["checked before"] and f"<b>Earlier fact-check.</b> {cell['checked before']}",
         *(cell[name] for name in ("link", "note", "tags")),
     ]
-    claim = f'<div dir="auto">{cell["title"]}</div>' + "".join(f"<p>{text}</p>" for text in beneath if text)
+    claim = f'<a class="claim" dir="auto" href="{cell["claim link"]}">{cell["title"]}</a>'
+    claim += "".join(f"<p>{text}</p>" for text in beneath if text)
     return f"<tr><td>{claim}</td><td>{cell['owner']}</td><td>{cell['due by']}</td></tr>"

@@ -43,6 +43,7 @@ def test_the_sheet_gives_a_scrap_its_context_speaker_date_link_and_topic(workspa
         connection.exec_driver_sql(f"UPDATE posts SET scored_by = '{workspace.model}'")
     page = sheet(workspace, "html")
     shown = ["<h3>Economy</h3>", "in May <mark>and lost a billion</mark>.", "Ann", "1 Mar 2024", "/a?b&amp;c"]
+    shown.append(f'href="/claims?claim={named(workspace, "billion").id}"')
     assert [part for part in shown if part not in page] == []
     title = sheet(workspace, "xlsx")["B2"].value
     assert (str(title), title[1].text, title[1].font.b) == (text, "and lost a billion", True)
