@@ -22,7 +22,6 @@ def reasons(claim: Claim, recent_posts: int, now: datetime) -> list[str]:
         "growing" if current and is_growing(claim.posts, recent_posts) else None,
         f"reach {_roughly(claim.reach)}" if claim.reach and claim.reach >= _WIDE_REACH else None,
         _doubters(claim),
-        "may be the same as another" if claim.questions else None,
     ]
     return [part for part in parts if part]
 

@@ -18,7 +18,11 @@ export function publishingStep(page, claim, confirmed) {
   if (!claim.link) return hint("To get its ClaimReview, add the link to your fact-check.");
   if (!page.desk.options.lead) return hint("A lead can now confirm and download its ClaimReview.");
   const open = () =>
-    page.attempt(async () => confirmation(page, claim, await page.desk.call("claim-review", { claim: claim.id })));
+    page.attempt(async () => {
+      const draft = await page.desk.call("claim-review", { claim: claim.id });
+      const { open: current } = page.list; // The verdict may have changed since this button was drawn.
+      if (current?.id === claim.id) confirmation(page, current, draft);
+    });
   if (!confirmed.length) return el("div", {}, button("Prepare its ClaimReview", open, { kind: "primary" }));
   const summaries = confirmed.map(({ wording, speaker, appearances, confirmed_by }) =>
     el(

@@ -9,26 +9,31 @@ const EMPTY = {
   repeated: "No claim here repeats one that has been checked.",
   all: "No claim matches.",
 };
-const LETTERS_IN_A_ROW = { wide: 330, narrow: 190 };
+const PIXELS_A_LETTER = 7.5;
+
+/** About how many letters fit in a row: three lines beside the other columns, or five on a phone. @param {number} width */
+const lettersInARow = (width) =>
+  Math.floor((innerWidth > 800 ? 3 * (width - 150) : 5 * (width - 35)) / PIXELS_A_LETTER);
 
 /**
  * A claim as someone can read it out: the desk's title, or else the post's words marked within their context.
  * If that is too long for a row, the context is cut at its start, so that the claim's own words stay in sight.
- * @param {Api["Claim"]} claim
+ * @param {Api["Claim"]} claim @param {number} letters
  */
-function wording({ title, text, context }) {
+function wording({ title, text, context }, letters) {
   const at = title === text && context ? context.indexOf(text) : -1;
   if (at < 0 || !context) return el("p", { class: "prose", dir: direction(title) }, title);
-  const room = Math.max(60, LETTERS_IN_A_ROW[innerWidth > 1100 ? "wide" : "narrow"] - text.length);
+  const room = Math.max(60, letters - text.length);
   const before = at > room ? `…${context.slice(at - room, at).replace(/^\S*/, "")}` : context.slice(0, at);
   const start = Array.from(before).length;
   return marked("p", before + context.slice(at), [[start, start + Array.from(text).length]]);
 }
 
 /** @param {Api["Claim"]} claim */
-function facts({ speaker, topic, first_seen, last_seen, posts }) {
+function facts({ speaker, topic, first_seen, last_seen, posts, questions }) {
   const days = [...new Set([dayOf(first_seen), dayOf(last_seen)])].join(" to ");
-  const known = [topic && capital(topic), capital(days), posts && plural(posts, "post")];
+  const counts = [posts && plural(posts, "post"), questions && plural(questions, "lookalike")];
+  const known = [topic && capital(topic), capital(days), ...counts];
   return [speaker && el("strong", {}, el("bdi", {}, speaker)), known.map((fact) => fact && el("span", {}, fact))];
 }
 
@@ -77,14 +82,14 @@ export function claimTable(page) {
     return { row, box, said, planned, claim: /** @type {Api["Claim"] | null} */ (null) };
   }
 
-  /** @param {Api["Claim"]} claim */
-  function rowOf(claim) {
+  /** @param {Api["Claim"]} claim @param {number} letters */
+  function rowOf(claim, letters) {
     const own = drawn.get(claim.id) ?? newRow(claim.id);
     drawn.set(claim.id, own);
     if (own.claim !== claim) {
       const reasons = [list.fresh.includes(claim.id) && "new in this watchlist", ...claim.reasons];
       const why = reasons.map((reason) => reason && el("bdi", { class: "why" }, capital(reason)));
-      redraw(own.said, wording(claim), el("p", { class: "facts muted" }, facts(claim), why));
+      redraw(own.said, wording(claim, letters), el("p", { class: "facts muted" }, facts(claim), why));
       redraw(own.planned, plan(claim));
     }
     own.claim = claim;
@@ -109,7 +114,8 @@ export function claimTable(page) {
 
   list.addEventListener("change", () => {
     if (!list.loaded) return;
-    const rows = list.rows.map(rowOf);
+    const letters = lettersInARow(element.clientWidth);
+    const rows = list.rows.map((claim) => rowOf(claim, letters));
     if (rows.length !== body.rows.length || rows.some((row, at) => row !== body.rows[at]))
       body.replaceChildren(...rows);
     all.checked = list.ticked.size > 0;
