@@ -29,7 +29,7 @@ def test_each_claim_gets_its_own_highlight_and_chatter_none(name):
     assert found(scanner, f"Incroyable ! {french}.") == [(french, "number")] * (name == "multilingual")
 
 
-@pytest.mark.parametrize("name", ["default", "multilingual"])
+@pytest.mark.parametrize("name", ["default", "fast", "multilingual"])
 def test_the_plain_ways_to_deny_or_suppose_a_claim_are_told_from_asserting_it(name):
     claim, scanner = "the governor sold the city's hospital to a casino", Scanner(name, device="cpu")
     stances = {
