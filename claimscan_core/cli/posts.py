@@ -26,6 +26,7 @@ from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.reading import Choices
 from claimscan_core.formats.recordings import opens_with_sound
 from claimscan_core.formats.writers import WRITERS
+from claimscan_core.text.provenance import Provenance
 
 app = typer.Typer()
 
@@ -74,7 +75,7 @@ def import_(
             source = stack.enter_context(open_input(Path(location)))
             name = "Standard input" if location == "-" else Path(location).name
         if opens_with_sound(source):
-            report = import_recording(Workspace(), source, name, choices.date)
+            report = import_recording(Workspace(), source, name, Provenance(date=choices.date, url=link and location))
         else:
             show = stack.enter_context(counter("posts read"))
             report = import_file(

@@ -12,14 +12,14 @@ if TYPE_CHECKING:
     from claimscan_core.desk.workspace import Workspace
 
 
-def import_recording(workspace: "Workspace", source: BinaryIO, name: str, date: str | None) -> "Report":
+def import_recording(workspace: "Workspace", source: BinaryIO, name: str, about: Provenance) -> "Report":
     """Add a recording, and wait for its transcription. After Ctrl+C, the app or the same command goes on with it."""
     from claimscan_core.desk.posts import imports, recordings
     from claimscan_core.desk.worker.transcribing import transcribe_waiting
     from claimscan_core.domain.recordings import RecordingState
     from claimscan_core.text.stamps import clock
 
-    before = recordings.add(workspace, source, name, Provenance(date=date))
+    before = recordings.add(workspace, source, name, about)
     if before.state != RecordingState.DONE:
         say(f"Transcribing {clock(round(before.seconds))} of sound. If you stop this, it can go on later.")
     with download_bar() as on_download, counter("seconds transcribed") as show:
@@ -32,4 +32,6 @@ def import_recording(workspace: "Workspace", source: BinaryIO, name: str, date: 
     report = after and after.import_id and imports.report(workspace, after.import_id)
     if not (after and report and after.state == RecordingState.DONE):
         raise ClaimScanError((after and after.message) or "The transcription was cancelled in the app.")
-    return replace(report, added=after.posts - before.posts, repeated=before.posts, undated=report.undated and not date)
+    return replace(
+        report, added=after.posts - before.posts, repeated=before.posts, undated=report.undated and not about.date
+    )

@@ -1,8 +1,9 @@
 import os
+import wave
 
 import pytest
 
-from claimscan_core.desk.posts import ingest
+from claimscan_core.desk.posts import ingest, recordings
 from claimscan_core.desk.sources import folders, managing
 from tests.desk.sources.steps import fetch, texts
 from tests.helpers import add, exported
@@ -74,6 +75,17 @@ def test_problems_are_listed_until_their_files_go(workspace, inbox):
     assert fetch(workspace, source).problems == [unclear]
     inbox.rename(inbox.with_name("moved"))
     assert "The folder cannot be read" in fetch(workspace, source).error
+
+
+def test_a_recording_waits_for_the_worker_until_its_source_is_removed(workspace, inbox):
+    with wave.open(str(inbox / "interview.wav"), "wb") as sound:
+        sound.setparams((1, 2, 8000, 0, "NONE", ""))
+        sound.writeframes(bytes(16_000))
+    source = managing.add(workspace, str(inbox))
+    assert fetch(workspace, source).problems == []
+    assert [(one.name, one.state) for one in recordings.current(workspace)] == [("interview.wav", "waiting")]
+    managing.remove(workspace, source.id)
+    assert "waiting" not in [one.state for one in recordings.current(workspace)]
 
 
 def test_the_workspace_inside_a_watched_folder_is_not_read(workspace, inbox):
