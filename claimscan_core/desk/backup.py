@@ -84,7 +84,7 @@ def restore(settings: Settings, stream: BinaryIO, replace: bool) -> Path | None:
             raise ClaimScanError("Another command or program is using this workspace. Wait for it to end, or stop it.")
         aside = Path(tempfile.mkdtemp(dir=home, prefix=f"replaced-{datetime.now():%Y-%m-%d}-")) if present else None
         for name in own:
-            if aside and name in present:
+            if aside and (home / name).exists():  # The check above folds a killed server's log into the database.
                 (home / name).rename(aside / name)
         for name in own:
             if (unpacked / name).exists():

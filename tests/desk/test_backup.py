@@ -124,6 +124,17 @@ def test_restore_waits_for_retrain_and_for_any_other_command(workspace):
     assert (len(contents(workspace)["posts"]), list(workspace.home.glob("replaced-*"))) == (1, [])
 
 
+@pytest.mark.sqlite_only
+def test_restore_replaces_the_workspace_of_a_server_that_was_killed(workspace, tmp_path):
+    add_texts(workspace, "Backed up")
+    stream = backed_up(workspace)
+    add_texts(workspace, "Added since")
+    killed = shutil.copytree(workspace.home, tmp_path / "killed")
+    assert (killed / "claimscan.db-wal").stat().st_size
+    aside = backup.restore(Settings(home=killed), stream, replace=True)
+    assert [len(contents(Workspace(Settings(home=home)))["posts"]) for home in (killed, aside)] == [1, 2]
+
+
 def test_the_commands_back_up_postgresql_and_restore_it_only_into_an_empty_one(new_postgresql, tmp_path, monkeypatch):
     monkeypatch.setenv("CLAIMSCAN_DATABASE_URL", new_postgresql())
     fill(workspace := Workspace())
