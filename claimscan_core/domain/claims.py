@@ -160,6 +160,9 @@ class Claim(Summary, _Kept):
     transcription: str | None = Field(
         default=None, description="If `text` was heard in a recording: `machine`, or `corrected` by a person since."
     )
+    follows: str | None = Field(
+        default=None, description="The end of the turn before, with its speaker, if the claim leans on that."
+    )
     reasons: list[str]
     tags: list[str]
     checked_before: list[EarlierCheck]

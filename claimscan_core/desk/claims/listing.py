@@ -6,15 +6,16 @@ from typing import Any
 from sqlalchemy import Connection
 
 from claimscan_core.desk.workspace import Workspace
-from claimscan_core.domain.claims import Claim
+from claimscan_core.domain.claims import Claim, StoredClaim
 from claimscan_core.domain.pairs import Relation
 from claimscan_core.domain.reasons import reasons
 from claimscan_core.domain.shortlist import ClaimFilters, ClaimView
-from claimscan_core.store.claims import appearances, claims, matches, pairs, shortlist, transcripts
+from claimscan_core.store.claims import appearances, claims, matches, pairs, shortlist, transcripts, turns
 from claimscan_core.store.tables import now
 from claimscan_core.text.types import STANCES
 
 _AT_ONCE = 500
+_WORDS_THAT_NAME_A_SUBJECT, _END_OF_A_TURN = 4, 200
 _OF_A_POST = ("text", "author", "date", "url", "stance", "confirmed")
 _OF_A_RECORDING = ("title", "time", "transcription")
 
@@ -72,6 +73,7 @@ def _complete(connection: Connection, ids: Sequence[int]) -> list[Claim]:
 
     opposites = claims.load(connection, {other for claim_id in ids for other in paired(claim_id, Relation.OPPOSITE)})
     completed, transcribed = [], transcripts.of_claims(connection, ids)
+    earlier = turns.before_claims(connection, [row.id for row in stored.values() if _lacks_a_lead_in(row)])
     for row in map(stored.__getitem__, ids):
         standing = [one for one in found[row.id] if one.confirmed is not False]
         added = {
@@ -79,6 +81,7 @@ def _complete(connection: Connection, ids: Sequence[int]) -> list[Claim]:
             "denials": row.denials + sum(opposites[other].posts for other in paired(row.id, Relation.OPPOSITE)),
             "questions": row.doubts + len(paired(row.id, Relation.PERHAPS)),
             "transcription": transcribed.get(row.id),
+            "follows": _quote_end(earlier[row.id]) if row.id in earlier else None,
             "reasons": [],
             "tags": tags[row.id],
             "checked_before": [dict(one) | {"confirmed": bool(one.confirmed)} for one in standing],
@@ -86,3 +89,17 @@ def _complete(connection: Connection, ids: Sequence[int]) -> list[Claim]:
         claim = Claim.model_validate(dict(row) | added)
         completed.append(claim.model_copy(update={"reasons": reasons(claim, row.recent, moment)}))
     return completed
+
+
+def _lacks_a_lead_in(claim: StoredClaim) -> bool:
+    """An interjection such as "He won't pay taxes" does not stand alone, and its own post has nothing ahead of it."""
+    return (
+        claim.context is not None and len(claim.context.partition(claim.text)[0].split()) < _WORDS_THAT_NAME_A_SUBJECT
+    )
+
+
+def _quote_end(turn: turns.EarlierTurn) -> str:
+    text = " ".join(turn.text.split())
+    if len(text) > _END_OF_A_TURN:
+        text = "…" + text[-_END_OF_A_TURN:].split(" ", 1)[-1]
+    return f"{turn.author}: “{text}”" if turn.author else f"“{text}”"

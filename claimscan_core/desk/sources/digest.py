@@ -91,6 +91,7 @@ def _line(claim: Claim, origins: Sequence[str], topical: bool) -> Line:
     inside = claim.context and claim.text in claim.context
     text = Marked(*claim.context.partition(claim.text)) if claim.context and inside else Marked("", claim.text, "")
     facts = [claim.speaker, claim.posts and _count(claim.posts, "post"), *claim.reasons, f"from {_some(origins)}"]
+    facts.append(claim.follows and f"after {claim.follows}")
     topic = (claim.topic or "no topic").capitalize() if topical else ""
     return Line(text, " · ".join(str(fact) for fact in facts if fact), links.to_claim(claim.id), topic)
 

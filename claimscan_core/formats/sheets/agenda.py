@@ -15,14 +15,15 @@ Row = Mapping[str, Value | Marked]
 # Scripts read these columns by their place, so a new one goes at the end.
 HEADER = (
     *("claim", "posts", "reach", "first seen", "last seen", "status", "verdict", "link", "checked before"),
-    *("title", "speaker", "kind", "why", "owner", "due", "tags", "note", "topic", "context"),
+    *("title", "speaker", "kind", "why", "owner", "due", "tags", "note", "topic", "context", "follows"),
 )
 FOR_A_MEETING = (
     *("part", "title", "speaker", "why", "status", "owner", "due", "note", "tags", "claim", "checked before"),
-    *("topic", "context", "first seen", "posts", "post link", "selection"),
+    *("topic", "context", "first seen", "posts", "post link", "selection", "follows"),
 )
 
-_WIDTHS = {"claim": 70, "title": 60, "context": 70, "why": 40, "note": 40, "checked before": 60, "selection": 40}
+_WIDTHS = {"claim": 70, "context": 70, "title": 60, "checked before": 60, "follows": 60}
+_WIDTHS |= dict.fromkeys(["why", "note", "selection"], 40)
 _WIDTHS |= dict.fromkeys(["part", "speaker", "status", "owner", "verdict", "tags", "link", "post link"], 20)
 _HEAD = "<thead><tr><th>Claim</th><th>Owner</th><th>Due</th></tr></thead>"
 
@@ -90,6 +91,7 @@ def _line(row: Row) -> str:
         cell["checked before"] and f"<b>Earlier fact-check.</b> {cell['checked before']}",
         *(cell[name] for name in ("link", "note", "tags")),
     ]
-    claim = f'<a class="claim" dir="auto" href="{cell["claim link"]}">{cell["title"]}</a>'
+    claim = cell["follows"] and f"<p>After {cell['follows']}</p>"
+    claim += f'<a class="claim" dir="auto" href="{cell["claim link"]}">{cell["title"]}</a>'
     claim += "".join(f"<p>{text}</p>" for text in beneath if text)
     return f"<tr><td>{claim}</td><td>{cell['owner']}</td><td>{cell['due by']}</td></tr>"

@@ -1303,6 +1303,11 @@ export interface components {
              * @description If `text` was heard in a recording: `machine`, or `corrected` by a person since.
              */
             transcription: string | null;
+            /**
+             * Follows
+             * @description The end of the turn before, with its speaker, if the claim leans on that.
+             */
+            follows: string | null;
             /** Reasons */
             reasons: string[];
             /** Tags */
@@ -1815,7 +1820,7 @@ export interface components {
         };
         /**
          * Member
-         * @description A post in its place.
+         * @description A post with its position in an import.
          */
         Member: {
             /** Id */

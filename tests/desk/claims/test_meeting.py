@@ -6,8 +6,9 @@ import openpyxl
 from claimscan_core import Scan, Span
 from claimscan_core.desk.claims import meeting
 from claimscan_core.domain.shortlist import ClaimFilters
+from claimscan_core.formats.reading import Choices
 from claimscan_core.store.posts import suggestions
-from tests.desk.claims.steps import BRIDGE, CHECK, MEASLES, edit, import_checks, listed, named
+from tests.desk.claims.steps import BRIDGE, CHECK, MEASLES, another_model_marks, edit, import_checks, listed, named
 from tests.helpers import add, add_texts, lines, score_all, sort_all
 
 
@@ -48,6 +49,20 @@ def test_the_sheet_gives_a_scrap_its_context_speaker_date_link_and_topic(workspa
     title = sheet(workspace, "xlsx")["B2"].value
     assert (str(title), title[1].text, title[1].font.b) == (text, "and lost a billion", True)
     assert [(row["topic"], row["context"]) for row in table(workspace)] == [("economy", text)]
+
+
+def test_an_interjection_is_shown_after_the_turn_that_it_answers(workspace):
+    debate = "PENCE: Trump supports veterans.\nKAINE: He pays no taxes.\nPENCE: Go and ask Hillary Clinton. She lost."
+    add(workspace, debate, "Debate.txt", choices=Choices(transcript=True))
+    add_texts(workspace, "It doubled overnight.")
+    leaning = (None, 0.5, "asserts", False)
+    another_model_marks(
+        workspace, {1: [(0, 23)], 2: [(0, 16, *leaning)], 3: [(28, 36, *leaning)], 4: [(0, 20, *leaning)]}
+    )
+    assert "After PENCE: “Trump supports veterans.”" in sheet(workspace, "html")
+    follows = {row["claim"]: row["follows"] for row in table(workspace)}
+    assert follows.pop("He pays no taxes") == "PENCE: “Trump supports veterans.”"
+    assert list(follows.values()) == [""] * 3
 
 
 def test_the_sheet_says_what_narrows_it_and_names_each_repeats_fact_check(workspace):

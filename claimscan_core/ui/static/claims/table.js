@@ -89,7 +89,8 @@ export function claimTable(page) {
     if (own.claim !== claim) {
       const reasons = [list.fresh.includes(claim.id) && "new in this watchlist", ...claim.reasons];
       const why = reasons.map((reason) => reason && el("bdi", { class: "why" }, capital(reason)));
-      redraw(own.said, wording(claim, letters), el("p", { class: "facts muted" }, facts(claim), why));
+      const after = claim.follows && el("p", { class: "facts muted" }, "After ", el("bdi", {}, claim.follows));
+      redraw(own.said, after, wording(claim, letters), el("p", { class: "facts muted" }, facts(claim), why));
       redraw(own.planned, plan(claim));
     }
     own.claim = claim;
