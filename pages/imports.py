@@ -109,8 +109,9 @@ def describe(one: Import) -> None:
         show_error(f"{remedy} {report.error}", "warning")
     with st.container(horizontal=True, horizontal_alignment="distribute", vertical_alignment="center"):
         buttons, links = (st.container(horizontal=True, gap="xsmall", width="content") for _ in range(2))
-    for page, label in {"posts": "Its posts", "claims": "Its claims", "review": "Review"}.items():
-        links.page_link(f"pages/{page}.py", label=f":primary[{label}]", icon="", query_params={"import": str(one.id)})
+    with links:
+        for page, label in {"posts": "Its posts", "claims": "Its claims", "review": "Review"}.items():
+            st.page_link(f"pages/{page}.py", label=f":primary[{label}]", icon="", query_params={"import": str(one.id)})
     for label, dialog in {"Report": show, "Correct": correct, "Rename": rename, "Delete": delete}.items():
         if buttons.button(label, key=f"{label}-{one.id}"):
             dialog(one)

@@ -1,4 +1,5 @@
 import os
+import sys
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -32,6 +33,8 @@ def cache(tmp_path_factory):
 @pytest.fixture(autouse=True)
 def home(tmp_path, monkeypatch, cache):
     isolate(monkeypatch, tmp_path / "home")
+    # Streamlit's AppTest leaves its page as the main module, which every later child process would run.
+    monkeypatch.setitem(sys.modules, "__main__", sys.modules["__main__"])
     return tmp_path / "home"
 
 

@@ -171,6 +171,6 @@ def test_users_text_is_shown_literally_everywhere(page, server, desk):
     open_queue(page, server)
     for part in (".text", "header strong", "blockquote bdi"):
         expect(page.locator(".card").locator(part)).to_have_text(text)
-    page.goto(f"{server.url}/posts?import={report.import_id}")
-    page.get_by_role("button", name="Delete import").click()
+    page.goto(f"{server.url}/imports?import={report.import_id}")
+    page.get_by_role("button", name="Delete", exact=True).click()
     expect(page.get_by_role("dialog").get_by_text("![x](/x.png)")).to_be_visible()

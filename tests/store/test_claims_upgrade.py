@@ -4,6 +4,7 @@ import shutil
 from contextlib import closing
 from datetime import datetime
 
+import psycopg
 import pytest
 import sqlalchemy as sa
 
@@ -64,6 +65,9 @@ def fill(connection):
 
 @pytest.fixture
 def upgraded(home, tmp_path, database):
+    if url := Settings().database_url:  # The test's database is a copy of one that is already migrated.
+        with psycopg.connect(url, autocommit=True) as connection:
+            connection.execute("DROP SCHEMA public CASCADE; CREATE SCHEMA public")
     migrations = shutil.copytree(ROOT / "db", tmp_path / "db", ignore=shutil.ignore_patterns("__pycache__"))
     for later in (path for path in migrations.glob("versions/*.py") if path.name[:4] > "0009"):
         later.unlink()

@@ -20,7 +20,7 @@ def before_claims(connection: Connection, ids: Collection[int]) -> dict[int, Ear
     if not ids:
         return {}
     worded = (mentions.c.claim_id == claims.c.id) & (mentions.c.context == claims.c.context)
-    query = select(claims.c["id", "context"], posts.c["title", "text"], import_posts.c["import_id", "position"])
+    query = select(*claims.c["id", "context"], *posts.c["title", "text"], *import_posts.c["import_id", "position"])
     query = query.join_from(claims, mentions, worded).join(posts, posts.c.id == mentions.c.post_id).join(import_posts)
     rows = connection.execute(query.where(claims.c.id.in_(ids), posts.c.title.is_not(None)).order_by(posts.c.id.desc()))
     places = {
@@ -30,10 +30,8 @@ def before_claims(connection: Connection, ids: Collection[int]) -> dict[int, Ear
     }
     if not places:
         return {}
-    near = select(import_posts.c["import_id", "position"], posts.c["title", "author", "text"]).join_from(
-        import_posts, posts
-    )
-    near = near.where(
+    near = select(*import_posts.c["import_id", "position"], *posts.c["title", "author", "text"])
+    near = near.join_from(import_posts, posts).where(
         import_posts.c.import_id.in_({place[0] for place in places.values()}),
         import_posts.c.position.in_({place[1] for place in places.values()}),
     )

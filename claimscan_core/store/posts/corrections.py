@@ -84,7 +84,9 @@ def replace_text(connection: Connection, post: StoredPost, text: str) -> int:
     The id is new, so that a save or a scan of the old text that is still on its way cannot land on the new one.
     """
     unscored = {"suggestion_id": None, "scored_by": "", "claim_score": None, "doubt": None, "wanted_at": now()}
-    values = dict(connection.execute(select(posts).where(posts.c.id == post.id)).mappings().one()) | unscored
+    values: dict[str, Any] = (
+        dict(connection.execute(select(posts).where(posts.c.id == post.id)).mappings().one()) | unscored
+    )
     values |= identify(Post(text, post.source_id))._asdict() | {"text": text}
     values["corrected"] |= CORRECTION_BITS["text"]
     values |= {"group_due": now() if post.review_id else None}

@@ -36,8 +36,8 @@ def imports_behind(connection: Connection, claim_ids: Collection[int], since: da
     query = _mentioned_since(since).join_from(posts, import_posts).join_from(import_posts, imports)
     query = query.add_columns(imports.c.name).where(mentions.c.claim_id.in_(claim_ids))
     found = defaultdict(list)
-    for claim_id, name in connection.execute(query.distinct().order_by(imports.c.name)):
-        found[claim_id].append(name)
+    for row in connection.execute(query.distinct().order_by(imports.c.name)):
+        found[row.claim_id].append(row.name)
     return found
 
 

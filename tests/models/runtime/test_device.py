@@ -7,7 +7,7 @@ import torch
 from claimscan_core import ClaimScanError
 from claimscan_core.batch import local
 from claimscan_core.desk import doctor
-from claimscan_core.desk.retrain import job
+from claimscan_core.desk.retrain.learning import Learner
 from claimscan_core.models.runtime import device, select
 from claimscan_core.settings import Settings
 
@@ -62,7 +62,7 @@ def test_a_card_that_is_too_old_sends_every_model_to_the_cpu(machine, tiny_desk,
     results = {result.subject: result for result in doctor.examine(Settings())}
     assert [results[subject].ok for subject in ("Device", "Models", "Embedder")] == [True] * 3
     assert results["Device"].message.startswith("CPU. The GPU cannot run the model (CUDA error: no kernel image")
-    assert {weights.device.type for weights in job._load(tiny_desk, bundle)[1].parameters()} == {"cpu"}
+    assert {weights.device.type for weights in Learner(tiny_desk, bundle)._network.parameters()} == {"cpu"}
     assert caplog.text.count("The CPU does the work instead") == 1
     with pytest.raises(ClaimScanError, match=r"no kernel image.*choose the device cpu"):
         device.choose_device("cuda")

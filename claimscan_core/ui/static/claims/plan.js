@@ -90,7 +90,9 @@ export class PlanForm {
     const { actions, desk } = this.page;
     const again = () => {
       desk.outbox.dismiss(problem);
-      actions.edit([this.claim], problem.changes, `changing ${nameOf([this.claim])}`);
+      // The user has read the colleague's value in the refusal, although the list may not have it yet.
+      const edit = { claims: [this.claim.id], changes: problem.changes, seen: {}, spare_checked: false };
+      actions.send({ do: "edit", ...edit }, `changing ${nameOf([this.claim])}`);
     };
     return el(
       "div",
