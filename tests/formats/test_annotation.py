@@ -72,7 +72,7 @@ def test_the_plain_formats_carry_every_field_of_a_span_and_of_where_a_post_came_
     span = Span(0, 5, 0.9, "number", 0.8, stance="denies", alone=False, topic="economy")
     origin = {"author": "Ann", "date": "03/04/2024", "url": "https://example.org/1", "reach": 42, "quoted": "Is it?"}
     origin |= {"title": "Budget", "time": "0:04", "day_first": True, "repost": True, "other_columns": {"Desk": "A"}}
-    post = Post("Taxes rose", "1", (span,), Source.REVIEW, **origin)
+    post = Post("Taxes rose", "1", (span,), Source.REVIEW, transcription="machine", **origin)
     assert None not in (*astuple(span), *post.provenance().values())
     assert read(written(name, post)) == [post]
 
