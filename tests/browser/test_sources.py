@@ -69,5 +69,5 @@ def test_a_feed_and_a_link_come_in_and_the_digest_goes_out(site, new_page, tmp_p
         assert (f'"{link}"' in sent, "T0KEN" in page.content()) == (True, False)
 
         colleague = sign_in(new_page(), link, "reviewer")
-        expect(colleague.locator(".panel")).to_contain_text(RENTS)
+        expect(colleague.get_by_role("complementary")).to_contain_text(RENTS)
     workspace.database.close()

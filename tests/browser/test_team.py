@@ -12,7 +12,7 @@ from tests.browser.actions import check_accessibility, click, drag, go, marks, p
 from tests.helpers import ROOT, add_texts, claims, exported, hire, missing, save, score_all
 from tests.server import free_port, wait_for
 
-TITLES = {"review": "Review", "claims": "Claims", "posts": "Find posts", "account": "Your account"}
+TITLES = {"review": "Review", "claims": "Claims", "posts": "Find posts", "digest": "Digest", "account": "Your account"}
 
 
 @contextmanager

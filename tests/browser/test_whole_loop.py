@@ -39,6 +39,8 @@ def test_paste_upload_correct_restart_and_export_with_the_shipped_model(page):
         page.get_by_role("link", name="Upload", exact=True).click()
         content = "id,tweet\n1294030472427835393,The café says that measles cases doubled in 2024\n".encode("cp1252")
         page.locator("input[type=file]").set_input_files({"name": "a.csv", "mimeType": "text/csv", "buffer": content})
+        page.get_by_role("combobox", name="Spelling").click()
+        page.get_by_role("option", name="café").click()
         click(page, "Import")
         expect(page.get_by_text("1 of 1 posts scored")).to_be_visible()
         page.get_by_role("link", name="Start reviewing").click()

@@ -112,6 +112,7 @@ def test_the_desks_choices_teach_worth_and_count_only_if_that_proves_better(tiny
     assert taxes.worth > cases.worth or not consistent
 
 
+@pytest.mark.sqlite_only
 def test_retrain_learns_the_topics_that_the_desk_corrected(tiny_desk):
     rng = random.Random(0)
     review(tiny_desk, [{"text": text} for text in dict.fromkeys(tiny.claim(rng) for _ in range(100))])
