@@ -3,15 +3,19 @@ PYTHON ?= $(shell for name in python3 python3.14 python3.13 python3.12 python3.1
 	$$name -c 'import sys; sys.exit(not (3, 11) <= sys.version_info < (3, 15))' 2>/dev/null && echo $$name && break; done)
 BIN := .venv/bin
 
-.PHONY: run test pytest lint types requirements wheels benchmark gpu
+.PHONY: run test test-all pytest lint types requirements wheels benchmark gpu
 
 run: .venv/installed
 	$(BIN)/claimscan
 
 test: lint pytest
 
+test-all: TESTS :=
+test-all: test
+
+TESTS := not slow
 pytest: .venv/installed-dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal
+	OMP_NUM_THREADS=1 $(BIN)/pytest -n 2 --dist worksteal -m "$(TESTS)"
 
 lint: .venv/installed-dev node_modules
 	$(BIN)/ruff check .

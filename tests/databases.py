@@ -11,6 +11,8 @@ from claimscan_core.store.database import FILE, Database
 from tests.helpers import missing
 
 STORES = {"workspace", "tiny_desk"}
+ALWAYS_ON_BOTH = ("tests.store", "tests.desk.test_backup", "tests.desk.reviewing.test_saves", "tests.desk.sources")
+"""The other modules' runs on PostgreSQL are marked as slow."""
 
 
 @pytest.fixture(scope="session")
@@ -36,7 +38,8 @@ def migrated_url(new_postgresql):
 
 def pytest_generate_tests(metafunc):
     if STORES.intersection(metafunc.fixturenames) and not metafunc.definition.get_closest_marker("sqlite_only"):
-        metafunc.parametrize("database", ["sqlite", "postgresql"], indirect=True)
+        marks = () if metafunc.module.__name__.startswith(ALWAYS_ON_BOTH) else pytest.mark.slow
+        metafunc.parametrize("database", ["sqlite", pytest.param("postgresql", marks=marks)], indirect=True)
 
 
 @pytest.fixture(autouse=True)

@@ -37,6 +37,7 @@ def test_a_post_is_found_and_reopened(page, server, desk):
     assert claims(desk) == {"Wow. Taxes rose": ["Taxes rose"]}
 
 
+@pytest.mark.slow
 def test_the_menu_has_six_entries_and_every_old_address_leads_to_its_page(page, server, desk):
     add_texts(desk, "Taxes rose")
     headings = {"upload": "Upload a file", "models": "Models", "archive": "Earlier fact-checks", "people": "People"}
@@ -104,6 +105,7 @@ def test_a_post_is_shown_with_a_similar_one_that_was_reviewed(page, server, desk
     check_accessibility(page)
 
 
+@pytest.mark.slow
 def test_a_long_import_is_offered_the_fast_model(page, server, desk):
     def slow_worker(route):
         route.fulfill(json=route.fetch().json() | {"worker": {"stage": "ready", "device": "CPU", "pace": 0.1}})
@@ -123,6 +125,7 @@ def test_a_long_import_is_offered_the_fast_model(page, server, desk):
 
 
 @pytest.mark.parametrize(("scheme", "width"), [("light", 1280), ("dark", 768)])
+@pytest.mark.slow
 def test_axe_finds_nothing_serious_in_the_editor(new_page, server, desk, scheme, width):
     post = {
         "text": "Wow. TAXES ROSE. So did ALL RENTS",

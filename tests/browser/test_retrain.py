@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from tests import tiny
@@ -6,6 +7,7 @@ from tests.helpers import add, add_texts, lines
 from tests.server import Server
 
 
+@pytest.mark.slow
 def test_correct_retrain_use_the_new_version_and_roll_back(tiny_desk, new_page):
     add_texts(tiny_desk, "Wages fell 3%. I love my dog.", "I love my dog. Rents fell 7%.")
     add(tiny_desk, lines(*tiny.desk_reviews(159)), as_reviews=True)

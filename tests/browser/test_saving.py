@@ -4,6 +4,7 @@ import json
 import re
 import uuid
 
+import pytest
 from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import imports
@@ -29,6 +30,7 @@ def numbered(desk, count, name="posts"):
     return add_texts(desk, *(f"{name} {number}" for number in range(count)), name=name)
 
 
+@pytest.mark.slow
 def test_200_fast_saves_across_a_kill_all_arrive_once(page, server, desk):
     ids = numbered(desk, 210)
     open_queue(page, server)
@@ -78,6 +80,7 @@ def test_an_outage_turns_no_letter_into_a_command_and_misleads_no_click(page, se
     expect(page).to_have_url(re.compile("order=doubt"))
 
 
+@pytest.mark.slow
 def test_saves_arrive_from_a_page_that_is_no_secure_context(new_page, own_server, workspace):
     ids = numbered(workspace, 2)
     hire(workspace, "lead", "lead")
@@ -159,6 +162,7 @@ def test_skips_keep_their_notes_and_their_pass_outlasts_a_reload(page, server, d
     expect(page.get_by_text("with 1 post skipped")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_saves_from_two_tabs_all_arrive_once(page, server, desk):
     ids = numbered(desk, 60, "left") + numbered(desk, 60, "right")
     tabs = [page, page.context.new_page()]

@@ -2,6 +2,7 @@ import csv
 import json
 import threading
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.actions import click, drag, go, marks, wait_until_saved, word
@@ -65,6 +66,7 @@ def test_paste_upload_correct_restart_and_export_with_the_shipped_model(page):
     assert {line["source"] for line in lines + rows} == {"review"}
 
 
+@pytest.mark.slow
 def test_the_first_start_says_why_it_cannot_download_and_then_shows_progress(page, tmp_path, backbone, bundle):
     (served := tmp_path / "served").mkdir()
     with serve_hub(served, gate := threading.Event()) as (address, _):

@@ -105,6 +105,7 @@ def ray_environment(tmp_path, monkeypatch):
     return os.environ | {"HOME": str(tmp_path)}
 
 
+@pytest.mark.slow
 def test_ray_gives_the_same_lines_on_loopback_when_its_actors_are_killed(bundle, tmp_path, ray_environment):
     folder = write_posts(tmp_path / "in", 6000)
     expected = run("scan", folder, "--model", bundle).stdout
@@ -121,6 +122,7 @@ def test_ray_gives_the_same_lines_on_loopback_when_its_actors_are_killed(bundle,
     assert addresses <= {"127.0.0.1", "::1", "::ffff:127.0.0.1"}
 
 
+@pytest.mark.slow
 def test_ray_writes_parts_into_a_folder(bundle, tmp_path, ray_environment):
     folder = write_posts(tmp_path / "in", 20)
     (tmp_path / "out").mkdir()

@@ -49,6 +49,7 @@ def column(printed, number):
     return [float(row.split("|")[number].split()[0]) for row in printed.splitlines()[2:]]
 
 
+@pytest.mark.slow
 def test_every_span_head_learns_and_a_second_run_only_reads(options, capsys, monkeypatch):
     spans.main(seeds=1, epochs=10, **options)
     table = capsys.readouterr().out
@@ -58,6 +59,7 @@ def test_every_span_head_learns_and_a_second_run_only_reads(options, capsys, mon
     assert capsys.readouterr().out == table
 
 
+@pytest.mark.slow
 def test_every_classifier_learns(options, capsys):
     sentences.main(["mt"], epochs=5, **options)
     assert [score > 90 for score in column(capsys.readouterr().out, 5)] == [True] * len(sentences.SYSTEMS)

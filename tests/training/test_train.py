@@ -32,6 +32,7 @@ def test_the_manifest_records_the_recipe_and_held_out_scores(bundle):
     assert manifest.scores["spans (held out from training)"]["token_f1"] > 0.9
 
 
+@pytest.mark.slow
 def test_a_run_that_is_killed_in_each_stage_ends_with_the_same_weights(recipe, data, bundle, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 0)
     steps = []

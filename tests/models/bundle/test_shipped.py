@@ -8,12 +8,14 @@ from claimscan_core.models.runtime.int8.session import Int8Runtime
 from claimscan_core.training.fitting.adapting import Adaptation, adaptation_for
 from claimscan_core.training.recipe import Recipe, read_recipe
 
+WORKING_MODELS = ["default", "fast", pytest.param("multilingual", marks=pytest.mark.slow)]
+
 
 def found(scanner, text):
     return [(text[span.start : span.end], span.kind) for span in scanner.scan([text])[0].spans]
 
 
-@pytest.mark.parametrize("name", ["default", "fast", "multilingual"])
+@pytest.mark.parametrize("name", WORKING_MODELS)
 def test_each_claim_gets_its_own_highlight_and_chatter_none(name):
     scanner = Scanner(name, device="cpu")
     assert isinstance(scanner._runtime, Int8Runtime)
@@ -29,7 +31,7 @@ def test_each_claim_gets_its_own_highlight_and_chatter_none(name):
     assert found(scanner, f"Incroyable ! {french}.") == [(french, "number")] * (name == "multilingual")
 
 
-@pytest.mark.parametrize("name", ["default", "fast", "multilingual"])
+@pytest.mark.parametrize("name", WORKING_MODELS)
 def test_the_plain_ways_to_deny_or_suppose_a_claim_are_told_from_asserting_it(name):
     claim, scanner = "the governor sold the city's hospital to a casino", Scanner(name, device="cpu")
     stances = {
@@ -47,6 +49,7 @@ def test_the_plain_ways_to_deny_or_suppose_a_claim_are_told_from_asserting_it(na
     assert (whole.alone, whole.topic, leaning.alone) == (True, "health", False)
 
 
+@pytest.mark.slow
 def test_the_papers_tagger_marks_what_a_tweet_argues_and_gives_no_kinds():
     [(words, kind)] = found(Scanner("curt", device="cpu"), "@friend Garlic cures the coronavirus https://t.co/a")
     assert (words, kind) == ("Garlic cures the coronavirus", None)
