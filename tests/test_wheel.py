@@ -7,11 +7,14 @@ import urllib.request
 import venv
 import zipfile
 
+import pytest
+
 from claimscan_core.desk.posts import browse
 from tests.helpers import ROOT, add_texts
 from tests.server import Server, tab, wait_for
 
 
+@pytest.mark.slow
 def test_the_wheel_serves_the_app_with_its_model_outside_the_checkout(tmp_path, workspace):
     subprocess.run([sys.executable, "-m", "hatchling", "build", "-t", "wheel", "-d", tmp_path], cwd=ROOT, check=True)
     (wheel,) = tmp_path.glob("*.whl")

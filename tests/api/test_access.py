@@ -94,6 +94,7 @@ def test_every_route_signed_out_and_as_a_reviewer(workspace):
         assert server.request("/_desk/saves", call, **cookie).status == 401
 
 
+@pytest.mark.slow
 def test_the_json_api(tiny_desk):
     hire(tiny_desk, "lead", "lead")
     reviewer = hire(tiny_desk, "reviewer")

@@ -38,6 +38,7 @@ def tiny_model(monkeypatch, bundle):
     monkeypatch.setenv("CLAIMSCAN_MODEL", str(bundle))
 
 
+@pytest.mark.slow
 def test_the_worker_comes_back_after_a_kill_and_ends_with_the_server(tiny_model, workspace):
     add_texts(workspace, *(f"Taxes rose {number}%" for number in range(40)))
     with Server() as server:

@@ -1,5 +1,6 @@
 """Bringing posts in, and putting an import right."""
 
+import pytest
 from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import imports, ingest
@@ -88,6 +89,7 @@ def test_imports_are_listed_renamed_and_deleted_in_one_place(page, server, desk)
     expect(page.get_by_role("link", name="Upload a file")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_one_post_is_corrected_under_its_review_and_another_is_deleted(page, server, desk):
     ingest.import_picture(desk, Post("9:41 Taxes r0se", picture=make_picture("Taxes rose")), "a.png")
     add(desk, DEBATE, "debate.txt")

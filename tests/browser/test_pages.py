@@ -94,6 +94,7 @@ def test_another_split_keeps_a_post_with_unsaved_edits_and_a_transcript_has_its_
     expect(marks(page)).to_have_text(["Taxes rose"])
 
 
+@pytest.mark.slow
 def test_a_post_is_shown_with_a_similar_one_that_was_reviewed(page, server, desk):
     *reviewed, _ = add_texts(desk, "Wow. <b>Water bills</b> rose again", "Lovely dog", "Water bills rose again in May")
     save(desk, reviewed[0], [[5, 28]])

@@ -4,6 +4,7 @@ import re
 from urllib.parse import urlencode
 
 import psutil
+import pytest
 from playwright.sync_api import expect
 
 from claimscan_core.desk import rules
@@ -58,6 +59,7 @@ def test_rules_and_settings_outlast_a_reload_an_outage_and_a_colleagues_change(p
     assert rules.guideline(desk) == "Mine."
 
 
+@pytest.mark.slow
 def test_a_half_filled_form_is_not_called_saved_and_a_signed_out_tab_offers_to_sign_in(page, own_server, workspace):
     hire(workspace, "lead", "lead")
     sign_in(page, f"{own_server.url}/people", "lead")

@@ -3,6 +3,7 @@ import socket
 import subprocess
 from contextlib import contextmanager
 
+import pytest
 from playwright.sync_api import expect
 
 from claimscan_core.desk.people import accounts
@@ -98,6 +99,7 @@ def test_no_two_people_get_one_post_and_no_two_leads_settle_one(new_page, own_se
     assert [line["spans"][0]["kind"] for line in exported(workspace)] == ["event"]
 
 
+@pytest.mark.slow
 def test_behind_nginx_two_people_disagree_and_their_lead_settles_it(new_page, own_server, workspace, tmp_path):
     hire(workspace, "lead", "lead"), hire(workspace, "reviewer")
     team.set_policy(workspace, team.Policy(100, hide_model=True))

@@ -174,6 +174,7 @@ def test_a_backup_holds_the_sound_and_an_unfinished_transcription_goes_on_from_i
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.slow
 def test_the_worker_transcribes_in_a_child_and_starts_another_after_a_kill(speech_model):
     with closing((workspace := Workspace(Settings(speech_model=str(speech_model)))).database):
         added = add(workspace, encoded(np.concatenate([speech(), silence(10)] * 3)))

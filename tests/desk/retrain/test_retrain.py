@@ -79,6 +79,7 @@ def test_retrain_learns_the_desks_judgement_keeps_the_rest_and_can_be_undone(tin
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.slow
 def test_retrain_learns_the_desks_kinds(tiny_desk):
     records = [tiny.post(random.Random(seed)) for seed in range(260)]
     rules.add_kind(tiny_desk, " Local Politics")
@@ -129,6 +130,7 @@ def test_retrain_learns_the_topics_that_the_desk_corrected(tiny_desk):
 
 
 @pytest.mark.sqlite_only
+@pytest.mark.slow
 def test_a_model_of_shuffled_labels_is_kept_but_not_used(tiny_desk):
     records, rng = tiny.desk_reviews(120), random.Random(0)
     for record in records:

@@ -26,6 +26,7 @@ def needs_download(tiny_desk, bundle):
     return tiny_desk.models.add(draft)
 
 
+@pytest.mark.slow
 def test_scoring_goes_on_while_the_download_of_a_chosen_model_hangs(tiny_desk, needs_download, backbone, tmp_path):
     with serve_hub(backbone, gate := threading.Event()) as (address, requests):
         settings = {"HF_ENDPOINT": address, "HF_HUB_CACHE": str(tmp_path / "hub"), "CLAIMSCAN_EMBEDDER": str(backbone)}
