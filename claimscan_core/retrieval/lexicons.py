@@ -11,6 +11,7 @@ import regex
 
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,٫٬]\d+)*"
 _LONGEST_NUMBER, _ROUNDING = 30, 0.05
+_PERCENT, _WHOLES = "percent", (3, 4, 5, 10, 20, 100, 1000)
 YEARS = frozenset(range(1900, 2101))
 _NAME_BEFORE = regex.compile(r"(?<=[a-z]-?)\d+(?![\d.,]*\d)")
 _FIRST_WORD, _LAST_WORD = regex.compile(r"\w+"), regex.compile(r"(?r)\w+")
@@ -27,8 +28,16 @@ class Quantity(NamedTuple):
     in_a_name: bool = False
     """Whether it is part of a name, such as COVID-19 or F35."""
 
+    @property
+    def is_share(self) -> bool:
+        """Whether it is a part of a whole, such as "half" or "seven in ten"."""
+        return self.unit is None and 0 < self.value < 1
+
     def fits(self, other: "Quantity") -> bool:
         """Say whether both can be one quantity. A unit that is left out may be any, and "nearly 50" may be 48."""
+        if (self.unit == _PERCENT and other.is_share) or (other.unit == _PERCENT and self.is_share):
+            percent, share = (self, other) if other.is_share else (other, self)
+            return math.isclose(percent.value, 100 * share.value, rel_tol=_ROUNDING if share.rounded else 0.02)
         leeway = _ROUNDING if self.rounded != other.rounded and self.value not in YEARS else 0
         return math.isclose(self.value, other.value, rel_tol=leeway) and (
             self.unit == other.unit or not (self.unit and other.unit)
@@ -40,10 +49,11 @@ class Lexicon:
 
     def __init__(self, own: dict[str, Any], shared: dict[str, Any]) -> None:
         self._unspaced, self._roughly = own.get("unspaced", False), own.get("roughly", "").split()
+        self._out_of = regex.compile(own.get("out_of", "(?!)"))
         numbers = [(float(value), words) for value, words in own["numbers"].items()]
         numbers += enumerate(own["counting"].split())
         numbers += zip(range(20, 100, 10), own.get("tens", "").split(), strict=False)
-        minus = "|".join(filter(None, [rf"(?<![\w%]){shared['minus']}(?=\p{{Sc}}?\d)", own.get("minus")]))
+        minus = "|".join(filter(None, [rf"(?<![\w%-]){shared['minus']}(?=\p{{Sc}}?\d)", own.get("minus")]))
         self._tokens: list[tuple[str, Any, str]] = [
             ("digits", None, _DIGITS),
             ("minus", None, minus),
@@ -60,13 +70,19 @@ class Lexicon:
 
     def quantities(self, text: str) -> list[Quantity]:
         """Return the text's quantities in order. Each is a run of numbers, with a unit before or after it."""
-        found = []
+        found: list[Quantity] = []
+        last_end = 0
         for start, end, run in self._runs(text):
-            if quantity := _quantity(run):
+            if not (quantity := _quantity(run)):
+                continue
+            if found and self._out_of.fullmatch(text[last_end:start].strip()) and _is_part(found[-1], quantity):
+                found[-1] = found[-1]._replace(value=found[-1].value / quantity.value)
+            else:
                 around = _LAST_WORD.search(text, 0, start), _FIRST_WORD.search(text, end)
                 before, after = (word[0] if word else "" for word in around)
                 in_a_name = len(run) == 1 and bool(_NAME_BEFORE.match(text, start))
                 found.append(Quantity(quantity.value, quantity.unit, before, after, before in self._roughly, in_a_name))
+            last_end = end
         return found
 
     def _runs(self, text: str) -> Iterator[tuple[int, int, list[tuple[str, Any]]]]:
@@ -83,6 +99,10 @@ class Lexicon:
             run.append((kind, _number(match[0]) if kind == "digits" else value))
             end = match.end()
         yield start, end, run
+
+
+def _is_part(part: Quantity, whole: Quantity) -> bool:
+    return whole.value in _WHOLES and 1 <= part.value < whole.value and not (part.unit or whole.unit or part.in_a_name)
 
 
 def _number(written: str) -> float:
