@@ -5,7 +5,6 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict
 from datetime import datetime, timedelta
-from statistics import fmean
 from typing import Any
 
 from claimscan_core.domain.claims import StoredClaim, Totals
@@ -36,8 +35,8 @@ def add_up(claim: StoredClaim, mentions: Collection[Mention], documents: Mapping
     # A slogan that one speaker repeats, or a point that goes to and fro in one debate, has not spread.
     voices = len({(documents or {}).get(one.post_id) or one.author or one.post_id for one in asserting})
     recent = sum(last - day < RECENT for day in dates) if last and voices > 1 else 0
-    rated = {one.copy_key: one.worth for one in asserting or everyone if one.worth is not None}
-    worth = round(fmean(rated.values()), 4) if rated else None
+    # A mean would make a claim worth less for being said again, in passing or in part.
+    worth = max((one.worth for one in asserting or everyone if one.worth is not None), default=None)
     speaker, said_first = _speaker(asserting)
     found = {"speaker": speaker, "kind": _commonest("kind", everyone), "topic": _commonest("topic", everyone)}
     shown: dict[str, Any] = found | {name: value or None for name, value in claim.chosen.items()}
@@ -46,7 +45,7 @@ def add_up(claim: StoredClaim, mentions: Collection[Mention], documents: Mapping
         **asdict(_wording(claim, everyone)),
         **shown,
         said_first=said_first and shown["speaker"] == speaker,
-        worth=worth,
+        worth=worth and round(worth, 4),
         posts=len(asserting),
         denials=sum(one.stance == DENIES for one in everyone),
         suppositions=sum(one.stance == SUPPOSES for one in everyone),

@@ -99,3 +99,7 @@ def test_a_post_that_does_not_assert_a_claim_adds_nothing_to_its_spread(mentions
     loud = replace(mention(99, 0, author="debunker", reach=10**6, worth=1, stance=stance), seen_at=NOON.replace(2030))
     before, after = (add_up(claim(), one).model_dump() for one in (mentions, [*mentions, loud]))
     assert {name for name in before if before[name] != after[name]} <= {"denials", "suppositions"}
+
+
+def test_a_claim_is_worth_no_less_for_being_said_again_in_passing():
+    assert add_up(claim(), [mention(1, 0, worth=0.9), mention(2, 0, worth=0.2)]).worth == 0.9
