@@ -20,8 +20,7 @@ from claimscan_core.models.runtime.device import choose_device
 from claimscan_core.models.runtime.torch import TorchSummaries
 from claimscan_core.retrieval.pair_model import PairModel
 from claimscan_core.retrieval.pair_reader import PairReader
-from claimscan_core.training.data.corpora import draw
-from claimscan_core.training.data.pairs import LabelledPair, read_pairs
+from claimscan_core.training.data.pairs import LabelledPair, held_out_claims, read_pairs, reworded
 from claimscan_core.training.fitting.loop import OnStep, fit, shuffled_batches
 from claimscan_core.training.judging.thresholds import choose_thresholds
 from claimscan_core.training.recipe import JudgeRecipe, claim_folder
@@ -62,14 +61,14 @@ def train_judge(recipe: JudgeRecipe, data: Path, run: Path, on_progress: OnProgr
 def _split_pairs(recipe: JudgeRecipe, data: Path) -> tuple[list[LabelledPair], list[LabelledPair]]:
     """Return the pairs to learn from, and those on which the thresholds are chosen. The two share no claim."""
     pairs = read_pairs(data / recipe.pairs)
-    unseen = [pair for pair in pairs if draw(pair.one.text) < recipe.held_out]
+    more = [pair for path in recipe.more_pairs for pair in read_pairs(data / path)]
+    claims = held_out_claims(pairs, recipe.held_out)
+    unseen = [pair for pair in pairs if claims.issuperset((pair.one.text, pair.other.text))]
     if not any(pair.relation == Relation.SAME for pair in unseen):
         raise ClaimScanError(
             f"{recipe.pairs} has too few pairs of the same claim to choose thresholds on. Add more, or raise held_out."
         )
-    claims = {wording.text for pair in unseen for wording in (pair.one, pair.other)}
-    pairs += [pair for path in recipe.more_pairs for pair in read_pairs(data / path)]
-    return [pair for pair in pairs if claims.isdisjoint((pair.one.text, pair.other.text))], unseen
+    return [pair for pair in pairs + more if claims.isdisjoint((pair.one.text, pair.other.text))], unseen
 
 
 def _fit(
@@ -80,12 +79,12 @@ def _fit(
     checkpoint: Path,
     on_step: OnStep,
 ) -> None:
-    """Each epoch shows every pair once, with its claims in the other order than the epoch before."""
+    """Each epoch shows every pair once, with its claims in random order. Every second one shows them reworded."""
     rng, schedule, device = random.Random(recipe.seed), recipe.judge, next(network.parameters()).device
-    rows = [(rng.sample(reader.both_orders(*pair[:2]), 2), _CLASSES.index(pair.relation)) for pair in examples]
     batches: list[list[_Lesson]] = []
     for epoch in range(schedule.epochs):
-        lessons = [(orders[epoch % 2], label) for orders, label in rows]
+        pairs = reworded(examples, rng) if epoch % 2 else examples
+        lessons = [(rng.choice(reader.both_orders(*pair[:2])), _CLASSES.index(pair.relation)) for pair in pairs]
         batches += shuffled_batches(lessons, lambda lesson: len(lesson[0]) // 8, schedule.batch_size, rng)
 
     def losses(batch: Sequence[_Lesson]) -> Iterator[Tensor]:

@@ -1,5 +1,6 @@
 import json
 import random
+from itertools import pairwise, product
 
 import pytest
 import torch
@@ -12,7 +13,7 @@ from claimscan_core.retrieval.judge import Chances
 from claimscan_core.retrieval.pair_model import load_judge
 from claimscan_core.retrieval.pair_reader import _with_context
 from claimscan_core.settings import Settings
-from claimscan_core.training.data.pairs import LabelledPair, read_pairs
+from claimscan_core.training.data.pairs import LabelledPair, held_out_claims, read_pairs, reworded
 from claimscan_core.training.judging.thresholds import choose_thresholds
 from claimscan_core.training.recipe import read_recipe
 from claimscan_core.training.train_judge import train_judge
@@ -67,6 +68,19 @@ def test_the_threshold_for_joining_is_the_least_that_keeps_the_precision():
     thresholds, report = choose_thresholds(right + wrong + vetoed)
     assert (thresholds.same, thresholds.opposite) == (0.69, 0.5)
     assert (report["precision"], report["recall"]) == (round(20 / 22, 4), 1)
+
+
+def test_claims_are_held_out_a_story_at_a_time():
+    stories = [[f"{subject} {verb}" for verb in LABELS] for subject in map("".join, product("abcdef", repeat=2))]
+    pairs = [LabelledPair(*map(Wording, two), Relation.APART) for story in stories for two in pairwise(story)]
+    claims = held_out_claims(pairs, 0.5)
+    assert {len(claims.intersection(story)) for story in stories} == {0, 3}
+
+
+def test_what_denies_a_claim_is_also_set_against_its_rewording():
+    rose, jumped, fell = (Wording(f"Rents {verb}") for verb in ("rose", "jumped", "fell"))
+    same, opposite = LabelledPair(rose, jumped, Relation.SAME), LabelledPair(rose, fell, Relation.OPPOSITE)
+    assert reworded([same, opposite], random.Random(0)) == [same, (jumped, fell, Relation.OPPOSITE)]
 
 
 def test_a_claim_is_read_with_the_words_around_it():
