@@ -26,7 +26,7 @@ def test_correct_retrain_use_the_new_version_and_roll_back(tiny_desk, new_page):
         expect(models.locator(".compared").first).to_contain_text("Your desk")
         assert len(tiny_desk.models.versions()) == 1
 
-        expect(page.locator(".model")).to_have_text("Model ready on CPU")
+        expect(page.locator(".model")).to_have_text("Model ready")
         expect(marks(page)).to_have_text(["Rents fell 7%"])
         page.reload()
         expect(marks(page).first).to_contain_text("love my")

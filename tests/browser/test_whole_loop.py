@@ -23,7 +23,7 @@ def download(page, name):
 def test_paste_upload_correct_restart_and_export_with_the_shipped_model(page):
     with Server() as server:
         page.goto(server.url)
-        expect(page.locator(".model")).to_contain_text("Model ready on", timeout=FIRST_DOWNLOAD_MS)
+        expect(page.locator(".model")).to_contain_text("Model ready", timeout=FIRST_DOWNLOAD_MS)
         page.get_by_role("textbox", name="Posts").fill(f"{CLAIM}\n\n{CHATTER}")
         click(page, "Scan")
         claim, chatter = page.locator(".card").nth(0), page.locator(".card").nth(1)
@@ -78,4 +78,4 @@ def test_the_first_start_says_why_it_cannot_download_and_then_shows_progress(pag
                 (served / file.name).write_bytes(file.read_bytes())
             expect(page.get_by_role("progressbar", name="Download")).to_be_visible()
             gate.set()
-            expect(page.locator(".model")).to_contain_text("Model ready on")
+            expect(page.locator(".model")).to_contain_text("Model ready")

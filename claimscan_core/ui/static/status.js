@@ -10,13 +10,13 @@ const LOADING = "Loading the model…";
 const megabytes = (bytes = 0) => number(Math.round(bytes / 1e6));
 
 /** @param {Api["ServerStatus"]} status */
-function describe({ worker: { stage, device, done, total }, backlog, retrain }) {
+function describe({ worker: { stage, done, total }, backlog, retrain }) {
   const retraining = retrain?.going ? `. Retrain is running: ${percent(retrain.share)}` : "";
   return {
     loading: LOADING,
     waiting: "Another ClaimScan is scoring this workspace's posts.",
     downloading: `Downloading the language model, this once: ${megabytes(done)} of ${megabytes(total)} MB`,
-    ready: `Model ready on ${device}${backlog ? `, ${plural(backlog, "post")} to score` : ""}${retraining}`,
+    ready: `Model ready${backlog ? `, ${plural(backlog, "post")} to score` : ""}${retraining}`,
     failed: "The model is not running. You can still mark posts yourself.",
   }[stage];
 }
