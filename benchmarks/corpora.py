@@ -1,5 +1,6 @@
 """Reads the reporting files that are more than a list of examples."""
 
+import gzip
 import json
 from collections.abc import Iterator, Sequence
 from itertools import accumulate
@@ -26,8 +27,9 @@ def overlap(one: Span, other: Span) -> bool:
 
 
 def records(path: Path) -> list[dict[str, Any]]:
-    """Return the lines of a JSONL file."""
-    return [json.loads(line) for line in path.read_bytes().splitlines()]
+    """Return the lines of a JSONL file, which may be compressed."""
+    content = gzip.decompress(path.read_bytes()) if path.suffix == ".gz" else path.read_bytes()
+    return [json.loads(line) for line in content.splitlines()]
 
 
 def debates(data: Path) -> Iterator[list[Turn]]:

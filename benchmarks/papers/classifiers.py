@@ -19,7 +19,6 @@ from claimscan_core.training.fitting.language_model import MaskedLanguageModel
 from claimscan_core.training.fitting.loop import fit, shuffled_batches
 from claimscan_core.training.recipe import Schedule
 
-_PER_SUBREDDIT = 300
 _LANGUAGE_MODEL = Schedule(batch_size=32, rate=1e-4)
 
 
@@ -54,13 +53,10 @@ class Transformer(nn.Module):
         return logits[:, 0]
 
 
-def reddit_sentences(data: Path, opinions: bool, count: int) -> list[str]:
-    """Return mined opinions, or else one sentence of a like length from each control comment."""
-    rng = random.Random(0)
+def reddit_sentences(data: Path, opinions: bool) -> list[str]:
+    """Return all the mined opinions, or else one sentence of a like length from each control comment."""
     with (data / "imho" / ("comments.jsonl.gz" if opinions else "control.jsonl.gz")).open("rb") as stream:
-        comments = read_comments(stream)
-        found = list(imho.mine(comments, _PER_SUBREDDIT, imho.opinion_sentences if opinions else _first_sentence))
-    return rng.sample(found, min(count, len(found)))
+        return list(imho.mine(read_comments(stream), pick=imho.opinion_sentences if opinions else _first_sentence))
 
 
 def _first_sentence(comment: str) -> list[str]:

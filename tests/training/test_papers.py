@@ -7,8 +7,10 @@ import random
 
 import numpy as np
 import pytest
+import torch
 
-from benchmarks.papers import sentences, span_heads, spans
+from benchmarks.papers import folds, sentences, span_heads, spans, ulmfit
+from benchmarks.papers.awd_lstm import PAD, AwdLstm, Classifier
 from claimscan_core.models.bundle.manifest import Architecture
 from tests import tiny
 from tests.helpers import lines
@@ -66,9 +68,24 @@ def test_every_classifier_learns(options, capsys):
     assert len(json.loads(next(options["runs"].rglob("mt-imho-0.json")).read_text())) == 64
 
 
+def test_ulmfit_learns_after_every_kind_of_tuning(options, capsys, monkeypatch):
+    monkeypatch.setattr(ulmfit, "GENERAL_TEXT", {"sentences/mt.jsonl": "text"})
+    ulmfit.main(["mt"], epochs=40, passes=6, data=options["data"], runs=options["runs"])
+    assert [score > 90 for score in column(capsys.readouterr().out, 5)] == [True] * len(folds.TUNINGS)
+
+
+def test_the_lstm_unfreezes_from_the_top_and_pools_no_padding():
+    model = Classifier(AwdLstm(9)).eval()
+    model.encoder.unfreeze(1)
+    learning = {name.rpartition(".")[0] for name, one in model.encoder.named_parameters() if one.requires_grad}
+    assert learning == {"layer.2"}
+    bare, padded = (model(torch.tensor([ids])).item() for ids in ([1, 5, 6], [1, 5, 6, PAD, PAD]))
+    assert bare == pytest.approx(padded, abs=1e-5)
+
+
 def test_the_scores_and_the_test_of_significance():
     gold, guess = np.array([1, 1, 0, 0], bool), np.array([1, 0, 0, 0], bool)
-    assert sentences.fold_scores(gold, guess) == pytest.approx([100, 50, 66.67, 83.33, 75, 73.33], abs=0.01)
+    assert folds.fold_scores(gold, guess) == pytest.approx([100, 50, 66.67, 83.33, 75, 73.33], abs=0.01)
     first = np.arange(40) < 28  # (|28 - 12| - 1)² / 40 is 5.625.
-    assert sentences.mcnemar(first, ~first) == pytest.approx(0.0177, abs=1e-4)
-    assert sentences.mcnemar(first, first) == 1
+    assert folds.mcnemar(first, ~first) == pytest.approx(0.0177, abs=1e-4)
+    assert folds.mcnemar(first, first) == 1
