@@ -16,7 +16,7 @@ RECENT = timedelta(days=2)
 
 _UNRATED = 0.5
 """The worth of a claim that no model has rated."""
-_DOUBLING, _TENFOLD_REACH, _GROWTH, _TODAY = 0.15, 0.03, 0.25, 0.5
+_FIGURE, _DOUBLING, _TENFOLD_REACH, _GROWTH, _TODAY = 0.25, 0.15, 0.03, 0.25, 0.5
 """What each adds to a claim's worth, as a share of it."""
 _UNASSERTED = 0.25
 """The share of its weight that is left to a claim which every post denies or only supposes."""
@@ -56,7 +56,7 @@ def add_up(claim: StoredClaim, mentions: Collection[Mention], documents: Mapping
         last_seen=last,
         last_day=max(map(day_number, dates or arrivals), default=0.0),
         recent=recent,
-        weight=weight(worth, voices, reach, is_growing(len(asserting), recent)),
+        weight=weight(worth, voices, reach, is_growing(len(asserting), recent), shown["kind"]),
     )
 
 
@@ -71,12 +71,14 @@ def fullest(mentions: Iterable[Mention]) -> Quote:
     return max(mentions, key=merit).quote()
 
 
-def weight(worth: float | None, voices: int, reach: int | None, growing: bool) -> float:
-    """Return a claim's worth, raised by how many assert it, how far they reach, and whether it is growing."""
+def weight(worth: float | None, voices: int, reach: int | None, growing: bool, kind: str | None = None) -> float:
+    """Return a claim's worth, raised for a figure, for how many assert it and how far they reach, and for growth."""
     spread = (
         1 + _DOUBLING * math.log2(voices) + _TENFOLD_REACH * math.log10(1 + (reach or 0)) if voices else _UNASSERTED
     )
-    return (_UNRATED if worth is None else worth) * spread * (1 + _GROWTH * growing)
+    return (
+        (_UNRATED if worth is None else worth) * (1 + _FIGURE * (kind == "number")) * spread * (1 + _GROWTH * growing)
+    )
 
 
 def priority(weight: Any, age: Any) -> Any:

@@ -103,3 +103,8 @@ def test_a_post_that_does_not_assert_a_claim_adds_nothing_to_its_spread(mentions
 
 def test_a_claim_is_worth_no_less_for_being_said_again_in_passing():
     assert add_up(claim(), [mention(1, 0, worth=0.9), mention(2, 0, worth=0.2)]).worth == 0.9
+
+
+def test_a_figure_raises_a_claim_by_a_quarter():
+    weights = [add_up(claim(), [mention(1, 0, worth=0.4, kind=kind)]).weight for kind in ("event", "number")]
+    assert weights == pytest.approx([0.4, 0.5])
