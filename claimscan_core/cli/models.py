@@ -45,11 +45,11 @@ def train(
 ) -> None:
     """Train a bundle and print its folder. After a kill, the same command goes on from the last checkpoint."""
     from claimscan_core.settings import Settings
-    from claimscan_core.training.recipe import JudgeRecipe, read_recipe
+    from claimscan_core.training.recipe import JudgeRecipe, find_file, read_recipe
 
     plan = read_recipe(recipe)
-    files = [data / plan.pairs] if isinstance(plan, JudgeRecipe) else [one.file(data) for one in plan.corpora.values()]
-    if (data == Path() or not data.is_dir()) and not all(map(Path.exists, files)):
+    paths = [plan.pairs] if isinstance(plan, JudgeRecipe) else [one.path for one in plan.corpora.values()]
+    if (data == Path() or not data.is_dir()) and not all(find_file(path, data).exists() for path in paths):
         raise ClaimScanError("Name the folder with the training files, as --data FOLDER. docs/training.md lists them.")
     from claimscan_core.training.train import train as train_scanner
     from claimscan_core.training.train_judge import train_judge

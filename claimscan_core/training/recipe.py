@@ -52,6 +52,8 @@ class Corpus(_Section):
     """One labelled file, and how many of its posts an epoch draws. Without a number, it draws them all."""
 
     path: Path
+    labels: Path | None = None
+    """Spans for some of the posts, which are named by a digest. The other posts are left out."""
     claims: NonNegativeInt | None = None
     """In a corpus that says what is worth checking, this counts the posts that are worth it."""
     others: NonNegativeInt | None = None
@@ -73,11 +75,6 @@ class Corpus(_Section):
     """The share of an epoch's posts that are joined into longer ones."""
     excerpts: NonNegativeInt = 0
     """How many short claims and other sentences an epoch cuts out of the posts, as posts of their own."""
-
-    def file(self, data: Path) -> Path:
-        """Return the file in the data folder, or else the one of that name that ships with the recipes."""
-        shipped = SHIPPED / self.path
-        return shipped if shipped.exists() and not (data / self.path).exists() else data / self.path
 
 
 class _Basics(_Section):
@@ -112,6 +109,11 @@ class JudgeRecipe(_Basics):
     held_out: float = Field(default=0.2, gt=0, lt=1)
     """The share of `pairs` on which they are chosen. No pair that shares a claim with one of those is learned from."""
     judge: Schedule = Schedule()
+
+
+def find_file(path: Path, data: Path) -> Path:
+    """Return the file in the data folder, or else the one of that name that ships with the recipes."""
+    return SHIPPED / path if (SHIPPED / path).exists() and not (data / path).exists() else data / path
 
 
 def read_recipe(recipe: str) -> Recipe | JudgeRecipe:

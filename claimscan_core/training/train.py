@@ -18,13 +18,13 @@ from claimscan_core.models.nn.network import ClaimNetwork
 from claimscan_core.models.nn.parts_of_speech import PartsOfSpeech
 from claimscan_core.models.runtime.device import choose_device
 from claimscan_core.training.data.brown import unigram_tags
-from claimscan_core.training.data.corpora import Example, Reported, is_held_out, read_examples
+from claimscan_core.training.data.corpora import Example, Reported, is_held_out, read_examples, relabelled
 from claimscan_core.training.fitting.distilling import teach
 from claimscan_core.training.fitting.language_model import MaskedLanguageModel, opinion_batches
 from claimscan_core.training.fitting.loop import WeightChange, fit
 from claimscan_core.training.fitting.tagger import tagger_batches, tagger_losses
 from claimscan_core.training.fitting.tuning import choose_least_doubt, tune
-from claimscan_core.training.recipe import Recipe, claim_folder
+from claimscan_core.training.recipe import Recipe, claim_folder, find_file
 
 OnProgress = Callable[[str, int, int, float], None]
 """Called with the stage's name, its steps done, its steps in all, and the last loss."""
@@ -96,7 +96,10 @@ def _split_corpora(recipe: Recipe, data: Path) -> tuple[dict[str, list[Example]]
     learned, held_out = {}, {}
     reported = Reported(example for path in recipe.reported for example in read_examples(data / path))
     for name, corpus in recipe.corpora.items():
-        examples = [example for example in read_examples(corpus.file(data)) if example not in reported]
+        examples = read_examples(find_file(corpus.path, data))
+        if corpus.labels:
+            examples = relabelled(examples, find_file(corpus.labels, data))
+        examples = [example for example in examples if example not in reported]
         share = recipe.held_out if corpus.held_out is None else corpus.held_out
         learned[name] = [example for example in examples if not is_held_out(example, share)]
         if not corpus.unlabelled:

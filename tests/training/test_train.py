@@ -1,3 +1,4 @@
+import hashlib
 import json
 import random
 from dataclasses import replace
@@ -12,7 +13,7 @@ from claimscan_core.models.bundle.manifest import Manifest
 from claimscan_core.models.nn.batching import Batcher
 from claimscan_core.text.sentences import segment
 from claimscan_core.training.data import augmentation
-from claimscan_core.training.data.corpora import Example, Reported, is_held_out, read_examples
+from claimscan_core.training.data.corpora import Example, Reported, is_held_out, read_examples, relabelled
 from claimscan_core.training.data.targets import UNKNOWN, make_target
 from claimscan_core.training.fitting import loop
 from claimscan_core.training.fitting.tagger import tagger_batches
@@ -156,6 +157,19 @@ def test_copies_are_held_out_together():
 def test_a_models_output_is_no_label(tmp_path):
     (tmp_path / "a.jsonl").write_text(lines({"text": "a b", "spans": [{"start": 0, "end": 1}], "source": "model"}))
     assert read_examples(tmp_path / "a.jsonl") == [Example("a b", None)]
+
+
+def test_labels_find_their_posts_by_a_digest(tmp_path):
+    posts, span = (
+        [Example("Wow.", False), Example("If rents fell", True)],
+        {"start": 3, "end": 13, "stance": "supposes"},
+    )
+    digests = hashlib.sha256(b"If rents fell").hexdigest()[:16], "of no post"
+    (path := tmp_path / "labels.jsonl").write_text(lines(*({"sha256": one, "spans": [span]} for one in digests)))
+    assert relabelled(posts, path) == [Example("If rents fell", True, (Span(**span),))]
+    path.write_text(lines({"text": "Wow."}))
+    with pytest.raises(ClaimScanError, match='a "sha256"'):
+        relabelled(posts, path)
 
 
 def test_a_student_learns_from_its_teacher_what_no_label_says(recipe, data, bundle, tmp_path):

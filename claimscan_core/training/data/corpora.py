@@ -6,6 +6,7 @@ from bisect import bisect_left
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 from claimscan_core.errors import ClaimScanError
 from claimscan_core.formats.annotation import jsonl
@@ -47,6 +48,26 @@ def read_examples(path: Path) -> list[Example]:
     return examples
 
 
+def relabelled(examples: Iterable[Example], path: Path) -> list[Example]:
+    """Return the posts for which a file of labels has spans, with those spans.
+
+    Each line names its post by the first 16 digits of its `sha256`, so labels can be shared without others' text.
+    """
+    texts = {hashlib.sha256(one.text.encode()).hexdigest()[:16]: one.text for one in examples}
+    try:
+        records = [json.loads(line) for line in path.read_bytes().splitlines() if line.strip()]
+        return [_labelled(one | {"text": texts[one["sha256"]]}) for one in records if one["sha256"] in texts]
+    except OSError as error:
+        raise ClaimScanError(f"Cannot read {path}: {error.strerror}. Check the path.") from error
+    except (ValueError, LookupError, TypeError) as error:
+        raise ClaimScanError(f'{path} does not hold labels. Give each line a "sha256" and "spans".') from error
+
+
+def _labelled(record: dict[str, Any]) -> Example:
+    post = jsonl.SHAPE.read(record)
+    return _example(replace(post, spans=tuple(map(_graded, post.spans or (), record["spans"]))))
+
+
 def _example(post: Post) -> Example:
     if not post.is_labelled:
         return Example(post.text, None)
@@ -58,8 +79,7 @@ def _parse(line: bytes, number: int, path: Path) -> Example:
         record = json.loads(line)
         text = record["text"] + ""
         if "spans" in record:
-            post = jsonl.SHAPE.read(record)
-            return _example(replace(post, spans=tuple(map(_graded, post.spans or (), record["spans"]))))
+            return _labelled(record)
         if "checkworthy" in record:
             return Example(text, None, worth=_WORTH_OF_CHOICE[record["checkworthy"]])
         return Example(text, {0: False, 1: True, None: None}[record.get("label")])

@@ -26,7 +26,7 @@ from claimscan_core.training.data.targets import UNKNOWN, Target
 # A post that is labelled "claim" has a claim of at least this share of its average sentence.
 _CLAIM_SHARE = 0.6
 _START_WEIGHT, _KIND_WEIGHT, _WORTH_WEIGHT = 2.0, 0.25, 0.5
-_ALONE_WEIGHT, _STANCE_WEIGHT, _TOPIC_WEIGHT = 0.25, 0.4, 0.15
+_ALONE_WEIGHT, _STANCE_WEIGHT, _TOPIC_WEIGHT = 0.3, 0.5, 0.3
 _KIND = slice(FIRST_KIND, FIRST_KIND + len(KINDS))
 
 _cross_entropy = partial(binary_cross_entropy_with_logits, reduction="none")

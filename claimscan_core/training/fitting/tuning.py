@@ -40,7 +40,7 @@ _FOR_RUNS: dict[str, Sequence[Any]] = {
     "rescue_above": (1.0, 0.8, 0.5),
 }
 _FALSE_FLAGS, _DOUBTS = 0.01, (0.3, 0.9)
-_LEAST_GAIN = 0.002  # A few hundred posts cannot tell smaller differences from chance.
+_LEAST_GAIN = 0.01  # A few hundred posts cannot tell smaller differences from chance.
 
 
 def tune(
@@ -109,10 +109,6 @@ def choose_least_doubt(
     return least, {name: round(value, 4) for name, value in report.items()}
 
 
-def _f_score(precision: float, recall: float, beta: float) -> float:
-    return (1 + beta**2) * precision * recall / (beta**2 * precision + recall or 1)
-
-
 def _calibrate(
     head: SentenceHead, held_out: Mapping[str, Sequence[Example]], scores: Mapping[str, Sequence[Scores]]
 ) -> dict[str, list[Scores]]:
@@ -129,11 +125,7 @@ def _calibrate(
 
 
 def _merit(report: dict[str, float], whole_claims: bool) -> float:
-    """Return an F score if a corpus has spans, and otherwise how often "has a highlight" is right.
-
-    Of whole claims it is F2: one key removes a wrong highlight, and a claim that is missed never reaches the shortlist.
-    """
+    """Return an F1 if a corpus has spans, and otherwise how often "has a highlight" is right."""
     if "token_f1" not in report:
         return report.get("highlight_accuracy", 1 - report["highlighted"])
-    precision, recall = report["whole_claim_precision"], report["whole_claim_recall"]
-    return _f_score(precision, recall, beta=2) if whole_claims else report["token_f1"]
+    return report["whole_claim_f1" if whole_claims else "token_f1"]
