@@ -5,10 +5,10 @@ import { labelled, nameOf } from "./labels.js";
 import { postOf } from "./outbox.js";
 
 /** @param {Api["Card"]} post */
-export function origin({ author, date, url, reach, source_id, copies, title, time }) {
+export function origin({ author, date, url, reach, source_id, copies, text, title, time }) {
   return [
     author && el("strong", {}, el("bdi", {}, author)),
-    title && el("bdi", {}, title),
+    title && title !== text && el("bdi", {}, title),
     time && el("span", {}, `at ${time}`),
     date && el("bdi", {}, date.replace(/^([\d-]{10})T(\d\d:\d\d):[\d.]+/, "$1 $2 ").replace(/ Z$/, " UTC")),
     copies && el("strong", {}, `Posted ${number(copies + 1)} times`),

@@ -26,7 +26,7 @@ export function excerpt(page, claim, { post, spans, day }, removable) {
       fill(around, shownContext());
     });
   const facts = [
-    title,
+    title !== text && title,
     time && `at ${time}`,
     dayOf(day) || date,
     copies > 1 && `posted ${number(copies)} times`,
