@@ -111,9 +111,9 @@ def rumours(data: Path, split: str = "test") -> None:
 
 
 @app.command()
-def backlog(data: Path, posts: int = 2000, model: str = "default", baseline: Path | None = None) -> None:
-    """Time `claims list` on real posts that wait to be scored. The baseline is the folder of another checkout."""
-    drawn = random.Random(0).sample(records(data / "unlabelled/en.jsonl"), posts + _WARM_UP)
+def backlog(file: Path, posts: int = 2000, model: str = "default", baseline: Path | None = None) -> None:
+    """Time `claims list` on a JSONL file's posts, which wait to be scored. The baseline is another checkout."""
+    drawn = [{"text": one["text"]} for one in random.Random(0).sample(records(file), posts + _WARM_UP)]
     for checkout in filter(None, [baseline, Path(__file__).parent.parent]):
         _list_claims(checkout, model, drawn[posts:])
         seconds = _list_claims(checkout, model, drawn[:posts])
