@@ -29,7 +29,7 @@ from claimscan_core.training.recipe import Recipe
 from claimscan_core.training.train import train
 
 _POOL, _TESTED, _ROUNDS = 400, 300, (40, 80, 160)
-_PLAN = Adaptation(top_layers=2, rate=1e-3, kept_changes=(1.0,))
+_PLAN = Adaptation(top_layers=2, epochs=4, posts_for_full_epochs=200, rate=1e-3, kept_changes=(1.0,))
 _START = Recipe.model_validate(
     {
         "name": "replay",

@@ -42,9 +42,10 @@ class Adaptation:
     """How a desk's model is trained."""
 
     top_layers: int = 4
-    epochs: int = 4
-    posts_for_full_epochs: int = 100
-    """With four times as many posts, there are half as many epochs."""
+    epochs: int = 12
+    """A short run meets too few anchors, and so forgets more as well as learning less."""
+    posts_for_full_epochs: int = 30
+    """With ten times as many posts, there are a quarter as many epochs."""
     batch_size: int = 4
     rate: float = 6e-4
     anchor_batch_size: int = 5
@@ -112,7 +113,7 @@ def adapt(
     aside = min(_MOST_SET_ASIDE, int(_SET_ASIDE_SHARE * len(mixed))) if len(plan.kept_changes) > 1 else 0
     checks, reviews = (_groups(some, batcher, plan.batch_size, rng) for some in (mixed[:aside], mixed[aside:]))
     posts = sum(len(group.lessons) for group in reviews)
-    epochs = max(1, round(plan.epochs * min(1.0, plan.posts_for_full_epochs / posts) ** 0.5))
+    epochs = max(1, round(plan.epochs * min(1.0, plan.posts_for_full_epochs / posts) ** 0.6))
     order = [group for _ in range(epochs) for group in rng.sample(reviews, len(reviews))]
     anchors = _anchors(batcher, plan, rng)[: len(order)]
 
