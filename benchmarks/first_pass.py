@@ -13,13 +13,19 @@ from claimscan_core.training.data.corpora import read_examples
 from claimscan_core.training.judging.metrics import measure
 
 _POSTS_FOR_EACH_WITH_A_CLAIM = 5
-_THRESHOLDS = (0.05, 0.1, 0.15, 0.2, 0.3)
+_THRESHOLDS = (0.05, 0.1, 0.2)
+_ROUNDS = 3
 
 
 def _timed(model: str, texts: Sequence[str]) -> tuple[list[Scan], float]:
-    scanner = Scanner(model, device="cpu")  # A new one, since a scanner remembers its answers.
-    began = time.perf_counter()
-    return scanner.scan(texts), time.perf_counter() - began
+    """Return the scans, and the seconds of the quickest round, since a busy neighbour only ever adds time."""
+    seconds = []
+    for _ in range(_ROUNDS):
+        scanner = Scanner(model, device="cpu")  # A new one, since a scanner remembers its answers.
+        began = time.perf_counter()
+        scans = scanner.scan(texts)
+        seconds.append(time.perf_counter() - began)
+    return scans, min(seconds)
 
 
 def main(data: Path) -> None:
