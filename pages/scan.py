@@ -27,6 +27,7 @@ class LatestPaste(NamedTuple):
     paste: str
     how: Split
     import_id: int
+    visit: int
 
 
 def is_edit(earlier: str, paste: str) -> bool:
@@ -63,7 +64,7 @@ def scan(paste: str, how: Split | None = None) -> None:
         made_here.update({import_id} - known.keys())
         if earlier and earlier.import_id in made_here - {import_id} and is_edit(earlier.paste, paste):
             imports.delete(desk, earlier.import_id, keep_reviewed=True, keep=drafts)
-        state.scanned = LatestPaste(paste, split, import_id)
+        state.scanned = LatestPaste(paste, split, import_id, state.get("visits", 0))
         st.query_params.from_dict({"paste": str(import_id)})
 
     attempt(store)
@@ -79,6 +80,8 @@ with st.form("paste-form", border=False):
         st.form_submit_button("Scan", type="primary", on_click=lambda: scan(state.paste))
         st.form_submit_button("Try examples", on_click=scan, args=(EXAMPLES, Split.BLANK_LINES))
 
+if (latest := state.get("scanned")) and latest.visit == state.get("visits", 0) and "paste" not in st.query_params:
+    st.query_params.paste = str(latest.import_id)  # A second click can bring the address from before the first.
 known = {str(import_id): import_id for import_id in imports.names(workspace())}
 import_id = known.get(st.query_params.get("paste", ""))
 report = imports.report(workspace(), import_id) if import_id else None

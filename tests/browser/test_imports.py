@@ -42,6 +42,7 @@ def test_a_transcript_is_dated_and_named_on_upload_once_and_corrected_later(page
     page.keyboard.type("20250403")
     page.get_by_role("button", name="Import", exact=True).dblclick(delay=40)
     expect(page.get_by_text("5 added, 0 repeated, 0 skipped.")).to_be_visible()
+    expect(page.get_by_test_id("stFileChipName")).to_have_count(0)
     expect(page.get_by_text("*debate*.txt")).to_be_visible()
     [import_id] = imports.names(desk)
     assert imports.report(desk, import_id).earlier == []
