@@ -72,6 +72,17 @@ def test_a_second_click_or_an_edit_leaves_no_discarded_split_and_other_posts_sta
     assert [line["text"] for line in exported(workspace, True)] == ["Lovely dog", "Taxes rose. Rents fell by a third."]
 
 
+def test_a_paste_stays_in_view_under_the_old_address_until_the_page_is_left(workspace):
+    page = open_page("scan")
+    page.text_area[0].set_value("Taxes rose.")
+    page.button[0].click().run()
+    page.query_params.clear()
+    assert "Read as 1 post" in page.run().markdown[0].value
+    page.query_params.clear()
+    page.session_state["visits"] = 2
+    assert not page.run().markdown
+
+
 def test_upload_asks_how_a_few_signs_are_to_be_read(workspace):
     content = "id,text\n1,Milk now costs £5 a pint\n".encode("cp1252")
     page = open_page("upload").file_uploader[0].set_value(("a.csv", content, "text/csv")).run()
