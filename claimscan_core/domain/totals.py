@@ -76,9 +76,8 @@ def weight(worth: float | None, voices: int, reach: int | None, growing: bool, k
     spread = (
         1 + _DOUBLING * math.log2(voices) + _TENFOLD_REACH * math.log10(1 + (reach or 0)) if voices else _UNASSERTED
     )
-    return (
-        (_UNRATED if worth is None else worth) * (1 + _FIGURE * (kind == "number")) * spread * (1 + _GROWTH * growing)
-    )
+    own = (_UNRATED if worth is None else worth) * (1 + _FIGURE * (kind == "number"))
+    return own * spread * (1 + _GROWTH * growing)
 
 
 def priority(weight: Any, age: Any) -> Any:
