@@ -20,7 +20,12 @@ _ENTRY = """
 export default function ({ parentElement, data: [data], setStateValue, setTriggerValue }) {
   const rerun = () => setTriggerValue("rerun", Date.now());
   const streamlit = { rerun, tellUnsaved: (ids) => setStateValue("unsaved", ids) };
-  import(new URL("/_desk/static/mount.js", location.origin)).then(({ mount }) => mount(parentElement, data, streamlit));
+  const note = Object.assign(document.createElement("p"), { className: "unloaded" });
+  note.textContent = "This part of the page did not load. Reload the page.";
+  import(new URL("/_desk/static/mount.js", location.origin)).then(
+    ({ mount }) => mount(parentElement, data, streamlit),
+    () => parentElement.querySelector(".unloaded") ?? parentElement.append(note),
+  );
 }
 """
 
@@ -38,7 +43,7 @@ def frame() -> None:
     """Draw the top of every page, with the model's state and the saves that have not arrived yet."""
     st.logo(str(_STATIC / "logo.svg"), size="large")
     st.html(_STATIC / "page.css")
-    _mount("status")
+    _mount("status", "-team" if workspace().user else "")
 
 
 def post_list(ids: Sequence[int], folded: bool = False, version: str = "") -> None:

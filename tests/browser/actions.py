@@ -31,6 +31,15 @@ def click(scope, name):
     scope.get_by_role("button", name=name, exact=True).first.click()
 
 
+def double_click(page, name, delay=0):
+    """Streamlit fetches each kind of widget when it is first drawn, and its placeholder has another height."""
+    button = page.get_by_role("button", name=name, exact=True)
+    expect(button).to_be_visible()
+    expect(page.locator(".model")).to_be_attached()
+    expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+    button.dblclick(delay=delay)
+
+
 def go(page, name):
     page.get_by_role("navigation").get_by_role("link", name=name, exact=True).click()
 

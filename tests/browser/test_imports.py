@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import imports, ingest
 from claimscan_core.text.types import Post
-from tests.browser.actions import check_accessibility, click, marks, press
+from tests.browser.actions import check_accessibility, click, double_click, marks, press
 from tests.formats.test_documents import make_picture
 from tests.helpers import add, add_texts, claims, exported, save, score_all
 
@@ -23,7 +23,7 @@ def upload(page, name, content):
 def test_a_double_click_on_scan_and_an_edit_leave_only_the_last_split(page, server, desk):
     page.goto(server.url)
     page.get_by_role("textbox", name="Posts").fill("Taxes rose.\nRents fell by half.")
-    page.get_by_role("button", name="Scan", exact=True).dblclick(delay=80)
+    double_click(page, "Scan", delay=80)
     expect(page.locator(".card")).to_have_count(2)
     page.get_by_text("All one post").click()
     expect(page.locator(".card")).to_have_count(1)
@@ -40,7 +40,7 @@ def test_a_transcript_is_dated_and_named_on_upload_once_and_corrected_later(page
     page.get_by_label("Speaker 2").fill("ANN ROE")
     page.get_by_test_id("stDateInput").get_by_role("spinbutton").first.click()
     page.keyboard.type("20250403")
-    page.get_by_role("button", name="Import", exact=True).dblclick(delay=40)
+    double_click(page, "Import", delay=40)
     expect(page.get_by_text("5 added, 0 repeated, 0 skipped.")).to_be_visible()
     expect(page.get_by_test_id("stFileChipName")).to_have_count(0)
     expect(page.get_by_text("*debate*.txt")).to_be_visible()

@@ -5,9 +5,9 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import imports
 from claimscan_core.desk.worker.pace import FAST_MODEL_GAIN
-from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, wait_until_saved
+from tests.browser.actions import check_accessibility, click, go, marks, open_queue, press, sign_in, wait_until_saved
 from tests.formats.test_documents import make_picture
-from tests.helpers import add, add_texts, claims, exported, save, score_all
+from tests.helpers import add, add_texts, claims, exported, hire, save, score_all
 
 
 def test_an_empty_workspace_says_what_to_do_next(page, server, desk):
@@ -148,3 +148,30 @@ def test_axe_finds_nothing_serious_in_the_editor(new_page, server, desk, scheme,
     click(page.locator(".card"), "Open")
     expect(page.locator(".history li")).to_be_visible()
     check_accessibility(page)
+
+
+@pytest.mark.parametrize("width", [1280, 390])
+def test_the_status_line_moves_nothing_when_it_arrives(new_page, own_server, workspace, width):
+    def heading_stays_still(page):
+        held = []
+        page.route("**/mount.js", lambda route: held.append(route), times=1)
+        page.goto(f"{own_server.url}/export")
+        heading = page.get_by_role("heading", level=1)
+        expect(heading).to_have_css("padding-top", "0px")  # The page's own styles have arrived.
+        expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
+        before = heading.bounding_box()["y"]
+        held[0].continue_()
+        expect(page.locator(".model")).to_contain_text("Another ClaimScan is scoring")
+        assert heading.bounding_box()["y"] == pytest.approx(before, abs=1)
+
+    page = new_page(viewport={"width": width, "height": 800})
+    heading_stays_still(page)
+    hire(workspace, "lead", "lead")
+    expect(sign_in(page, own_server.url, "lead").get_by_role("button", name="Sign out")).to_be_visible()
+    heading_stays_still(page)
+
+
+def test_a_page_whose_scripts_do_not_arrive_says_so(page, server):
+    page.route("**/mount.js", lambda route: route.abort())
+    page.goto(server.url)
+    expect(page.get_by_text("This part of the page did not load. Reload the page.")).to_be_visible()

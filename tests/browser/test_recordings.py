@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import recordings
 from claimscan_core.desk.worker import transcribing
-from tests.browser.actions import check_accessibility, click
+from tests.browser.actions import check_accessibility, click, double_click
 from tests.browser.test_imports import stored, upload
 from tests.helpers import score_all, sort_all
 from tests.sounds import encoded, hearing, talk
@@ -31,7 +31,7 @@ def test_a_recording_is_added_cancelled_finished_played_and_corrected(page, serv
     content, row = encoded(talk(8), "ogg", "libopus"), page.get_by_role("region", name=NAME)
     page.goto(f"{server.url}/upload")
     upload(page, NAME, content)
-    page.get_by_role("button", name="Transcribe").dblclick(delay=40)
+    double_click(page, "Transcribe", delay=40)
     expect(row).to_contain_text("Waiting to be transcribed (0:48).")
 
     def cancel():

@@ -58,9 +58,9 @@ def test_a_reviewers_deep_links_on_a_fresh_server(page, own_server, workspace):
         else:
             expect(page.get_by_text("Only a lead can open this page.")).to_be_visible()
             expect(page.get_by_role("heading", level=1)).to_have_count(0)
-        expect(page.locator(".model")).to_be_attached()  # Leaving sooner would cut off the editor's download.
     page.goto(own_server.url)
     expect(page.get_by_role("heading", level=1)).to_have_text("Review")
+    expect(page.locator(".card")).to_have_count(1)
     accounts.sign_out_everywhere(workspace, "reviewer")
     go(page, "Find posts")
     expect(page.get_by_text("You are signed out.").first).to_be_visible()

@@ -26,7 +26,7 @@ function account(reviewer) {
   const name = el("a", { href: "/account", title: "Your account" }, el("bdi", {}, reviewer));
   return el(
     "form",
-    { method: "post", action: "/sign-out", class: "row" },
+    { method: "post", action: "/sign-out", class: "account row" },
     name,
     el("button", { class: "quiet" }, "Sign out"),
   );
@@ -73,7 +73,7 @@ export function statusView(view) {
   const model = el("span", { class: "model" }, LOADING);
   const download = el("progress", { "aria-label": "Download", hidden: true });
   const [sending, edits, rules] = [el("span"), el("a"), el("a", { href: "/rules" })];
-  const saves = el("span", { class: "saves push row spaced" }, sending, edits, rules);
+  const saves = el("span", { class: "saves row spaced" }, sending, edits, rules);
   const [cause, wayOut] = [el("span"), el("a")];
   const failure = el("p", { class: "notice error", role: "alert", hidden: true }, cause, " ", wayOut);
   const hint = el("p", { class: "notice", hidden: true });
@@ -108,6 +108,7 @@ export function statusView(view) {
     const worker = pulse.status?.worker;
     const { title, href, label, until } = remedy(pulse.failure ?? { status: 0 });
     setText(model, pulse.failure ? title : pulse.status ? describe(pulse.status) : LOADING);
+    model.title = model.textContent ?? "";
     download.hidden = Boolean(pulse.failure) || worker?.stage !== "downloading";
     download.value = worker?.total ? worker.done / worker.total : 0;
 
