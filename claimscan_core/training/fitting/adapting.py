@@ -42,8 +42,8 @@ class Adaptation:
     """How a desk's model is trained."""
 
     top_layers: int = 4
-    epochs: int = 12
-    """A short run meets too few anchors, and so forgets more as well as learning less."""
+    epochs: int = 8
+    """More epochs take longer and forget more, but gain no more on posts of other threads."""
     posts_for_full_epochs: int = 30
     """With ten times as many posts, there are a quarter as many epochs."""
     batch_size: int = 4
