@@ -95,6 +95,7 @@ class Recipe(_Basics):
     """The files that figures are reported on. Their posts are dropped from every corpus."""
     languages: tuple[str, ...] = ENGLISH
     parts_of_speech: bool = False
+    refit_worth: bool = False
     language_model: LanguageModelStage | None = None
     tagger: Schedule = Schedule()
     corpora: dict[str, Corpus] = Field(min_length=1)

@@ -24,6 +24,7 @@ from claimscan_core.training.fitting.language_model import MaskedLanguageModel, 
 from claimscan_core.training.fitting.loop import WeightChange, fit
 from claimscan_core.training.fitting.tagger import tagger_batches, tagger_losses
 from claimscan_core.training.fitting.tuning import choose_least_doubt, tune
+from claimscan_core.training.fitting.worth import refit_worth
 from claimscan_core.training.recipe import Recipe, claim_folder, find_file
 
 OnProgress = Callable[[str, int, int, float], None]
@@ -70,6 +71,8 @@ def train(recipe: Recipe, data: Path, run: Path, on_progress: OnProgress, device
     if network.shape.aspects:
         least_doubt, reports["stances"] = choose_least_doubt(network, batcher, list(chain(*held_out.values())))
         decoding = replace(decoding, least_doubt=least_doubt)
+    if recipe.refit_worth and network.shape.starts:
+        refit_worth(network, batcher, list(chain(*learned.values())), decoding, random.Random(recipe.seed))
     manifest = Manifest(
         name=recipe.name,
         backbone=recipe.backbone,

@@ -76,6 +76,22 @@ def test_keeping_half_the_change_averages_two_stages(recipe, data, bundle, tmp_p
     torch.testing.assert_close(half, {name: (start[name] + whole[name]) / 2 for name in start})
 
 
+def test_refitting_the_worth_follows_peoples_judgement_and_moves_no_highlight(recipe, data, bundle, tmp_path):
+    texts = [json.loads(line)["text"] for line in (data / "spans.jsonl").read_text().splitlines()]
+    (judged := tmp_path / "worth.jsonl").write_text(lines(*({"text": text, "checkworthy": 1} for text in texts)))
+    changes = {"start_from": str(bundle), "language_model": None, "tagger": Schedule(rate=1e-9, head_rate=1e-9)}
+    changes["corpora"] = {"worth": Corpus(path=judged)}
+
+    def highlight(refit):
+        later = recipe.model_copy(update=changes | {"refit_worth": refit})
+        [scan] = Scanner(train(later, data, tmp_path / str(refit), lambda *_: None, "cpu")).scan(["Taxes rose 40%"])
+        return scan.spans[0]
+
+    before, after = highlight(False), highlight(True)
+    assert after.worth > before.worth
+    assert replace(after, worth=None) == replace(before, worth=None)
+
+
 def test_checkpoints_of_another_recipe_are_refused(recipe, data, bundle):
     with pytest.raises(ClaimScanError, match="different recipe"):
         train(recipe.model_copy(update={"seed": 2}), data, bundle.parent, lambda *_: None)

@@ -111,8 +111,8 @@ def likeliest_topics(network: ClaimNetwork, states: Tensor) -> list[str]:
     return [TOPICS[index] for index in logits.argmax(dim=1).tolist()]
 
 
-def learn_worth(network: ClaimNetwork, states: Tensor, chosen: Sequence[bool]) -> None:
-    """Fit the worth to which of these claims a desk took up."""
+def learn_worth(network: ClaimNetwork, states: Tensor, chosen: Sequence[float]) -> None:
+    """Fit the worth to which of these claims a desk took up, or to their grades from 0 to 1."""
     labels = torch.tensor(chosen, dtype=torch.float)[:, None]
 
     def loss(logits: Tensor) -> Tensor:
