@@ -1,5 +1,9 @@
-"""Accuracy and speed of `claimscan checks match`. The baselines are BM25 and the embeddings, each alone."""
+"""Accuracy and speed of `claimscan checks match`.
 
+The baselines are BM25 alone, the embeddings alone, and the English embedder in float32.
+"""
+
+import tempfile
 import time
 from collections.abc import Sequence
 from pathlib import Path
@@ -11,9 +15,10 @@ import typer
 
 from benchmarks.corpora import records
 from claimscan_core.desk.claims import fact_checks
-from claimscan_core.desk.claims.embedding import Embedding
+from claimscan_core.desk.claims.embedding import Embedding, fetch_embedder
 from claimscan_core.desk.claims.matching import Matcher
 from claimscan_core.desk.workspace import Workspace
+from claimscan_core.retrieval.embedder import Embedder
 from claimscan_core.retrieval.ranking import WORLD, Scale, merit
 from claimscan_core.settings import Settings
 
@@ -67,11 +72,21 @@ class Queries:
 
 def main(data: Path, world: bool = False, tune: bool = False, runs: Path = Path("runs")) -> None:
     """Report on dev and test, or with --tune fit the weights and list thresholds on the training queries."""
+    workspace = Workspace(Settings(home=runs / f"{'world-' * world}matching", model="multilingual" if world else None))
+    _report(data, workspace, Embedding(workspace), world, tune)
+    if not (world or tune):
+        print("The baseline, in float32:")
+        with tempfile.TemporaryDirectory() as home:
+            workspace = Workspace(Settings(home=Path(home)))
+            in_float32 = Embedding(workspace, lambda settings: Embedder(fetch_embedder(settings), settings.device))
+            _report(data, workspace, in_float32, world, tune)
+
+
+def _report(data: Path, workspace: Workspace, embedding: Embedding, world: bool, tune: bool) -> None:
     prefix = "world-" * world
-    workspace = Workspace(Settings(home=runs / f"{prefix}matching", model="multilingual" if world else None))
     with next((data / "matching").glob(f"{prefix}fact-checks.*")).open("rb") as stream:
         fact_checks.import_checks(workspace, stream, stream.name)
-    matcher, start = Matcher(workspace, embedding := Embedding(workspace)), time.process_time()
+    matcher, start = Matcher(workspace, embedding), time.process_time()
     while matcher.embed_some(1024):
         pass
     matcher.refresh()
