@@ -12,6 +12,12 @@ from tests.helpers import isolate, missing
 from tests.server import Server
 
 PATIENCE_MS = int(os.environ.get("PATIENCE_MS", 60_000))
+LAG_MS = int(os.environ.get("LAG_MS", 0))
+"""Holds up each of the scripts' calls, and each answer, for a random time up to this long. That brings out races."""
+LAG = """{
+  const [send, lag] = [fetch, () => new Promise((done) => setTimeout(done, Math.random() * %d))];
+  window.fetch = (...call) => lag().then(() => send(...call)).finally(lag);
+}"""
 PLAIN_HOST = "desk.test"
 """Chromium is told that this name means loopback, and still takes it for another machine."""
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-gpu"]
@@ -61,6 +67,8 @@ def new_page(browser, request):
     def open_page(**options):
         contexts.append(browser.new_context(**{"viewport": {"width": 1280, "height": 1000}} | options))
         contexts[-1].set_default_timeout(PATIENCE_MS)
+        if LAG_MS:
+            contexts[-1].add_init_script(LAG % LAG_MS)
         contexts[-1].on("request", check)
         contexts[-1].on("weberror", lambda error: faults.append(error.error))
         return contexts[-1].new_page()

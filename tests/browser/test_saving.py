@@ -162,6 +162,18 @@ def test_skips_keep_their_notes_and_their_pass_outlasts_a_reload(page, server, d
     expect(page.get_by_text("with 1 post skipped")).to_be_visible()
 
 
+def test_the_pass_through_the_skipped_posts_waits_for_a_skip_that_is_on_its_way(page, server, desk):
+    numbered(desk, 1)
+    open_queue(page, server)
+    expect(page.locator(".done")).to_have_text("0 of 1 reviewed")
+    page.route("**/_desk/saves", lambda route: route.abort())
+    press(page, "s")
+    with page.expect_response(lambda answer: '"status":"skipped"' in (answer.request.post_data or "")):
+        click(page, "Review the skipped posts")
+    page.unroute("**/_desk/saves")
+    expect(page.locator(".text")).to_have_text("posts 0")
+
+
 @pytest.mark.slow
 def test_saves_from_two_tabs_all_arrive_once(page, server, desk):
     ids = numbered(desk, 60, "left") + numbered(desk, 60, "right")

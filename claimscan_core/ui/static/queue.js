@@ -58,6 +58,7 @@ class Queue {
       () => this.trail,
     );
     this.refill = view.onChange(() => (this.restored ? this.#refill() : this.#restore()));
+    view.desk.outbox.on("saved", () => this.card || this.refill(), view.signal);
   }
 
   /** @returns {Card | undefined} */
@@ -122,17 +123,20 @@ class Queue {
   /** @param {number} limit */
   async #fetch(limit) {
     const { pass, desk } = this;
-    const [pending, asked] = [this.#pending, { at: Date.now(), changes: desk.pulse.changes }];
+    const [pending, waiting] = [this.#pending, desk.outbox.waiting()];
+    // While saves are on their way, the answer is out of date from the start.
+    const asked = { at: Date.now(), changes: waiting.length ? -1 : desk.pulse.changes };
     // Copies wait until the server knows what became of the one that was shown.
-    const unsettled = new Set([this.card?.post, ...desk.outbox.waiting()].map((one) => one?.group));
-    const unsent = new Set(desk.outbox.waiting().map((save) => save.post)); // An earlier version's save has no group.
+    const unsettled = new Set([this.card?.post, ...waiting].map((one) => one?.group));
+    const unsent = new Set(waiting.map((save) => save.post)); // An earlier version's save has no group.
     const order = pass === "skipped" ? "skipped" : this.order;
     const wanted = { ...this.scope, order, status: pass, limit, on_screen: pending?.post.id };
     const { cards, last, lost, with_colleagues } = await desk.call("queue", wanted);
     if (pass !== this.pass) return;
     // A post that is skipped again goes to the back, so a pass through the skipped ones ends where it meets one.
     const roundAgain = cards.some((post) => this.revisited.has(post.id) && post.id !== pending?.post.id);
-    this.fetched = { ...asked, last: last || roundAgain, with_colleagues, size: cards.length };
+    const skipsToCome = pass === "skipped" && waiting.some((save) => !this.revisited.has(save.post));
+    this.fetched = { ...asked, last: (last || roundAgain) && !skipsToCome, with_colleagues, size: cards.length };
     this.upcoming = cards.filter((post) => !unsettled.has(post.group) && !unsent.has(post.id) && this.#isNew(post));
     if (!pending || pending !== this.#pending) return;
     this.taken.hidden = !(lost && pending.edited);
