@@ -2,6 +2,7 @@ from axe_playwright_python.sync_playwright import Axe
 from playwright.sync_api import expect
 
 from tests.helpers import PASSWORD
+from tests.server import wait_for
 
 
 def centre(locator):
@@ -38,6 +39,15 @@ def double_click(page, name, delay=0):
     expect(page.locator(".model")).to_be_attached()
     expect(page.get_by_test_id("stSkeleton")).to_have_count(0)
     button.dblclick(delay=delay)
+
+
+def hold_answer(page, route, cause):
+    """Lets the server answer the call that `cause` brings about, and returns a function that delivers the answer."""
+    held = []
+    page.route(f"**/_desk/{route}", lambda call: held.append((call, call.fetch())), times=1)
+    cause()
+    wait_for(lambda: page.title() and held)  # Playwright runs the handler only during a call to the page.
+    return lambda: held[0][0].fulfill(response=held[0][1])
 
 
 def go(page, name):

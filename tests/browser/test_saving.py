@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from claimscan_core.desk.posts import imports
 from claimscan_core.desk.reviewing import cards
-from tests.browser.actions import click, drag, marks, open_queue, press, sign_in, wait_until_saved, word
+from tests.browser.actions import click, drag, hold_answer, marks, open_queue, press, sign_in, wait_until_saved, word
 from tests.browser.conftest import PLAIN_HOST
 from tests.helpers import add_texts, claims, hire, save, score_all
 
@@ -138,6 +138,21 @@ def test_copies_on_one_page_follow_a_review_its_correction_and_its_withdrawal(pa
     press(page, "ArrowLeft Enter")
     wait_until_saved(page)
     assert list(claims(desk).values()) == [["TAXES ROSE"], ["TAXES"]]
+
+
+def test_a_copy_follows_a_save_that_overtakes_the_answer_about_the_one_before(page, server, desk):
+    ids = add_texts(desk, "Wow TAXES ROSE", "RT @a: Wow TAXES ROSE")
+    save(desk, ids[0], [[4, 14]])
+    score_all(desk)
+    page.goto(f"{server.url}/?paste={max(imports.names(desk))}")
+    post, retweet = page.locator(".card").nth(0), page.locator(".card").nth(1)
+    expect(marks(post)).to_have_text(["TAXES ROSE"])
+    deliver = hold_answer(page, "posts", lambda: click(post, "Accept"))
+    click(post, "No claim")
+    wait_until_saved(page)
+    deliver()
+    expect(retweet.locator(".state")).to_have_text("✓ Carried over from a copy")
+    expect(marks(retweet)).to_have_count(0)
 
 
 def test_skips_keep_their_notes_and_their_pass_outlasts_a_reload(page, server, desk):

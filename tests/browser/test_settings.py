@@ -12,7 +12,7 @@ from claimscan_core.desk.claims import links, watchlists
 from claimscan_core.desk.people import accounts, auth
 from claimscan_core.desk.reviewing import team
 from claimscan_core.domain.shortlist import ClaimFilters
-from tests.browser.actions import check_accessibility, click, go, sign_in, wait_until_saved
+from tests.browser.actions import check_accessibility, click, go, hold_answer, sign_in, wait_until_saved
 from tests.helpers import PASSWORD, add_texts, hire, sort_all
 
 
@@ -57,6 +57,19 @@ def test_rules_and_settings_outlast_a_reload_an_outage_and_a_colleagues_change(p
     click(page, "Save the guideline")
     wait_until_saved(page)
     assert rules.guideline(desk) == "Mine."
+
+
+def test_an_answer_from_before_an_edit_does_not_bring_the_old_value_back(page, server, desk):
+    page.goto(f"{server.url}/rules")
+    expect(name := page.get_by_label("Your organisation")).to_be_enabled()
+    deliver = hold_answer(page, "rules", lambda: add_texts(desk, "Taxes rose"))
+    name.fill("The Desk")
+    name.press("Enter")
+    wait_until_saved(page)
+    page.route("**/_desk/rules", lambda route: route.abort())
+    with page.expect_request("**/_desk/rules"):
+        deliver()
+    assert name.input_value() == "The Desk"
 
 
 @pytest.mark.slow

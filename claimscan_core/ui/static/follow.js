@@ -17,20 +17,23 @@ export function follow({ desk, signal, onChange }, shown, all = shown) {
 
   /** The posts for which the server may have decided something else than their cards show. @type {Set<Card>} */
   const unsure = new Set();
+  let doubts = 0;
   const reload = onChange(async () => {
+    const turn = doubts;
     const cards = [...unsure].filter((card) => !outbox.concerns(card.post.id));
     const before = cards.map((card) => card.post.review);
     for (const post of await outbox.posts(idsOf(cards))) {
       const at = cards.findIndex((card) => card.post.id === post.id);
       if (cards[at].post.review === before[at]) cards[at].update(post);
     }
-    for (const card of cards) unsure.delete(card);
+    if (turn === doubts) for (const card of cards) unsure.delete(card); // Or else this answer is too old.
   });
 
   /** A change to one post can reach its copies. @param {number} id @param {boolean} itself */
   function doubt(id, itself) {
     const group = cardOf(id)?.post.group;
     for (const card of all()) if (card.post.group === group && (itself || card.post.id !== id)) unsure.add(card);
+    doubts++;
     if (unsure.size) reload();
   }
 

@@ -100,12 +100,17 @@ export function subscriptions(desk, root, signal) {
 
   /** @type {View["watch"]} */
   function watch(route, body, draw) {
-    return onChange(async () => {
-      const asked = body();
+    let edits = 0;
+    desk.outbox.on("answered", () => edits++, signal);
+    const again = onChange(async () => {
+      const [asked, before] = [body(), edits];
       if (asked === null) return;
       const answer = await desk.call(route, asked);
-      if (!signal.aborted) draw(answer);
+      // An answer that an edit has overtaken would bring the old value back.
+      if (edits !== before) again();
+      else if (!signal.aborted) draw(answer);
     });
+    return again;
   }
 
   return { onBeat, onChange, watch };
