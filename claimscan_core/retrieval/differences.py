@@ -66,12 +66,15 @@ def _lacks(wanted: Collection[Quantity], found: Collection[Quantity]) -> bool:
 
 
 def _changes_places(first: Sequence[Quantity], second: Sequence[Quantity]) -> bool:
-    """This finds "from 2% to 8%" beside "from 8% to 2%". A year may stand anywhere beside another number."""
+    """This finds "from 2% to 8%" beside "from 8% to 2%".
+
+    A year may stand anywhere beside another number, and so may a figure that takes a unit of its own along.
+    """
     ours, theirs = ({one.value: one for one in quantities} for quantities in (first, second))
     order = list(theirs)
     return any(
         order.index(early.value) > order.index(late.value)
-        and (early.unit == late.unit or None in (early.unit, late.unit))
+        and (late.unit in (early.unit, theirs[early.value].unit) or theirs[late.value].unit == early.unit)
         and (early.value in YEARS) == (late.value in YEARS)
         and not _keep_their_words([(one, theirs[one.value]) for one in (early, late)])
         for early, late in combinations([one for one in ours.values() if one.value in theirs], 2)

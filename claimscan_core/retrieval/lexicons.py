@@ -12,6 +12,14 @@ import regex
 _DIGITS = r"\d{1,3}(?:[ '’]\d{3})+(?!\d)(?:[.,]\d+)?|\d+(?:[.,٫٬]\d+)*"
 _LONGEST_NUMBER, _ROUNDING = 30, 0.05
 _PERCENT, _WHOLES = "percent", (3, 4, 5, 10, 20, 100, 1000)
+_DURATIONS = {
+    "minute": (1, "minute"),
+    "hour": (60, "minute"),
+    "day": (24 * 60, "minute"),
+    "week": (7 * 24 * 60, "minute"),
+    "month": (1, "month"),
+    "year": (12, "month"),
+}
 YEARS = frozenset(range(1900, 2101))
 _NAME_BEFORE = regex.compile(r"(?<=[a-z]-?)\d+(?![\d.,]*\d)")
 _FIRST_WORD, _LAST_WORD = regex.compile(r"\w+"), regex.compile(r"(?r)\w+")
@@ -39,9 +47,10 @@ class Quantity(NamedTuple):
             percent, share = (self, other) if other.is_share else (other, self)
             return math.isclose(percent.value, 100 * share.value, rel_tol=_ROUNDING if share.rounded else 0.02)
         leeway = _ROUNDING if self.rounded != other.rounded and self.value not in YEARS else 0
-        return math.isclose(self.value, other.value, rel_tol=leeway) and (
-            self.unit == other.unit or not (self.unit and other.unit)
-        )
+        if not (self.unit and other.unit):
+            return math.isclose(self.value, other.value, rel_tol=leeway)
+        (size, unit), (other_size, other_unit) = (_DURATIONS.get(one, (1, one)) for one in (self.unit, other.unit))
+        return unit == other_unit and math.isclose(size * self.value, other_size * other.value, rel_tol=leeway)
 
 
 class Lexicon:
@@ -76,7 +85,7 @@ class Lexicon:
             if not (quantity := _quantity(run)):
                 continue
             if found and self._out_of.fullmatch(text[last_end:start].strip()) and _is_part(found[-1], quantity):
-                found[-1] = found[-1]._replace(value=found[-1].value / quantity.value)
+                found[-1] = found[-1]._replace(value=round(found[-1].value / quantity.value, 3))
             else:
                 around = _LAST_WORD.search(text, 0, start), _FIRST_WORD.search(text, end)
                 before, after = (word[0] if word else "" for word in around)

@@ -23,6 +23,9 @@ from tests.helpers import texts
         ("en", "Nearly 50% left", "40% left"),
         ("en", "It began around 2019", "It began in 2020"),
         ("en", "It took 3 years", "It took 3 months"),
+        ("en", "It took 3 weeks", "It took 14 days"),
+        ("en", "In 3 days 40 died", "In 40 days 3 died"),
+        ("en", "1/3 of them left", "2/3 of them left"),
         ("en", "One in ten left", "One in 100 left"),
         ("en", "Seven in ten left", "7% left"),
         ("en", "Half of them left", "0.5% of them left"),
@@ -62,6 +65,11 @@ def test_a_changed_quantity_is_another_claim(lang, one, other):
         ("en en", "Half a million left", "500,000 left"),
         ("en en", "Inflation rose from 2% to 8%", "Inflation climbed to 8% from 2%"),
         ("en en", "3 dead and 40 hurt", "There are 40 hurt, 3 dead"),
+        ("en en", "One third of them left", "One in three left"),
+        ("en en", "2/3 of them left", "Two thirds of them left"),
+        ("en en", "A two week ban was ordered", "A 14-day ban was ordered"),
+        ("en en", "It took 24 months", "It took two years"),
+        ("en en", "In the last 15 months we created 8.3M jobs", "We added 8.3 million jobs over the past 15 months"),
     ],
 )
 def test_another_spelling_is_the_same_claim(languages, one, other):
