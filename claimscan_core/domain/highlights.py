@@ -8,6 +8,7 @@ from functools import lru_cache
 from claimscan_core.domain.mentions import Words
 from claimscan_core.text.sentences import segment
 from claimscan_core.text.types import ASSERTS, Span
+from claimscan_core.text.words import content_words
 
 _AROUND = 300
 """A sentence is cut this many characters from the claim, since a transcript may have no punctuation."""
@@ -47,6 +48,20 @@ def words_of(text: str, span: Span, lang: str | None) -> Words:
     )
 
 
+def without_echoes(text: str, spans: Sequence[Span]) -> list[Span]:
+    """Leave out each highlight that is a sentence by itself and only repeats a part of another, for emphasis."""
+
+    def is_echo(span: Span) -> bool:
+        if span.alone is not False:
+            return False
+        said = _bare(text, span)
+        sentence = next((one for one in _sentences(text) if one.start <= span.start < one.end), span)
+        others = (_bare(text, one) for one in spans if one.stance == span.stance)
+        return said == _bare(text, sentence) and any(said in other != said for other in others)
+
+    return [span for span in spans if not is_echo(span)]
+
+
 def completed(span: Span, suggested: Sequence[Span]) -> Span:
     """Give a span that a person has settled the labels that it lacks, from the model's closest span.
 
@@ -72,6 +87,12 @@ def locate(words: str, text: str) -> Span | None:
         return Span(start, start + len(words))
     found = re.search(r"\W+".join(re.findall(r"\w+", words)) or "(?!)", text, re.IGNORECASE)
     return found and Span(*found.span())
+
+
+def _bare(text: str, span: Span) -> str:
+    """Return a span's words in lower case, with a space on both sides of each."""
+    said = text[span.start : span.end].casefold()
+    return f" {' '.join(said[word.start : word.end] for word in content_words(said))} "
 
 
 def _leans(said: str, alone: bool | None, opening: str) -> bool:

@@ -1,8 +1,9 @@
 """Turns word and sentence scores into highlights."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from claimscan_core.models.bundle.manifest import Decoding
 from claimscan_core.models.runtime.base import Scores
@@ -12,6 +13,7 @@ from claimscan_core.text.words import has_content
 
 UNLIKELY, SURE = 0.06, 0.88
 """With a model that marks starts, a sentence that scores under the first has no highlight, and over the second has."""
+_INITIAL = re.compile(r"[A-Z]\.")
 _PAIRS = {'"': '"', "“": "”", "‘": "’", "(": ")", "[": "]"}
 _PAIRED = frozenset({*_PAIRS, *_PAIRS.values()})
 
@@ -74,7 +76,16 @@ def find_claims(document: Document, scores: Scores, settings: Decoding) -> list[
     for sentence, score in zip(document.sentences, scores.sentences, strict=True):
         if score > SURE and lit.isdisjoint(sentence):
             claims.append(_likeliest(document, scores, sentence))
-    return sorted(filter(None, claims), key=lambda words: words.start)
+    ordered = sorted(filter(None, claims), key=lambda words: words.start)
+    return [_with_initials(document, words, before.stop) for before, words in pairwise([range(0), *ordered])]
+
+
+def _with_initials(document: Document, run: range, earliest: int) -> range:
+    """A name such as B.1.1.7 or U.S is several words, and a claim that starts in it takes it whole."""
+    start, words = run.start, document.words
+    while start - 2 >= earliest and _INITIAL.fullmatch(document.text, words[start - 2].start, words[start].start):
+        start -= 2
+    return range(start, run.stop)
 
 
 def best_claims(logits: Sequence[float], starts: Sequence[float], cost: float) -> list[range]:

@@ -10,7 +10,7 @@ from claimscan_core.domain.grouping import (
     settled,
     within_limits,
 )
-from claimscan_core.domain.highlights import completed, locate, words_of
+from claimscan_core.domain.highlights import completed, locate, without_echoes, words_of
 from claimscan_core.domain.mentions import Quote
 from claimscan_core.domain.pairs import Relation
 
@@ -122,6 +122,23 @@ def test_words_that_do_not_stand_alone_get_their_sentence_and_the_one_that_it_le
 @pytest.mark.parametrize(("stance", "read"), [("denies", "rents fell"), ("asserts", "It is a lie that rents fell")])
 def test_the_judge_reads_denied_words_without_the_denial(stance, read):
     assert words_of("It is a lie that rents fell", Span(17, 27, stance=stance), "en").sentence == read
+
+
+@pytest.mark.parametrize(
+    ("after", "words", "labels", "stays"),
+    [
+        ("By 25 percent!", "By 25 percent", {}, False),
+        ("By 25 percent!", "By 25 percent", {"stance": "supposes"}, True),
+        ("By 25 percent!", "By 25 percent", {"alone": None}, True),
+        ("5 percent!", "5 percent", {}, True),
+        ("And so did wages, BY 25 percent.", "BY 25 percent", {}, True),
+    ],
+)
+def test_a_sentence_that_only_echoes_a_claim_is_no_claim_of_its_own(after, words, labels, stays):
+    text = f"Rents rose by 25 percent. {after}"
+    claim, start = Span(0, 24, alone=True), text.rindex(words)
+    echo = Span(start, start + len(words), **{"alone": False} | labels)
+    assert without_echoes(text, [claim, echo]) == [claim, echo][: 1 + stays]
 
 
 def test_the_context_of_endless_speech_is_cut_between_words():

@@ -54,6 +54,19 @@ def test_the_best_claims_are_found(words, cost):
     assert merit(chosen) == pytest.approx(max(map(merit, allowed)), abs=1e-9)
 
 
+@pytest.mark.parametrize(
+    ("text", "words", "starts", "expected"),
+    [
+        ("B.1.1.7 spreads fast", [0, 0, 1, 1, 1], [0, 0, 1, 0, 0], ["B.1.1.7 spreads fast"]),
+        ("So U.S.A debt rose", [0, 0, 0, 0, 0, 1, 1, 1], [0, 0, 0, 0, 0, 1, 0, 0], ["U.S.A debt rose"]),
+        ("Plan B. Rents fell", [0, 0, 0, 1, 1], [0, 0, 0, 1, 0], ["Rents fell"]),
+        ("Take vitamin D.Rents fell", [1, 1, 1, 0, 1, 1], [1, 0, 0, 0, 1, 0], ["Take vitamin D", "Rents fell"]),
+    ],
+)
+def test_a_claim_does_not_start_inside_a_name_with_initials(text, words, starts, expected):
+    assert highlights(text, words, [0.8], starts) == expected
+
+
 def test_a_start_cuts_a_run_in_two_and_one_word_is_no_claim():
     assert highlights("Taxes rose rents fell", [0.99] * 4, [0.9], [1, 0, 0.95, 0]) == ["Taxes rose", "rents fell"]
     assert highlights("Wow.", [0.99, 0.1], [0.5], [1, 0]) == []

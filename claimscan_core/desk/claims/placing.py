@@ -11,7 +11,7 @@ from claimscan_core.desk.claims.comparing import Comparer
 from claimscan_core.desk.claims.neighbours import Neighbours
 from claimscan_core.domain import grouping
 from claimscan_core.domain.claims import StoredClaim
-from claimscan_core.domain.highlights import completed, locate, shared, words_of
+from claimscan_core.domain.highlights import completed, locate, shared, without_echoes, words_of
 from claimscan_core.domain.mentions import Mention, MentionStanding, Words
 from claimscan_core.domain.pairs import Relation
 from claimscan_core.retrieval.differences import overlap
@@ -73,7 +73,8 @@ class Placer:
     ) -> Iterator[tuple[Words, Mention | None]]:
         """Yield the words of each highlight, with the mention that much the same words were before."""
         lang = "en" if post.was_read and not self._multilingual else post.lang
-        spans = suggested = list(post.suggested or ())
+        suggested = post.suggested or ()
+        spans = without_echoes(post.text, suggested)
         if post.review_id:
             spans = [completed(span, suggested) for span in post.reviewed or ()]
         else:  # No model undoes what a person has worked on.
