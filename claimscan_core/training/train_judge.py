@@ -23,7 +23,7 @@ from claimscan_core.retrieval.pair_reader import PairReader
 from claimscan_core.training.data.pairs import LabelledPair, held_out_claims, read_pairs, reworded
 from claimscan_core.training.fitting.loop import OnStep, fit, shuffled_batches
 from claimscan_core.training.judging.thresholds import choose_thresholds
-from claimscan_core.training.recipe import JudgeRecipe, claim_folder
+from claimscan_core.training.recipe import JudgeRecipe, claim_folder, find_file
 from claimscan_core.training.train import OnProgress
 
 _CLASSES = (Relation.SAME, Relation.OPPOSITE, Relation.APART)
@@ -61,7 +61,7 @@ def train_judge(recipe: JudgeRecipe, data: Path, run: Path, on_progress: OnProgr
 def _split_pairs(recipe: JudgeRecipe, data: Path) -> tuple[list[LabelledPair], list[LabelledPair]]:
     """Return the pairs to learn from, and those on which the thresholds are chosen. The two share no claim."""
     pairs = read_pairs(data / recipe.pairs)
-    more = [pair for path in recipe.more_pairs for pair in read_pairs(data / path)]
+    more = [pair for path in recipe.more_pairs for pair in read_pairs(find_file(path, data))]
     claims = held_out_claims(pairs, recipe.held_out)
     unseen = [pair for pair in pairs if claims.issuperset((pair.one.text, pair.other.text))]
     if not any(pair.relation == Relation.SAME for pair in unseen):

@@ -142,6 +142,11 @@ def test_claims_compare_tells_what_grouping_would_do_with_the_real_judge(tiny_de
         ("The council spent £4m on a bridge", "A bridge cost the council four million pounds", {"same"}),
         ("The vaccine prevents cancer", "The vaccine causes cancer", {"opposite"}),
         ("Inflation went from 2% to 8%", "Inflation went from 8% to 2%", {"opposite", "perhaps", "apart"}),
+        ("Biden won Georgia in 2020", "Trump won Georgia in 2020", {"opposite", "perhaps", "apart"}),
+        ("Exports to China doubled in 2023", "Imports from China doubled in 2023", {"perhaps", "apart"}),
+        ("At least 17 miners are trapped", "At most 17 miners are trapped", {"opposite", "perhaps", "apart"}),
+        ("Oslo is colder than Bergen", "Bergen is warmer than Oslo", {"same", "perhaps"}),
+        ("Brazil lost to Argentina", "Argentina beat Brazil", {"same", "perhaps"}),
         ("The mayor has resigned", "Rents fell in Leeds", {"apart"}),
     ]
     (file := tmp_path / "pairs.csv").write_text("id,a,b\n" + "".join(f"7,{a},{b}\n" for a, b, _ in rows), "utf-8")

@@ -58,16 +58,25 @@ def test_a_trained_judge_gives_what_it_was_taught_in_either_order(judge_bundle, 
     assert judge._rate([Pair(pair.other, pair.one, 0.9) for pair in pairs]) == chances
 
 
-def test_the_threshold_for_joining_is_the_least_that_keeps_the_precision():
-    def rated(chance, relation, texts=("a", "b")):
-        return LabelledPair(*map(Wording, texts), relation), Chances(chance, 0.0)
+def rated(chance, relation, texts=("a", "b")):
+    return LabelledPair(*map(Wording, texts), relation), Chances(chance, 0.0)
 
+
+def test_the_threshold_for_joining_is_the_least_that_keeps_the_precision():
     right = [rated(1 - at / 100, Relation.SAME) for at in range(1, 21)]
     wrong = [rated(0.7 - at / 100, Relation.APART) for at in range(10)]
     vetoed = [rated(0.999, Relation.APART, ("It cost 3", "It cost 4"))] * 9
     thresholds, report = choose_thresholds(right + wrong + vetoed)
     assert (thresholds.same, thresholds.opposite) == (0.69, 0.5)
     assert (report["precision"], report["recall"]) == (round(20 / 22, 4), 1)
+
+
+@pytest.mark.parametrize(("wrong_one_in", "joined"), [(8, 0.4), (5, 12 / 96)])
+def test_some_precision_is_given_up_to_join_enough_but_not_much(wrong_one_in, joined):
+    ranked = [Relation.SAME if at % wrong_one_in else Relation.APART for at in range(1, 120)]
+    _, report = choose_thresholds([rated(1 - at / 1000, relation) for at, relation in enumerate(ranked)])
+    assert report["precision"] >= 0.85
+    assert report["recall"] == pytest.approx(joined, abs=0.01)
 
 
 def test_claims_are_held_out_a_story_at_a_time():

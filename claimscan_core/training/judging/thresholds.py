@@ -11,6 +11,11 @@ from claimscan_core.training.data.pairs import LabelledPair
 
 JOIN_PRECISION = 0.9
 """The share of the joined pairs that should be the same."""
+JOINED_RECALL, LEAST_PRECISION = 0.4, 0.85
+"""To join this share of the same pairs, the precision may sink so far.
+
+Precision alone gives an unsteady threshold, since two or three wrong pairs near the top decide it.
+"""
 OFFERED_RECALL = 0.95
 """The share of the same pairs that should be joined or offered."""
 FALSE_OPPOSITES = 0.001
@@ -22,7 +27,9 @@ def choose_thresholds(rated: Sequence[tuple[LabelledPair, Chances]]) -> tuple[Th
     is_same = np.array([pair.relation == Relation.SAME for pair, _ in rated])
     chances = np.array([chance.same for _, chance in rated])
     allowed = np.array([not figures_forbid(pair.one, pair.other) for pair, _ in rated])
-    same = _least_for(JOIN_PRECISION, zip(chances[allowed], is_same[allowed], strict=True))
+    outcomes = list(zip(chances[allowed], is_same[allowed], strict=True))
+    enough = round(float(np.quantile((chances * allowed)[is_same], 1 - JOINED_RECALL)), 4)
+    same = min(_least_for(JOIN_PRECISION, outcomes), max(enough, _least_for(LEAST_PRECISION, outcomes)))
     perhaps = min(same, round(float(np.quantile(chances[is_same], 1 - OFFERED_RECALL)), 4))
     doubts = [chance.opposite for pair, chance in rated if pair.relation != Relation.OPPOSITE]
     opposite = max(0.5, round(float(np.quantile(doubts, 1 - FALSE_OPPOSITES)), 4))
